@@ -1,0 +1,1 @@
+"""Speed, quality and interaction, each measured beside a peer."""

@@ -1,0 +1,149 @@
+"""From a gesture to its picture, timed inside Chromium."""
+
+import asyncio
+import tempfile
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from tests.browser import driver
+
+COLUMNS = ("Gesture", "Median", "95th percentile", "Target")
+ROUND_TRIP = 0.12
+
+# A task queued while a frame is being drawn runs once that frame is done.
+STOPWATCH = """([start, views]) => {
+  window.watch?.abort();
+  window.watch = new AbortController();
+  window.times = [];
+  const options = { capture: true, signal: watch.signal };
+  let began, waiting = new Set();
+  const begin = (time) => ([began, waiting] = [time, new Set(views)]);
+  const started = (event) => waiting.size || begin(event.timeStamp);
+  if (start) addEventListener(start, started, options);
+  else begin(performance.now());
+  addEventListener("cs-painted", (event) => {
+    const from = began;
+    if (waiting.delete(event.target.dataset.view) && !waiting.size) {
+      setTimeout(() => times.push(performance.now() - from));
+    }
+  }, options);
+}"""
+
+
+def slow_proxy(target):
+    """Forward a new loopback port to `target`, delaying each direction."""
+
+    async def pipe(reader, writer):
+        loop = asyncio.get_running_loop()
+        while data := await reader.read(1 << 20):
+            loop.call_later(ROUND_TRIP / 2, writer.write, data)
+        loop.call_later(ROUND_TRIP / 2, writer.close)
+
+    async def connect(reader, writer):
+        there, back = await asyncio.open_connection("127.0.0.1", target)
+        await asyncio.gather(
+            pipe(reader, back), pipe(there, writer), return_exceptions=True
+        )
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    server = asyncio.run_coroutine_threadsafe(
+        asyncio.start_server(connect, "127.0.0.1", 0), loop
+    ).result()
+    return server.sockets[0].getsockname()[1]
+
+
+def wait(notebook, n):
+    notebook.page.wait_for_function(f"times.length >= {n}", timeout=60_000)
+    return notebook.page.evaluate("times")
+
+
+def drag(notebook):
+    root = str(Path(__file__).parents[1])
+    notebook.run(
+        f"import sys; sys.path.append({root!r}); from benchmarks.problems import "
+        "generated"
+    )
+    notebook.show("cs.CategorySpaceExplorer(generated(100_000, 10))")
+    plane = notebook.view("plane")
+    u, v = plane.handles()[1]
+    plane.drag((u, v), release=False)
+    notebook.page.wait_for_timeout(1000)
+    notebook.page.evaluate(STOPWATCH, ["pointermove", ["plane"]])
+    scores = set()
+    for step in range(1, 201):
+        plane.move(u, 0.5 + 0.48 * np.sin(step / 10))
+        times = wait(notebook, step)
+        scores.add(tuple(plane.counts("train")))
+    assert len(scores) > 10, "the line did not move"
+    return times
+
+
+def brush(notebook):
+    notebook.show(
+        "e = cs.ForwardSearchExplorer(cs.datasets.fetch_reuters().train, 'earn', "
+        "n_starts=500); e"
+    )
+    bundle, times = notebook.view("bundle"), []
+    early = notebook.value("e.bundle.min_dissimilarity[:, 10]")
+    for value in np.random.default_rng(0).uniform(min(early), max(early), 50):
+        before, (_, v) = notebook.value("e.search.start"), bundle.share(0, value)
+        notebook.page.evaluate(STOPWATCH, ["pointerup", ["bundle", "traces"]])
+        bundle.drag((0.002, v), (0.04, v + 0.02))
+        # Only a brush that switches runs has new traces to compute, send and draw.
+        if notebook.value("e.search.start") != before:
+            times += wait(notebook, 1)
+    assert len(times) > 5, "the brush did not switch runs"
+    return times
+
+
+def first_paint(browser, server, explorer, views):
+    """Time the first explorer of a fresh kernel and page, imports included."""
+    notebook = driver.Notebook(browser, server)
+    notebook.run("reuters = cs.datasets.fetch_reuters()")
+    notebook.page.wait_for_timeout(2000)
+    notebook.page.evaluate(STOPWATCH, [None, views])
+    notebook.start(f"cs.{explorer}")
+    [time] = wait(notebook, 1)
+    notebook.close()
+    return time
+
+
+def rows():
+    def row(gesture, times, target):
+        return (
+            gesture,
+            *(f"{t:,.0f} ms" for t in np.percentile(times, [50, 95])),
+            target,
+        )
+
+    with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
+        server = driver.Server(Path(folder))
+        try:
+            notebook = driver.Notebook(browser, server, port=slow_proxy(server.port))
+            yield row(
+                "Drag to new F1 and picture, 100,000 points, 120 ms round trip",
+                drag(notebook),
+                "95th under 33 ms",
+            )
+            notebook.close()
+            notebook = driver.Notebook(browser, server)
+            yield row(
+                "Brush to linked plots, `earn`, 500 starts",
+                brush(notebook),
+                "median under 150 ms",
+            )
+            notebook.close()
+            for explorer, views in (
+                ("CategorySpaceExplorer(reuters, 'earn')", ["plane", "surface"]),
+                ("ForwardSearchExplorer(reuters, 'crude')", ["bundle", "traces"]),
+                ("ForwardSearchExplorer(reuters, 'earn')", ["bundle", "traces"]),
+            ):
+                times = [
+                    first_paint(browser, server, explorer, views) for _ in range(3)
+                ]
+                yield row(f"First paint, `{explorer}`", times, "under 2,000 ms")
+        finally:
+            server.close()

@@ -1,0 +1,65 @@
+"""A fitted classifier for raw texts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from corpuscope.category.classifier import PlaneClassifier
+from corpuscope.category.lines import Line
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.utils.checks import count
+from corpuscope.utils.typing import Labels
+
+
+class Labeller:
+    """Labels new documents with an explorer's planes and lines. It can be pickled.
+
+    Attributes
+    ----------
+    categories : tuple of str
+        The labels that it can give.
+    classifier : PlaneClassifier
+        Its columns follow `categories`.
+    preprocessor : Preprocessor or None
+        None if the corpus was made from a matrix.
+    """
+
+    def __init__(
+        self, corpus: Corpus, space: str, lines: Mapping[str, Line], seed: int
+    ) -> None:
+        self.categories, self.preprocessor = corpus.categories, corpus.preprocessor
+        rows = np.flatnonzero(~corpus._is_test & corpus._is_labelled)
+        self.classifier = PlaneClassifier(space, random_state=seed)
+        self.classifier.fit(corpus._matrix[rows], corpus.indicator[rows])
+        for category, line in lines.items():
+            self.classifier.lines_[self.categories.index(category)] = line
+
+    def __repr__(self) -> str:
+        return (
+            f"<Labeller: {count(len(self.categories), 'line')} in the "
+            f"{self.classifier.space} space>"
+        )
+
+    def predict(self, documents: Any) -> list[Labels]:
+        """Return the categories whose line accepts each document: none, one or several.
+
+        Parameters
+        ----------
+        documents : iterable of str, or matrix
+            Raw texts, or rows of vectors if the corpus was made from a matrix.
+
+        Returns
+        -------
+        list of tuple of str
+        """
+        matrix = (
+            documents
+            if self.preprocessor is None
+            else self.preprocessor.transform(documents)
+        )
+        accepted = sparse.lil_matrix(self.classifier.predict(matrix))
+        return [
+            tuple(self.categories[column] for column in row) for row in accepted.rows
+        ]

@@ -1,0 +1,107 @@
+"""Precision, recall and F."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from corpuscope.utils.matrices import row_sum
+from corpuscope.utils.typing import Bools
+
+
+@dataclass(frozen=True, repr=False)
+class Scores:
+    """The four counts of a yes-or-no decision. A ratio of nothing is zero.
+
+    Attributes
+    ----------
+    tp, fp, fn, tn : int
+        True positives, false positives, false negatives and true negatives.
+    """
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    def __repr__(self) -> str:
+        return (
+            f"<Scores: F1 {self.f1:.3f}, precision {self.precision:.3f}, recall "
+            f"{self.recall:.3f} on {sum(astuple(self)):,} documents>"
+        )
+
+    @property
+    def precision(self) -> float:
+        """The share of accepted documents that belong."""
+        return self.tp / max(self.tp + self.fp, 1)
+
+    @property
+    def recall(self) -> float:
+        """The share of the category's documents that are accepted."""
+        return self.tp / max(self.tp + self.fn, 1)
+
+    @property
+    def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
+        return self.fbeta(1)
+
+    def fbeta(self, beta: float) -> float:
+        """Return F with recall counting `beta` times as much as precision."""
+        hits = (1 + beta**2) * self.tp
+        return hits / (hits + beta**2 * self.fn + self.fp) if self.tp else 0.0
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the ratios and the counts as one row."""
+        ratios = {"f1": self.f1, "precision": self.precision, "recall": self.recall}
+        return pd.DataFrame([ratios | asdict(self)])
+
+    @classmethod
+    def _of(cls, truth: Bools, accepted: Bools) -> Self:
+        tp, yes, taken = (
+            int(np.count_nonzero(v)) for v in (truth & accepted, truth, accepted)
+        )
+        return cls(tp, taken - tp, yes - tp, len(truth) - yes - taken + tp)
+
+
+def evaluate(
+    truth: Any,
+    predicted: Any,
+    categories: Sequence[str] | None = None,
+    *,
+    beta: float = 1,
+) -> pd.DataFrame:
+    """Score predictions for each category, and on average.
+
+    Parameters
+    ----------
+    truth, predicted : array-like or sparse matrix
+        0/1 matrices of documents by categories, such as `Corpus.indicator`.
+    categories : sequence of str, optional
+        The names of the columns.
+    beta : float, default=1
+        The weight of recall in F.
+
+    Returns
+    -------
+    DataFrame
+        `f`, `precision` and `recall` for each category, then their mean ("macro")
+        and their value on the pooled counts ("micro").
+    """
+    if np.ndim(truth) != 2 or np.shape(truth) != np.shape(predicted):
+        raise ValueError(
+            "truth and predicted must be 0/1 matrices of one shape, not "
+            f"{np.shape(truth)} and {np.shape(predicted)}."
+        )
+    truth, predicted = (sparse.csr_matrix(m, dtype=bool) for m in (truth, predicted))
+    tp, yes, taken = map(row_sum, (truth.multiply(predicted), truth, predicted))
+    counts = np.column_stack(
+        [tp, taken - tp, yes - tp, truth.shape[0] - yes - taken + tp]
+    )
+    scores = [Scores(*row) for row in np.vstack([counts, counts.sum(axis=0)])]
+    *each, micro = ((s.fbeta(beta), s.precision, s.recall) for s in scores)
+    names = range(len(each)) if categories is None else categories
+    rows = [*each, np.mean(each, axis=0), micro]
+    return pd.DataFrame(rows, [*names, "macro", "micro"], ["f", "precision", "recall"])

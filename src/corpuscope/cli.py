@@ -1,0 +1,198 @@
+"""The corpuscope command."""
+
+import argparse
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import corpuscope as cs
+from corpuscope.corpus.writing import check_destination
+
+_READING = {
+    "text": "the column of texts",
+    "labels": "the column of labels; repeat it for several 0/1 columns",
+    "id": "the column of ids",
+    "label_separator": "what separates several labels in one cell",
+    "encoding": "if the file is not UTF-8, UTF-16 or Windows-1252",
+    "sheet": "a workbook's sheet",
+    "language": "such as german or de (default: english)",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A label may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options.run(options)
+    except (ValueError, TypeError, OSError) as error:
+        print(f"corpuscope: {_printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="corpuscope", description="Look inside a labelled text collection."
+    )
+    parser.add_argument("--version", action="version", version=cs.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    demo, lab, audit = (
+        commands.add_parser(run.__name__[1:], help=run.__doc__, description=run.__doc__)
+        for run in (_demo, _lab, _audit)
+    )
+    for command, run in ((demo, _demo), (lab, _lab), (audit, _audit)):
+        command.set_defaults(run=run)
+    for command in (demo, audit):
+        formats = (
+            "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, or a folder with one "
+            "subfolder a label"
+        )
+        command.add_argument("file", nargs="?", type=Path, metavar="FILE", help=formats)
+        group = command.add_argument_group(
+            "reading FILE", "Columns are found unasked when the choice is plain."
+        )
+        for name, words in _READING.items():
+            action = "append" if name == "labels" else "store"
+            group.add_argument(
+                f"--{name.replace('_', '-')}", action=action, metavar="NAME", help=words
+            )
+    for command in (demo, lab):
+        command.add_argument(
+            "--port", type=int, help="on 127.0.0.1 (default: a free one)"
+        )
+        command.add_argument(
+            "--no-browser", action="store_true", help="only print the address"
+        )
+    demo.add_argument(
+        "--decisions",
+        type=Path,
+        metavar="PATH",
+        help="where to keep decisions about FILE (default: NAME-decisions.jsonl, here)",
+    )
+    lab.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        default=Path("corpuscope-notebooks"),
+        help="default: %(default)s",
+    )
+    audit.add_argument(
+        "--out",
+        type=Path,
+        metavar="PATH",
+        help="write all findings as .csv, .tsv, .xlsx, .json, .jsonl or .parquet",
+    )
+    audit.add_argument("--seed", type=int, default=0, help="default: %(default)s")
+    audit.add_argument(
+        "--jobs", type=int, metavar="N", help="cores to use; -1 for all (default: 1)"
+    )
+    return parser
+
+
+def _demo(options: argparse.Namespace) -> None:
+    """Open the tour in the browser, or the workbench on FILE."""
+    import nbformat
+
+    from corpuscope import launch
+    from corpuscope.explorers import export
+
+    if options.file is None:
+        _refuse_without_file(options, *_READING, "decisions")
+        notebook = nbformat.read(launch.notebooks() / launch.TOUR, 4)
+    else:
+        corpus = _read(options)
+        path = options.decisions or Path(
+            f"{options.file.resolve().stem}-decisions.jsonl"
+        )
+        print(f"Decisions are kept in {cs.Decisions(corpus, path).path}", flush=True)
+        code = [
+            # The terminal has shown the notes already.
+            'import warnings; warnings.simplefilter("ignore", UserWarning)',
+            export.source_of(corpus),
+            f"cs.explore(corpus, decisions={export.literal(str(path))})",
+        ]
+        notebook = export.notebook_of([("# corpuscope", "\n".join(code))])
+    launch.serve_notebook(notebook, options.port, not options.no_browser)
+
+
+def _lab(options: argparse.Namespace) -> None:
+    """Copy the tutorials to a folder, never over yours, and open JupyterLab there."""
+    from corpuscope import launch
+
+    kept = launch.copy_notebooks(options.folder)
+    print(
+        f"The notebooks are in {options.folder}"
+        + (f"; {len(kept)} were there and are unchanged." if kept else ".")
+    )
+    launch.serve_lab(options.folder, options.port, not options.no_browser)
+
+
+def _audit(options: argparse.Namespace) -> None:
+    """List the suspect labels of FILE, or of SciPy's docstrings."""
+    if options.out is not None:
+        check_destination(options.out, None, overwrite=False)
+        if (
+            options.file
+            and options.out.exists()
+            and options.file.exists()
+            and options.out.samefile(options.file)
+        ):
+            raise FileExistsError(
+                f"{options.out} is the file being audited. Give --out another name."
+            )
+    if options.file is None:
+        _refuse_without_file(options, *_READING)
+    corpus = cs.datasets.load_scipy_docs() if options.file is None else _read(options)
+    report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
+    if options.out is not None:
+        report.write(options.out)
+    lines = [*report._summary(), ""]
+    for finding in report.issues.head(10).itertuples():
+        lines += [
+            f"{finding.score:.2f}  {finding.id}: {finding.kind}",
+            f"      {finding.reason}",
+        ]
+    rest = (
+        "Add --out FILE for the whole table."
+        if options.out is None
+        else f"Wrote the whole table to {options.out}."
+    )
+    print(*map(_printable, [*lines, "", rest]), sep="\n")
+
+
+def _read(options: argparse.Namespace) -> cs.Corpus:
+    given = {name: getattr(options, name) for name in _READING}
+    preprocessor = cs.Preprocessor(given.pop("language") or "english")
+    if given["labels"] is not None:
+        given["labels"] = [name for name in given["labels"] if name]
+        given["labels"] = (
+            given["labels"][0] if len(given["labels"]) == 1 else given["labels"]
+        )
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        corpus = cs.read(options.file, **given, preprocessor=preprocessor)
+    for note in corpus.notes:
+        print(f"Note: {_printable(note)}", file=sys.stderr)
+    return corpus
+
+
+def _refuse_without_file(options: argparse.Namespace, *names: str) -> None:
+    if given := [name for name in names if getattr(options, name) is not None]:
+        raise ValueError(f"--{given[0].replace('_', '-')} needs a FILE.")
+
+
+def _printable(text: str) -> str:
+    """Keep users' text from breaking the line or steering the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

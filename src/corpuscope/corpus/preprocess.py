@@ -1,0 +1,204 @@
+"""From raw text to term counts."""
+
+import re
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import count, islice
+from typing import Any, Self
+
+import numpy as np
+import regex
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from corpuscope.corpus import languages
+from corpuscope.corpus.values import clean_texts
+from corpuscope.utils.checks import check_integer, check_option
+from corpuscope.utils.progress import track
+from corpuscope.utils.typing import Matrix
+
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_ASCII_WORD = re.compile("[a-z]+")
+_CHARACTER = regex.compile(r"\X")
+
+
+class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turn texts into term counts.
+
+    A word is a run of letters with their accents and combining marks. Words are
+    lower-cased, stop words are dropped, and the rest are stemmed. This is a
+    scikit-learn transformer, so it can be the first step of a pipeline.
+
+    Parameters
+    ----------
+    language : str, default="english"
+        A language's English name or two-letter code. Chinese, Japanese and Thai
+        are cut into character n-grams.
+    stop_words : "auto", collection of str or None, default="auto"
+        The words to drop: the language's own, your list, or none.
+    stem : bool, default=True
+        Whether to stem: Porter for English, Snowball for other languages.
+    max_words : int, optional
+        Read only the first so many words of each text, stop words included.
+    tokenizer : callable, optional
+        Your own function from a text to its words.
+    ngrams : int, optional
+        Cut words into character n-grams of this length, in any language.
+
+    Attributes
+    ----------
+    vocabulary_ : tuple of str
+        The term of each column, in alphabetical order.
+    spellings_ : tuple of str
+        The most frequent word behind each term.
+    """
+
+    def __init__(
+        self,
+        language: str = "english",
+        stop_words: str | Collection[str] | None = "auto",
+        stem: bool = True,
+        max_words: int | None = None,
+        *,
+        tokenizer: Callable[[str], Iterable[str]] | None = None,
+        ngrams: int | None = None,
+    ) -> None:
+        self.language = language
+        self.stop_words = stop_words
+        self.stem = stem
+        self.max_words = max_words
+        self.tokenizer = tokenizer
+        self.ngrams = ngrams
+
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Learn the vocabulary of the texts `X`."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: object = None) -> Matrix:
+        """Learn the vocabulary of the texts `X`, and return their counts."""
+        by_word, words = self._count_words(X)
+        terms = self._terms(words)
+        spelling = {}
+        for i in np.argsort(np.asarray(by_word.sum(axis=0)).ravel(), kind="stable"):
+            spelling[terms[i]] = words[i]
+        self.vocabulary_ = tuple(sorted(term for term in spelling if term))
+        self.spellings_ = tuple(spelling[term] for term in self.vocabulary_)
+        self._column = {term: i for i, term in enumerate(self.vocabulary_)}
+        return self._merge(by_word, terms)
+
+    def transform(self, X: Iterable[str]) -> Matrix:
+        """Count the known terms in the texts `X`."""
+        check_is_fitted(self)
+        by_word, words = self._count_words(X)
+        return self._merge(by_word, self._terms(words))
+
+    def get_feature_names_out(self, input_features: object = None) -> Any:
+        """Return the vocabulary as an array, for scikit-learn."""
+        check_is_fitted(self)
+        return np.array(self.vocabulary_, dtype=object)
+
+    def _locate(self, text: str) -> list[tuple[int, int, int]]:
+        """Return the start, end and column of each counted word of a text."""
+        spans = list(islice(self._spans(text), self.max_words))
+        spelled = list({text[start:end] for start, end in spans})
+        terms = self._terms([self._fold(word) for word in spelled])
+        column = dict(zip(spelled, map(self._column.get, terms), strict=True))
+        return [
+            (start, end, found)
+            for start, end in spans
+            if (found := column[text[start:end]]) is not None
+        ]
+
+    def _language(self) -> str:
+        name = str(self.language).strip().lower()
+        name = languages.NAMES.get(name, name)
+        check_option("language", name, sorted(languages.NAMES.values()))
+        return name
+
+    def _ngrams(self) -> int | None:
+        if self.ngrams is not None:
+            return check_integer("ngrams", self.ngrams, 1)
+        return languages.UNSPACED.get(self._language(), (None, None))[1]
+
+    def _fold(self, text: str) -> str:
+        if self._language() == "turkish":
+            text = text.replace("I", "ı").replace("İ", "i")
+        return unicodedata.normalize("NFKC", text).lower()
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        if self.tokenizer is not None:
+            lower, at = text.lower(), 0
+            haystack = lower if len(lower) == len(text) else text
+            for word in self.tokenizer(text):
+                if (start := haystack.find(word.lower(), at)) >= 0:
+                    at = start + len(word)
+                    yield start, at
+            return
+        n = self._ngrams()
+        for match in _WORD.finditer(text):
+            if n is None or (match[0].isascii() and self.ngrams is None):
+                yield match.span()
+                continue
+            edges = [c.start() for c in _CHARACTER.finditer(text, *match.span())]
+            edges.append(match.end())
+            yield from zip(edges, edges[n:] or edges[-1:], strict=False)
+
+    def _splitter(self) -> Callable[[str], Iterable[str]]:
+        """Choose the quickest way to the folded words of a text."""
+        if (tokenizer := self.tokenizer) is not None:
+            return lambda text: map(self._fold, tokenizer(text))
+        if self._ngrams() is not None:
+            return lambda text: (self._fold(text[a:b]) for a, b in self._spans(text))
+
+        def split(text: str) -> Iterable[str]:
+            text = self._fold(text)
+            pattern = _ASCII_WORD if text.isascii() else _WORD
+            if self.max_words is None:
+                return list(pattern.findall(text))
+            return (match[0] for match in pattern.finditer(text))
+
+        return split
+
+    def _count_words(self, texts: Iterable[str]) -> tuple[Matrix, list[str]]:
+        """Count words before stemming, so that each is stemmed only once."""
+        if self.max_words is not None:
+            check_integer("max_words", self.max_words, 1)
+        texts, split = clean_texts(texts), self._splitter()
+        number: dict[str, int] = defaultdict(count().__next__)
+        columns, ends = array("i"), [0]
+        for text in track(texts, "Counting words", len(texts)):
+            columns.extend(map(number.__getitem__, islice(split(text), self.max_words)))
+            ends.append(len(columns))
+        ones = np.ones(len(columns), dtype=np.int32)
+        shape = (len(texts), len(number))
+        return sparse.csr_matrix((ones, columns, ends), shape), list(number)
+
+    def _terms(self, words: list[str]) -> list[str]:
+        """Return the term of each word, and "" for a stop word."""
+        language, given = self._language(), self.stop_words
+        if given is ... or isinstance(given, str):  # type: ignore[comparison-overlap]
+            if isinstance(given, str) and given not in ("auto", language):
+                raise ValueError(
+                    f'stop_words must be "auto", None or a list, not {given!r}.'
+                )
+            given = () if self._ngrams() else languages.stop_words_of(language)
+        stop = {self._fold(word) for word in given or ()}
+        stemmed = self.stem and not self._ngrams()
+        terms = languages.stems_of(words, language) if stemmed else words
+        return ["" if w in stop else t for w, t in zip(words, terms, strict=True)]
+
+    def _merge(self, by_word: Matrix, terms: list[str]) -> Matrix:
+        """Add up the columns of words that share a term."""
+        column = np.array([self._column.get(term, -1) for term in terms], dtype=int)
+        known = np.flatnonzero(column >= 0)
+        to_term = sparse.csr_matrix(
+            (np.ones(len(known), dtype=np.int32), (known, column[known])),
+            shape=(len(terms), len(self.vocabulary_)),
+        )
+        counts = by_word @ to_term
+        counts.sort_indices()
+        return counts

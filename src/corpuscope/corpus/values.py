@@ -1,0 +1,174 @@
+"""Texts, labels, ids and splits as people give them, made regular."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import pandas as pd
+from scipy import sparse
+
+from corpuscope.utils.checks import (
+    MAX_CATEGORIES,
+    MAX_CHARACTERS,
+    MAX_DOCUMENTS,
+    check_limit,
+    some,
+    unknown,
+)
+from corpuscope.utils.typing import Id, Labels
+
+SPLITS = {
+    **dict.fromkeys(
+        ["train", "training", "validation", "valid", "val", "dev"], "train"
+    ),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+_INDICATOR = (
+    "The labels are rows of 0 and 1, which name no categories. Give each document's "
+    "list of names, or a table with one named 0/1 column for each category."
+)
+
+
+def is_missing(value: object) -> bool:
+    """Tell whether a value is None, NaN or another of pandas' blanks."""
+    if isinstance(value, str):
+        return False
+    return value is None or pd.isna(value) is True
+
+
+def is_list(value: object) -> bool:
+    """Tell whether a cell holds several values."""
+    return not isinstance(value, str) and bool(pd.api.types.is_list_like(value))
+
+
+def as_text(value: Any) -> str:
+    """Spell a cell as a person typed it: nothing for a blank, and 3 for 3.0."""
+    if isinstance(value, str):
+        return str(value)
+    if is_missing(value):
+        return ""
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return str(int(float(value))) if float(value).is_integer() else str(value)
+    return str(value)
+
+
+def key_of(name: object) -> str:
+    """Return what two spellings of one label or header have in common."""
+    key = unicodedata.normalize("NFKC", as_text(name)).strip().casefold()
+    # pandas writes 3 as 3.0 once a column has a blank.
+    return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
+
+
+def per_document(name: str, values: Any, n: int | None = None) -> list[Any]:
+    """Return one value for each of `n` documents, by position."""
+    if isinstance(values, str | bytes | Mapping | set | pd.DataFrame) or not isinstance(
+        values, Iterable
+    ):
+        raise TypeError(
+            f"{name} must be a list with one entry for each document, not a "
+            f"{type(values).__name__}. For a table, use Corpus.from_frame or read."
+        )
+    listed = list(values)
+    if n is not None and len(listed) != n:
+        raise ValueError(
+            f"There are {n:,} documents but {len(listed):,} {name}. "
+            "Give one entry for each document, in the same order."
+        )
+    return listed
+
+
+def check_size(n: int) -> None:
+    """Refuse too many documents."""
+    check_limit("documents", n, MAX_DOCUMENTS, "Take a sample, or work in parts.")
+
+
+def clean_texts(
+    texts: Any, n: int | None = None, name: str = "texts"
+) -> tuple[str, ...]:
+    """Return texts as strings. A missing text is an empty one."""
+    listed = per_document(name, texts, n)
+    check_size(len(listed))
+    cleaned = tuple(map(as_text, listed))
+    for row, (given, text) in enumerate(zip(listed, cleaned, strict=True)):
+        if is_list(given):
+            raise TypeError(
+                f"Entry {row} of the {name} is a list. Join it into a text."
+            )
+        if len(text) > MAX_CHARACTERS:
+            what = f"characters in document {row}"
+            check_limit(what, len(text), MAX_CHARACTERS, "Shorten it or split it.")
+    return cleaned
+
+
+def labels_in(cell: Any) -> list[str]:
+    """Return the labels in a cell that holds none, one or several."""
+    if isinstance(cell, Mapping):
+        raise TypeError(f"A label must be a name or a number, not {cell!r:.60}.")
+    if isinstance(cell, set | frozenset):
+        cell = sorted(map(as_text, cell))
+    parts = cell if is_list(cell) else [cell]
+    return [text for text in map(as_text, parts) if text.strip()]
+
+
+def clean_labels(labels: Any, n: int) -> tuple[tuple[Labels, ...], list[str]]:
+    """Return a tuple of labels for each document, and notes on merged spellings."""
+    if labels is None:
+        return ((),) * n, []
+    if sparse.issparse(labels):
+        raise TypeError(_INDICATOR)
+    cells = [labels_in(cell) for cell in per_document("labels", labels, n)]
+    uses = Counter(label for cell in cells for label in cell)
+    if uses.keys() <= {"0", "1", "False", "True"}:
+        rows = set(map(tuple, cells))
+        if len(rows) > 1 and min(map(len, rows)) == max(map(len, rows)) > 1:
+            raise TypeError(_INDICATOR)
+    spellings = defaultdict(list)
+    for label, _ in uses.most_common():
+        spellings[key_of(label)].append(label)
+    remedy = "Check that the labels are not ids or free text."
+    check_limit("categories", len(spellings), MAX_CATEGORIES, remedy)
+    name = {label: same[0].strip() for same in spellings.values() for label in same}
+    merged = [same for same in spellings.values() if len(same) > 1]
+    notes = [
+        f"The labels {some(same)} differ only in case, space or a final .0, "
+        f"and were merged into {name[same[0]]!r}."
+        for same in merged[:10]
+    ]
+    if len(merged) > 10:
+        notes.append(f"{len(merged) - 10:,} more labels were merged in the same way.")
+    return tuple(tuple(dict.fromkeys(map(name.__getitem__, c))) for c in cells), notes
+
+
+def clean_ids(ids: Any, n: int) -> tuple[Id, ...]:
+    """Return distinct ids, each an integer or a string; positions by default."""
+    if ids is None:
+        return tuple(range(n))
+    cleaned: tuple[Id, ...] = tuple(
+        int(value) if isinstance(value, Integral) else as_text(value)
+        for value in per_document("ids", ids, n)
+    )
+    if "" in cleaned:
+        raise ValueError(
+            f"Document number {cleaned.index('') + 1:,} has no id. "
+            "Give every document one, or leave the ids out."
+        )
+    if repeated := [id_ for id_, uses in Counter(cleaned).items() if uses > 1]:
+        raise ValueError(
+            f"Ids must be unique, but these are repeated: {some(repeated)}. "
+            "Rename them, or leave the ids out to number the documents."
+        )
+    return cleaned
+
+
+def clean_split(split: Any, n: int) -> tuple[str, ...]:
+    """Return "train" or "test" for each document."""
+    if split is None:
+        return ("train",) * n
+    keys = [key_of(value) for value in per_document("split values", split, n)]
+    for key in set(keys) - SPLITS.keys():
+        raise unknown("split", key, ["train", "test"])
+    return tuple(SPLITS[key] for key in keys)

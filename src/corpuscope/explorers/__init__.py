@@ -1,0 +1,1 @@
+"""Views, wired to their state and laid out."""

@@ -1,0 +1,91 @@
+"""A two-round game for a class."""
+
+from typing import Any
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.datasets.scipy_docs import load_scipy_docs
+from corpuscope.explorers.base import Explorer, Live
+from corpuscope.state.puzzle import Puzzle
+from corpuscope.utils.checks import check_integer
+from corpuscope.utils.typing import Seed
+from corpuscope.views.base import View
+from corpuscope.views.bundle import BundleView
+from corpuscope.views.controls.puzzle import PuzzleControls
+from corpuscope.views.controls.status import StatusBar
+from corpuscope.views.documents import DocumentsView
+from corpuscope.views.plane import PlaneView
+from corpuscope.views.reader import ReaderView
+from corpuscope.views.traces import TracesView
+
+
+class Game(Explorer):
+    """Place a line with the test set hidden, then hunt planted strangers.
+
+    Parameters
+    ----------
+    corpus : Corpus, optional
+        With a split, and two categories of 30 documents or more. By default, SciPy's
+        docstrings.
+    random_state : int or None, default=0
+        One seed gives everyone with the same corpus the same puzzle.
+
+    Attributes
+    ----------
+    round : {1, 2}
+        The round being shown.
+    line : Line
+        The answer to round 1.
+    selection : tuple
+        The answer to round 2.
+    """
+
+    round = Live(
+        lambda self: self._puzzle.round,
+        lambda self, n: setattr(self._puzzle, "round", check_integer("round", n, 1, 2)),
+    )
+    line = Live(
+        lambda self: self._puzzle.plane.line,
+        lambda self, line: self._puzzle.plane.place(line),
+    )
+
+    def __init__(self, corpus: Corpus | None = None, *, random_state: Seed = 0) -> None:
+        self._begin(load_scipy_docs() if corpus is None else corpus, None, random_state)
+        self._puzzle = puzzle = Puzzle(self.corpus, self._seed)
+        self._selection, status = puzzle.hunt.selection, self._status
+        top = self._add(
+            PuzzleControls(puzzle, status), StatusBar(status, f"Puzzle {self._seed}")
+        )
+        plots = self._add(
+            BundleView(puzzle.hunt, status), TracesView(puzzle.hunt, status)
+        )
+        lists = self._add(
+            *(
+                view(self._selection, status, puzzle.hunt)
+                for view in (DocumentsView, ReaderView)
+            )
+        )
+        self._rounds = {
+            1: [*top, self._box(self._add(PlaneView(puzzle.plane, status)), "board")],
+            2: [*top, self._box(plots, "pair"), self._box(lists, "pair", "desk")],
+        }
+        self._show(self._rounds[1], puzzle, puzzle.plane)
+        self.observe(
+            lambda change: setattr(self, "children", self._rounds[change["new"]]),
+            "round",
+        )
+
+    @property
+    def marks(self) -> dict[str, float]:
+        """The marks so far: "yours", "far" and "best", "precision" and "recall"."""
+        hunt: Any = self._puzzle.hunt_marks
+        return dict(self._puzzle.line_marks or {}) | (
+            {"precision": hunt.precision, "recall": hunt.recall} if hunt else {}
+        )
+
+    def commit(self) -> None:
+        """Mark the current round. Each is marked once."""
+        with self._working():
+            self._puzzle.commit()
+
+    def _pictured(self) -> list[View]:
+        return [self.views["plane" if self.round == 1 else "traces"]]

@@ -1,0 +1,1 @@
+"""Classifiers that rank categories by their profiles, as JEX does."""

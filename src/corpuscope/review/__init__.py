@@ -1,0 +1,1 @@
+"""Finding suspect labels, and recording what a person decides about them."""

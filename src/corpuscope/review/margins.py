@@ -1,0 +1,225 @@
+"""How well each document fits its own labels and their nearest rivals.
+
+A batch of similar documents with one wrong label fools cross-validation, since they
+vouch for each other. A Forward Search core leaves them out. So each category gets
+three out-of-fold models: on all documents; on those nearer their own core than a
+rival's; and on those that the first two both accept.
+"""
+
+import warnings
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from corpuscope.review.workers import Mapper
+from corpuscope.search import groups, outliers
+from corpuscope.utils.matrices import (
+    blocks,
+    members,
+    membership,
+    norms,
+    products,
+    unit_rows,
+    used_columns,
+)
+from corpuscope.utils.progress import track
+from corpuscope.utils.sampling import sample, stratified_folds
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
+
+#: Smaller categories are not judged.
+MIN_SIZE = 8
+_MIN_SIZE_FOR_GROUPS = 24
+_RIVALS = 4
+_FOLDS = 4
+_MOST_EXAMPLES = 1500  # Of each side, for one model.
+
+
+class Shape(NamedTuple):
+    """What the Forward Search says of one category. Arrays follow `rows`."""
+
+    rows: Ints
+    core: Ints
+    similarity: Floats
+    oddness: Floats
+    outlier: Bools
+    groups: Ints
+
+
+@dataclass
+class Margins:
+    """One entry for each pair of a document and a label or a rival, by category."""
+
+    shapes: dict[int, Shape]
+    row: Ints
+    category: Ints
+    own: Bools
+    #: Out-of-fold margins of the model on all documents, and on the trusted ones.
+    plain: Floats
+    trusting: Floats
+    #: The number of labels of each document.
+    n_labels: Ints
+
+    def best_rival(self, values: Floats) -> tuple[Floats, Ints]:
+        """Return each document's highest value among its rivals, and which that is."""
+        best, which = (
+            np.full(len(self.n_labels), -np.inf),
+            np.full(len(self.n_labels), -1),
+        )
+        np.maximum.at(best, self.row[~self.own], values[~self.own])
+        winners = ~self.own & (values == best[self.row])
+        which[self.row[winners]] = self.category[winners]
+        return best, which
+
+    def deficit(self, margins: Floats) -> Floats:
+        """Return how far each entry falls behind its document's best alternative."""
+        best, which = self.best_rival(margins)
+        # Beside other labels a strong rival is a missing label, and no case against
+        # this one. The alternative there is to do without it, at a margin of zero.
+        optional = (self.n_labels > 1) | (which < 0)
+        return np.asarray(np.where(optional, 0, best)[self.row] - margins)
+
+    def by_category(self) -> list[tuple[int, slice]]:
+        """Return each category with the slice of its entries."""
+        names, starts, sizes = np.unique(
+            self.category, return_index=True, return_counts=True
+        )
+        return [
+            (int(c), slice(a, a + n))
+            for c, a, n in zip(names, starts, sizes, strict=True)
+        ]
+
+
+def measure(units: Matrix, indicator: Matrix, seed: int, run: Mapper) -> Margins:
+    """Search and model every category that is large enough."""
+    filled, n_labels = norms(units) > 0, np.diff(indicator.tocsr().indptr)
+    rows_of = {c: members(indicator, c) for c in range(indicator.shape[1])}
+    judged = {
+        c: rows[filled[rows]]
+        for c, rows in rows_of.items()
+        if filled[rows].sum() >= MIN_SIZE
+    }
+    found = run(
+        _search,
+        [(rows, (seed, c)) for c, rows in judged.items()],
+        "Searching categories",
+    )
+    shapes = dict(zip(judged, found, strict=True))
+    row, category, own, nearness = _candidates(units, shapes, filled)
+    margins = Margins(shapes, row, category, own, nearness, nearness, n_labels)
+    usable = np.flatnonzero(filled & (n_labels > 0))
+    background = usable[sample(len(usable), 150, np.random.default_rng(seed))]
+
+    def model(trusts: list[Bools], what: str) -> Floats:
+        jobs = []
+        for c, part in margins.by_category():
+            extra = np.setdiff1d(background, row[part], assume_unique=True)
+            uses = [
+                np.append(trust[part], np.ones(len(extra), dtype=bool))
+                for trust in trusts
+            ]
+            positive = np.append(own[part], np.zeros(len(extra), dtype=bool))
+            jobs.append(
+                (np.append(row[part], extra), positive, uses, len(extra), (seed, c))
+            )
+        return np.hstack([np.empty((len(trusts), 0)), *run(_out_of_fold, jobs, what)])
+
+    by_core = _trusted(margins, margins.best_rival(nearness)[0][row] - nearness)
+    margins.plain, second = model([n_labels[row] > 0, by_core], "Checking labels")
+    by_both = _trusted(
+        margins, np.maximum(margins.deficit(margins.plain), margins.deficit(second))
+    )
+    [margins.trusting] = model([by_both], "Checking labels again")
+    return margins
+
+
+def _search(units: Matrix, rows: Ints, seed: tuple[int, int]) -> Shape:
+    part, rng = used_columns(units[rows])[0], np.random.default_rng(seed)
+    core, similarity, oddness, outlier = outliers.judge(part, 0.01, rng)
+    found = np.zeros(len(rows), dtype=int)
+    if len(rows) >= _MIN_SIZE_FOR_GROUPS:
+        found = groups.split(part, rng, n_starts=50)
+    return Shape(rows, rows[core], similarity, oddness, outlier, found)
+
+
+def _candidates(
+    units: Matrix, shapes: dict[int, Shape], filled: Bools
+) -> tuple[Ints, Ints, Bools, Floats]:
+    """List each document's labels and nearest other cores, with its cosine to each."""
+    n, names = units.shape[0], np.array(list(shapes), dtype=int)
+    if not shapes:
+        return names, names, names > 0, names * 0.0
+    centroids = unit_rows(
+        membership([shape.core for shape in shapes.values()], n) @ units
+    )
+    labelled = membership([shape.rows for shape in shapes.values()], n).T.tocsr()
+    entries = [
+        (s.rows, np.full(len(s.rows), c), s.similarity) for c, s in shapes.items()
+    ]
+    n_own, k = labelled.nnz, min(_RIVALS, len(names))
+    parts = blocks(n, len(names))
+    for part in track(parts, "Finding rivals", len(parts)):
+        cosines = products(units[part], centroids)
+        cosines[labelled[part].nonzero()] = cosines[~filled[part]] = -2
+        top = np.argpartition(cosines, -k, axis=1)[:, -k:]
+        values = np.take_along_axis(cosines, top, axis=1)
+        rows, ranks = np.nonzero(values > -2)
+        entries.append(
+            (rows + part.start, names[top[rows, ranks]], values[rows, ranks])
+        )
+    row, category, nearness = map(np.concatenate, zip(*entries, strict=True))
+    order = np.argsort(category, kind="stable")
+    return row[order], category[order], order < n_own, nearness[order]
+
+
+def _trusted(margins: Margins, deficit: Floats) -> Bools:
+    """Trust labels that beat their rivals, and the better half of any category."""
+    trusted = margins.own & (deficit < 0)
+    for _, part in margins.by_category():
+        own = margins.own[part]
+        trusted[part] |= own & (deficit[part] <= np.median(deficit[part][own]))
+    # A document serves as a negative unless all its judged labels are in doubt.
+    n = len(margins.n_labels)
+    judged, sound = (
+        np.bincount(margins.row[m], minlength=n) > 0 for m in (margins.own, trusted)
+    )
+    negative = (margins.n_labels > 0) & (sound | ~judged)
+    return np.where(margins.own, trusted, negative[margins.row])
+
+
+def _out_of_fold(
+    units: Matrix,
+    rows: Ints,
+    positive: Bools,
+    uses: list[Bools],
+    n_extra: int,
+    seed: tuple[int, int],
+) -> Floats:
+    """Return out-of-fold margins, one set for each mask in `uses`."""
+    vectors, rng = used_columns(units[rows])[0], np.random.default_rng(seed)
+    folds = stratified_folds(positive, _FOLDS, rng)
+    margins = np.zeros((len(uses), len(rows)))
+    svm = LinearSVC(C=0.3, dual=True, tol=0.1, class_weight="balanced", random_state=0)
+    with (
+        config_context(assume_finite=True, skip_parameter_validation=True),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        for margin, use in zip(margins, uses, strict=True):
+            for held in (folds == fold for fold in range(_FOLDS)):
+                sides = [
+                    np.flatnonzero(use & ~held & side) for side in (positive, ~positive)
+                ]
+                if not all(map(len, sides)):
+                    margin[held] = np.where(
+                        positive[held], 1, -1
+                    )  # Nothing to compare.
+                    continue
+                training = np.concatenate(
+                    [s[sample(len(s), _MOST_EXAMPLES, rng)] for s in sides]
+                )
+                svm.fit(vectors[training], positive[training])
+                margin[held] = (vectors @ svm.coef_[0])[held] + svm.intercept_[0]
+    return margins[:, : len(rows) - n_extra]

@@ -1,0 +1,1 @@
+"""The Forward Search, and the verdicts that follow from it."""

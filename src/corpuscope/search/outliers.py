@@ -1,0 +1,171 @@
+"""Which documents do not belong with the others."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from corpuscope.corpus.corpus import Corpus, vectors_of
+from corpuscope.corpus.weighting import weigh
+from corpuscope.search.forward import forward_search, grow, robust_start
+from corpuscope.search.results import quantile_frame
+from corpuscope.utils.checks import check_integer
+from corpuscope.utils.matrices import (
+    blocks,
+    entry_rows,
+    filled_units,
+    products,
+    reciprocal,
+    row_sum,
+)
+from corpuscope.utils.progress import quietly, track
+from corpuscope.utils.sampling import generator, sample
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix, Seed
+
+MIN_DOCUMENTS = 6
+_CORE_SHARE = 0.6
+_NEIGHBOURS = 5
+_SEARCHED = 1000
+_FLOOR = 1e-4  # Stands for a cosine of zero or less, which has no logarithm.
+
+
+class Judgement(NamedTuple):
+    """The core's rows; then each row's cosine with it, its score and its flag."""
+
+    core: Ints
+    similarity: Floats
+    score: Floats
+    outlier: Bools
+
+
+def find_outliers(
+    data: Any,
+    *,
+    alpha: float = 0.01,
+    weighting: str = "tfidf",
+    random_state: Seed = None,
+) -> pd.DataFrame:
+    """Score and flag the documents that lie far from a collection's core.
+
+    The core is the first 60% of a Forward Search, so strangers that resemble each
+    other cannot vouch for each other. The score is one minus the geometric mean of
+    two cosines: with the core's centroid, and with its five nearest members.
+
+    Parameters
+    ----------
+    data : Corpus or matrix
+        Usually one category, of at least six documents.
+    alpha : float, default=0.01
+        The share of ordinary documents that may be flagged. It assumes that their
+        squared cosine with the core is roughly normal on the logit scale.
+    weighting : {"tfidf", "tf", "binary"}, default="tfidf"
+        How a corpus's counts become vectors.
+    random_state : int or None
+        Seeds the samples that stand for a large collection.
+
+    Returns
+    -------
+    DataFrame
+        By id: `score` (high is odd) and `outlier`. Empty documents are outliers.
+    """
+    if not 0 < alpha < 1:
+        raise ValueError(f"alpha must be between 0 and 1, not {alpha!r}.")
+    vectors, ids = vectors_of(data, weighting)
+    filled, units = filled_units(vectors)
+    if len(filled) < MIN_DOCUMENTS:
+        raise ValueError(
+            f"Finding outliers needs at least {MIN_DOCUMENTS} documents with words, "
+            f"but got {len(filled)}. Choose a larger category."
+        )
+    score, outlier = np.ones(len(ids)), np.ones(len(ids), dtype=bool)
+    found = judge(units, alpha, generator(random_state))
+    score[filled], outlier[filled] = found.score, found.outlier
+    return pd.DataFrame({"score": score, "outlier": outlier}, ids)
+
+
+def envelopes(
+    corpus: Corpus,
+    quantiles: tuple[float, ...] = (0.01, 0.5, 0.99),
+    *,
+    n_simulations: int = 100,
+    m0: int = 5,
+    weighting: str = "tfidf",
+    random_state: Seed = None,
+) -> pd.DataFrame:
+    """Simulate the minimum dissimilarity of a homogeneous collection.
+
+    Each simulation deals the corpus's words out again at random, keeping the length
+    of every document. That assumes independent words from one distribution. It
+    suits `make_zipf`; real text repeats its words, and leaves the envelopes even
+    when nothing is wrong, so judge it with `find_outliers`.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        With term counts.
+    quantiles : tuple of float, default=(0.01, 0.5, 0.99)
+        They hold for each step alone, not for a whole curve.
+    n_simulations : int, default=100
+        The number of searches.
+    m0, weighting, random_state
+        As in `forward_search`.
+
+    Returns
+    -------
+    DataFrame
+        One row a step and one column a quantile.
+    """
+    check_integer("n_simulations", n_simulations, 2, 10_000)
+    counts, rng, curves = corpus.counts, generator(random_state), []
+    rows = np.repeat(entry_rows(counts), counts.data)
+    words = np.repeat(counts.indices, counts.data)
+    for _ in track(range(n_simulations), "Simulating", n_simulations):
+        cells = (np.ones(len(words)), (rows, rng.permutation(words)))
+        dealt = weigh(sparse.csr_matrix(cells, counts.shape), weighting, corpus._idf)
+        with quietly():
+            search = forward_search(dealt, m0=m0, random_state=rng)
+        curves.append(search.min_dissimilarity)
+    return quantile_frame(np.array(curves), quantiles, search.steps)
+
+
+def _find_core(units: Matrix, rng: np.random.Generator) -> Ints:
+    """Return the rows that a search from a robust start takes in first."""
+    rows = sample(units.shape[0], _SEARCHED, rng)
+    size, part = round(_CORE_SHARE * len(rows)), units[rows]
+    start = robust_start(part, min(5, size), rng)
+    bundle = grow(part, pd.RangeIndex(len(rows)), start[None], growth=0)
+    return rows[bundle.search(0).subset(size)]
+
+
+def _similarity_to(units: Matrix, members: Ints) -> Floats:
+    """Return each row's cosine with the centroid of the members other than itself."""
+    total = row_sum(units[members])
+    inside = np.bincount(members, minlength=units.shape[0])
+    product = units @ total
+    squared = total @ total - inside * (2 * product - 1)
+    return np.asarray(
+        (product - inside) * reciprocal(np.sqrt(squared * (squared > 1e-9)))
+    )
+
+
+def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
+    """Find the core of some unit vectors, and measure each against it."""
+    core = _find_core(units, rng)
+    n, k = units.shape[0], min(_NEIGHBOURS, len(core) - 1)
+    similarity = _similarity_to(units, core)
+    central, near = np.maximum(similarity, _FLOOR), np.empty(n)
+    for part in track(parts := blocks(n, len(core)), "Scoring outliers", len(parts)):
+        cosines = products(units[part], units[core])
+        cosines[np.arange(n)[part, None] == core] = -1
+        near[part] = np.partition(cosines, -k, axis=1)[:, -k:].mean(axis=1)
+    score = 1 - np.sqrt(central * np.maximum(near, _FLOOR))
+
+    # A robust z-score says how many are outliers. The score, a better ranking, says
+    # which.
+    odds = special.logit(np.minimum(central**2, 1 - 1e-9))
+    shortfall = np.median(odds) - odds
+    spread = max(np.median(np.abs(shortfall)) / special.ndtri(0.75), 1e-3)
+    outliers = np.count_nonzero(shortfall / spread > -special.ndtri(alpha))
+    outlier = score >= (np.sort(score)[-outliers] if outliers else np.inf)
+    return Judgement(core, similarity, score, outlier)

@@ -1,0 +1,262 @@
+"""One search, and a bundle of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from corpuscope.search.trails import Moves, Trails
+from corpuscope.utils.checks import check_integer, check_memory, check_option, count
+from corpuscope.utils.matrices import blocks, dense, row_sum, unit_rows, used_columns
+from corpuscope.utils.typing import Floats, Ints, Matrix
+
+STATISTICS = ("min_dissimilarity", "max_dissimilarity", "gap")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Monitored:
+    ids: pd.Index
+    steps: Ints
+    min_dissimilarity: Floats
+    max_dissimilarity: Floats
+    _vectors: Matrix
+
+    @property
+    def gap(self) -> Floats:
+        """The minimum dissimilarity outside, minus the largest inside."""
+        return self.min_dissimilarity - self.max_dissimilarity
+
+    @property
+    def exact(self) -> bool:
+        """Whether the subset grew by one document a step, and not in batches."""
+        return bool(len(self.steps) == len(self.ids) - self.steps[0])
+
+    def _position(self, m: int) -> int:
+        """Return where `m` is among the steps; the full set comes after them."""
+        check_integer("The step", m, int(self.steps[0]), len(self.ids))
+        at = int(np.searchsorted(self.steps, m))
+        if m < len(self.ids) and self.steps[at] != m:
+            raise ValueError(
+                f"This search grew in batches and has no step {m}. "
+                f"The nearest are {self.steps[at - 1]} and {self.steps[at]}."
+            )
+        return at
+
+    def _some_steps(self, most: int) -> Ints:
+        """Thin the steps for drawing, least at the start, where traces move most."""
+        if len(self.steps) <= most:
+            return self.steps
+        at = np.linspace(0, 1, most) ** 1.5 * (len(self.steps) - 1)
+        return np.asarray(self.steps[np.unique(at.round().astype(int))])
+
+    def _span(self) -> str:
+        growth = "" if self.exact else " in batches"
+        return (
+            f"{count(len(self.ids), 'document')}, m = {self.steps[0]} to "
+            f"{self.steps[-1]:,}{growth}"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Search(_Monitored):
+    """One Forward Search. Documents are given as row positions.
+
+    Attributes
+    ----------
+    ids : pandas.Index
+        The id of each row.
+    start : ndarray
+        The first subset.
+    steps : ndarray
+        The subset sizes m, from m0 to n - 1.
+    min_dissimilarity, max_dissimilarity, gap : ndarray
+        At each step: the smallest dissimilarity outside the subset, the largest
+        inside it, and the first minus the second.
+    exact : bool
+        False if the subset grew in batches.
+    """
+
+    start: Ints
+    _moves: Moves
+
+    def __repr__(self) -> str:
+        swaps = count(int(self.interchanges.sum()), "interchange")
+        return f"<Search: {self._span()}, {swaps}>"
+
+    @property
+    def entry_step(self) -> Ints:
+        """For each row, the step from which it stays in the subset for good."""
+        after = np.append(self.steps[1:], len(self.ids))[self._moves.at]
+        return np.append(np.full(len(self.start), self.steps[0]), after)[
+            self._last_move
+        ]
+
+    @property
+    def order(self) -> Ints:
+        """The rows in the order of their last entry. Outliers come last."""
+        return np.argsort(self._last_move)
+
+    @property
+    def interchanges(self) -> Ints:
+        """For each step, how many members leave on the way to the next."""
+        return np.bincount(
+            self._moves.at[~self._moves.enters], minlength=len(self.steps)
+        )
+
+    def subset(self, m: int) -> Ints:
+        """Return the rows in the subset at step `m`, in ascending order."""
+        done = np.searchsorted(self._moves.at, self._position(m))
+        rows = np.append(self.start, self._moves.row[:done])
+        # Entries and exits alternate, so a member has moved an odd number of times.
+        return np.flatnonzero(np.bincount(rows) % 2)
+
+    def centroid(self, m: int) -> Floats:
+        """Return the mean of the subset's vectors at step `m`."""
+        return row_sum(self._vectors[self.subset(m)]) / m
+
+    def dissimilarities(self, steps: Sequence[int] | Ints | None = None) -> Floats:
+        """Compute each document's dissimilarity from the centroid.
+
+        Parameters
+        ----------
+        steps : sequence of int, optional
+            By default, all of them.
+
+        Returns
+        -------
+        ndarray of shape (n_documents, n_steps)
+        """
+        wanted = [self._position(m) for m in (self.steps if steps is None else steps)]
+        n = len(self.ids)
+        check_memory("These traces", 16 * n * len(wanted), "Pass fewer steps.")
+        distinct, inverse = np.unique(np.array(wanted, dtype=int), return_inverse=True)
+        # Row k of `changes` takes the subset from one wanted step to the next.
+        first_use = np.searchsorted(distinct, self._moves.at, side="right")
+        cells = (
+            np.append(np.zeros_like(self.start), first_use),
+            np.append(self.start, self._moves.row),
+        )
+        signs = np.append(np.ones(len(self.start)), 2.0 * self._moves.enters - 1)
+        changes = sparse.csr_matrix((signs, cells), (len(distinct) + 1, n))
+        vectors, _ = used_columns(self._vectors)
+        units, total = unit_rows(vectors), np.zeros(vectors.shape[1])
+        cosines = np.empty((n, len(distinct)))
+        for part in blocks(len(distinct), max(n, vectors.shape[1])):
+            totals = dense(changes[part] @ vectors)
+            for row in totals:
+                row += total
+                total = row
+            cosines[:, part] = units @ unit_rows(totals).T
+        return np.asarray(np.clip(1 - cosines, 0, 2)[:, inverse])
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the statistics and the interchanges, indexed by step."""
+        columns = {name: getattr(self, name) for name in (*STATISTICS, "interchanges")}
+        return pd.DataFrame(columns, pd.Index(self.steps, name="m"))
+
+    @cached_property
+    def _last_move(self) -> Ints:
+        rows = np.append(self.start, self._moves.row)
+        last = np.zeros(len(self.ids), dtype=int)
+        np.maximum.at(last, rows, np.arange(len(rows)))
+        return last
+
+    def _arrivals(self, m: int) -> tuple[Ints, Ints]:
+        """Return the rows that entered and left on the way to step `m`."""
+        last = self._moves.at == self._position(m) - 1
+        rows, enters = self._moves.row[last], self._moves.enters[last]
+        return rows[enters], rows[~enters]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bundle(_Monitored):
+    """Forward Searches from many starts.
+
+    Attributes
+    ----------
+    ids : pandas.Index
+        The id of each row.
+    starts : ndarray of shape (n_starts, m0)
+        The row positions that each run starts from.
+    steps : ndarray
+        The subset sizes m, from m0 to n - 1.
+    min_dissimilarity, max_dissimilarity, gap : ndarray of shape (n_starts, n_steps)
+        As in `Search`, one row for each run.
+    exact : bool
+        False if the subsets grew in batches.
+    """
+
+    starts: Ints
+    _trails: Trails
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __repr__(self) -> str:
+        return f"<Bundle: {count(len(self), 'start')}, {self._span()}>"
+
+    def search(self, run: int) -> Search:
+        """Return one run. Nothing is searched again."""
+        run = check_integer("The run", run, -len(self), len(self) - 1) % len(self)
+        return Search(
+            self.ids,
+            self.steps,
+            self.min_dissimilarity[run],
+            self.max_dissimilarity[run],
+            self._vectors,
+            self.starts[run],
+            self._trails.moves_of(run),
+        )
+
+    def bunches(self, m: int) -> list[Ints]:
+        """Return the sets of runs that share a subset at step `m`, largest first."""
+        if (at := self._position(m)) == len(self.steps):
+            return [np.arange(len(self))]
+        leaders = self._trails.runs.leaders(at)
+        runs = np.argsort(leaders, kind="stable")
+        bunches = np.split(runs, np.flatnonzero(np.diff(leaders[runs])) + 1)
+        return sorted(bunches, key=len, reverse=True)
+
+    def bands(
+        self,
+        quantiles: Sequence[float] = (0.01, 0.5, 0.99),
+        *,
+        statistic: str = "min_dissimilarity",
+    ) -> pd.DataFrame:
+        """Return quantiles of a statistic over the runs.
+
+        They show how much the start matters, and are no test of significance.
+
+        Parameters
+        ----------
+        quantiles : sequence of float, default=(0.01, 0.5, 0.99)
+            Between 0 and 1.
+        statistic : {"min_dissimilarity", "max_dissimilarity", "gap"}
+            What to summarise.
+
+        Returns
+        -------
+        DataFrame
+            One row a step and one column a quantile.
+        """
+        check_option("statistic", statistic, STATISTICS)
+        return quantile_frame(getattr(self, statistic), quantiles, self.steps)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the minimum dissimilarity: one row a step, one column a run."""
+        index, runs = (
+            pd.Index(self.steps, name="m"),
+            pd.RangeIndex(len(self), name="run"),
+        )
+        return pd.DataFrame(self.min_dissimilarity.T, index, runs, copy=True)
+
+
+def quantile_frame(
+    values: Floats, quantiles: Sequence[float], steps: Ints
+) -> pd.DataFrame:
+    """Summarise a runs-by-steps array by its quantiles at each step."""
+    levels = np.quantile(values, quantiles, axis=0).T
+    return pd.DataFrame(levels, pd.Index(steps, name="m"), list(quantiles))

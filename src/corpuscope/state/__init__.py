@@ -1,0 +1,1 @@
+"""What the widgets show, as observable objects that need no browser."""

@@ -1,0 +1,106 @@
+"""The documents that all views agree on."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import traitlets
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.utils.checks import check_option
+from corpuscope.utils.typing import Id, Ints
+
+T = TypeVar("T")
+
+
+class Selection(traitlets.HasTraits):
+    """Selected documents. Give one selection to several explorers to link them.
+
+    The attributes are traits: set them, or `observe` them.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        The documents to choose from.
+
+    Attributes
+    ----------
+    ids : tuple
+        The selected documents.
+    focus : str, int or None
+        The document in the reader.
+    groups : dict of str to tuple
+        Selections that were kept under a name. Each has a colour in the plots.
+    """
+
+    ids: Any = traitlets.Any(())
+    focus: Any = traitlets.Any(None)
+    groups: Any = traitlets.Any({})
+
+    def __init__(self, corpus: Corpus) -> None:
+        super().__init__()
+        self.corpus, self.groups = corpus, {}
+        self._memory: dict[str, tuple[Any, Any]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Selection: {len(self.ids):,} of {len(self.corpus):,} documents>"
+
+    def update(self, ids: Iterable[Id], mode: str = "replace") -> None:
+        """Change the selection; `mode` is "replace", "add" or "subtract"."""
+        check_option("mode", mode, ("replace", "add", "subtract"))
+        ids = self._known(ids)
+        if mode == "subtract":
+            unwanted = set(ids)
+            self.ids = tuple(id_ for id_ in self.ids if id_ not in unwanted)
+        else:
+            self.ids = (*self.ids, *ids) if mode == "add" else ids
+
+    def keep(self, name: str | None = None) -> None:
+        """Keep the selection as a named group, and start an empty one."""
+        if not self.ids:
+            raise ValueError("Select some documents first, then keep them as a group.")
+        spare = (f"Group {number}" for number in range(1, len(self.groups) + 2))
+        name = (name or "").strip() or next(n for n in spare if n not in self.groups)
+        self.groups, self.ids = self.groups | {name: self.ids}, ()
+
+    def forget(self, name: str) -> None:
+        """Remove a group."""
+        check_option("group", name, self.groups)
+        self.groups = {key: ids for key, ids in self.groups.items() if key != name}
+
+    @property
+    def _rows(self) -> Ints:
+        return self._remembered("ids", self.corpus._positions)
+
+    @property
+    def _group_rows(self) -> dict[str, Ints]:
+        positions = self.corpus._positions
+        return self._remembered(
+            "groups", lambda groups: {k: positions(v) for k, v in groups.items()}
+        )
+
+    def _remembered(self, name: str, compute: Callable[[Any], T]) -> T:
+        """Look rows up once for all views, and not once for each."""
+        value = getattr(self, name)
+        if name not in self._memory or self._memory[name][0] is not value:
+            self._memory[name] = (value, compute(value))
+        return self._memory[name][1]  # type: ignore[no-any-return]
+
+    def _known(self, ids: Iterable[Id] | None) -> tuple[Id, ...]:
+        rows = self.corpus._positions(() if ids is None else ids)
+        return tuple(dict.fromkeys(self.corpus._ids_at(rows)))
+
+    @traitlets.validate("ids", "focus", "groups")
+    def _check(self, proposal: Any) -> Any:
+        name, value = proposal["trait"].name, proposal["value"]
+        if name == "focus":
+            return None if value is None else self._known([value])[0]
+        if name == "ids":
+            return self._known(value)
+        if not isinstance(value, Mapping):
+            raise TypeError("groups must be a dict from names to ids.")
+        return {str(key): self._known(ids) for key, ids in value.items()}
+
+    @traitlets.observe("ids")
+    def _read_first(self, change: Any) -> None:
+        if self.ids and self.focus not in self.ids:
+            self.focus = self.ids[0]

@@ -1,0 +1,43 @@
+"""Work in progress, and the last failure."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import traitlets
+
+from corpuscope.utils.progress import report_to
+
+
+class Status(traitlets.HasTraits):
+    """What an explorer is doing, and what went wrong last."""
+
+    #: A description and a fraction, or None when idle.
+    progress: Any = traitlets.Any(None)
+    error = traitlets.Unicode("")
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Show the block's progress."""
+        try:
+            with report_to(lambda *progress: setattr(self, "progress", progress)):
+                yield
+        finally:
+            self.progress = None
+
+    @contextmanager
+    def answering(self, afresh: bool = True) -> Iterator[None]:
+        """Run a gesture. Its failure has no caller to go to, so it is shown."""
+        if afresh:
+            self.error = ""
+        try:
+            with self.working():
+                yield
+        except KeyboardInterrupt:
+            self.error = "Interrupted."
+        except (ValueError, OSError) as error:
+            self.error = str(error)
+        except Exception as error:
+            logging.getLogger("corpuscope").exception("A gesture failed")
+            self.error = f"{type(error).__name__}: {error}"

@@ -1,0 +1,68 @@
+"""Argument checks and limits, with messages that say what to change."""
+
+import difflib
+import os
+from collections.abc import Collection, Iterable
+from numbers import Integral
+
+import psutil
+
+MAX_DOCUMENTS = 2_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_CATEGORIES = 50_000
+MAX_STARTS = 10_000
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Spell a number with its noun, as in "1,200 documents"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(values: Iterable[object], most: int = 5) -> str:
+    """Quote the first few values, and count the rest."""
+    values = list(values)
+    shown = ", ".join(repr(value)[:80] for value in values[:most])
+    return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def unknown(what: str, value: object, options: Collection[str]) -> ValueError:
+    """Build the error for a value that is not among the options."""
+    nearest = difflib.get_close_matches(str(value), options, n=1, cutoff=0.5)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    choices = f"Choose from {some(options, 12)}." if options else "There are none."
+    return ValueError(f"Unknown {what} {value!r}.{hint} {choices}")
+
+
+def check_option(what: str, value: object, options: Collection[str]) -> None:
+    """Refuse a value that is not among the options."""
+    if not isinstance(value, str) or value not in options:
+        raise unknown(what, value, options)
+
+
+def check_integer(name: str, value: object, low: int, high: int | None = None) -> int:
+    """Return a whole number from `low` to `high`, and refuse anything else."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if number >= low and (high is None or number <= high):
+            return number
+    span = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
+    raise ValueError(f"{name} must be a whole number {span}, not {value!r}.")
+
+
+def check_limit(what: str, size: int, limit: int, remedy: str) -> None:
+    """Refuse input past a stated limit."""
+    if size > limit:
+        raise ValueError(f"{size:,} {what} exceed the limit of {limit:,}. {remedy}")
+
+
+def check_memory(what: str, size: float, remedy: str) -> None:
+    """Refuse work of `size` bytes before it starts, if it cannot fit."""
+    free = psutil.virtual_memory().available
+    # JupyterHub and Binder state a container's allowance here; psutil sees the host.
+    if (allowance := os.environ.get("MEM_LIMIT", "")).isdigit():
+        free = min(free, int(allowance))
+    if size > free:
+        raise ValueError(
+            f"{what} would need about {size / 1e9:,.1f} GB of memory, "
+            f"and {free / 1e9:,.1f} GB is free. {remedy}"
+        )

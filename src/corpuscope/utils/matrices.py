@@ -1,0 +1,110 @@
+"""Operations that treat sparse counts and dense embeddings alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
+
+from corpuscope.utils.typing import Floats, Ints, Matrix
+
+
+def dense(matrix: Matrix) -> Floats:
+    """Return a matrix as an array."""
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+
+
+def norms(matrix: Matrix) -> Floats:
+    """Return the length of each row."""
+    return np.asarray(row_norms(matrix) if matrix.shape[0] else [], dtype=float)
+
+
+def reciprocal(values: Floats) -> Floats:
+    """Return ``1 / values``, with zero where a value is not positive."""
+    return np.asarray(1 / np.where(values > 0, values, np.inf))
+
+
+def with_data(matrix: Matrix, data: Floats) -> Matrix:
+    """Return a CSR matrix with the pattern of `matrix` and other values."""
+    return sparse.csr_matrix((data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def entry_rows(matrix: Matrix) -> Ints:
+    """Return the row of each stored value of a CSR matrix."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Scale each row to length one. Rows of zeros stay as they are."""
+    scale = reciprocal(norms(matrix))
+    if sparse.issparse(matrix):
+        return with_data(matrix, matrix.data * np.repeat(scale, np.diff(matrix.indptr)))
+    return matrix * scale[:, None]
+
+
+def used_columns(matrix: Matrix) -> tuple[Matrix, Ints]:
+    """Drop the columns of zeros. Also return the positions of those that stay."""
+    if not sparse.issparse(matrix) or matrix.nnz == 0:
+        return matrix, np.arange(matrix.shape[1])
+    used = np.zeros(matrix.shape[1], dtype=bool)
+    used[matrix.indices] = True
+    columns = np.flatnonzero(used)
+    position = np.empty(len(used), dtype=matrix.indices.dtype)
+    position[columns] = np.arange(len(columns))
+    parts = (matrix.data, position[matrix.indices], matrix.indptr)
+    return sparse.csr_matrix(parts, (matrix.shape[0], len(columns))), columns
+
+
+def products(left: Matrix, right: Matrix) -> Floats:
+    """Return ``left @ right.T`` as an array.
+
+    Most multiplications between texts come from a few frequent terms, so those
+    columns go through BLAS and only the rest through the sparse product.
+    """
+    if not sparse.issparse(left) or left.nnz * right.nnz < 1e7:
+        return dense(left @ right.T)
+    width = left.shape[1]
+    if right.shape[0] * width <= left.nnz:  # A few rows, such as centroids.
+        return np.asarray(left @ dense(right.T))
+    pairs = np.bincount(left.indices, minlength=width) * np.bincount(
+        right.indices, minlength=width
+    )
+    frequent = pairs > left.shape[0] * right.shape[0] / 200
+    common = dense(left[:, frequent])
+    # BLAS does half the work when it sees the same array twice.
+    result = common @ (common if right is left else dense(right[:, frequent])).T
+    rare_left, rare_right = left[:, ~frequent], right[:, ~frequent].T.tocsr()
+    for part in blocks(len(result), result.shape[1], 500_000):
+        result[part] += dense(rare_left[part] @ rare_right)
+    return result
+
+
+def row_sum(matrix: Matrix) -> Floats:
+    """Add the rows together."""
+    return np.asarray(matrix.sum(axis=0), dtype=float).ravel()
+
+
+def members(indicator: Matrix, column: int) -> Ints:
+    """Return the rows that are set in one column of a CSC matrix."""
+    start, stop = indicator.indptr[column : column + 2]
+    return np.asarray(indicator.indices[start:stop])
+
+
+def blocks(total: int, width: int, cells: int = 4_000_000) -> list[slice]:
+    """Cut `total` rows of `width` cells into slices of bounded size."""
+    size = max(1, cells // max(width, 1))
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def membership(sets: Sequence[Ints], n: int) -> Matrix:
+    """Return a 0/1 matrix with one row for each set of positions below `n`."""
+    ends = np.cumsum([0, *map(len, sets)])
+    return sparse.csr_matrix(
+        (np.ones(ends[-1]), np.concatenate(sets), ends), (len(sets), n)
+    )
+
+
+def filled_units(vectors: Matrix) -> tuple[Ints, Matrix]:
+    """Return the rows that are not empty, and their unit vectors."""
+    filled = np.flatnonzero(norms(vectors) > 0)
+    return filled, unit_rows(used_columns(vectors[filled])[0])

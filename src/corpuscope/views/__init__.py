@@ -1,0 +1,1 @@
+"""Live plots and panels. Each turns gestures into state, and state into a picture."""

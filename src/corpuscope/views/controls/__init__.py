@@ -1,0 +1,1 @@
+"""Toolbars: menus, fields and buttons over one state each."""

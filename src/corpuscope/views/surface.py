@@ -1,0 +1,94 @@
+"""F1 as a heat map over slope and intercept."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib import colormaps, colors
+
+from corpuscope.category.lines import Line, f1_grid, neighbourhood
+from corpuscope.figures.category import plot_f1_surface
+from corpuscope.state.category import CategoryState
+from corpuscope.state.status import Status
+from corpuscope.views.base import Scene, binary, source
+from corpuscope.views.plot import Plot, padded
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class SurfaceView(Plot):
+    """Training F1 of the lines around the best one, or around a line far from it."""
+
+    _esm = source("common.js", "plot.js", "surface.js")
+
+    def __init__(self, state: CategoryState, status: Status) -> None:
+        self._state, self._centre = state, state.result.best
+        super().__init__("surface", status, (state, "result line"))
+
+    def _sources(self) -> tuple[object, ...]:
+        result, line = self._state.result, self._state.line
+        x, y, _ = result.at(self._state.training)
+
+        def covers(centre: Line) -> bool:
+            return all(
+                axis[0] <= value <= axis[-1]
+                for axis, value in zip(neighbourhood(x, y, centre), line, strict=True)
+            )
+
+        same = self._drawn is not None and self._drawn[0] is result
+        choices = [self._centre, result.best] if same else [result.best]
+        self._centre = next(
+            (c for c in choices if np.isfinite(c.slope) and covers(c)), line
+        )
+        return result, self._centre
+
+    def _describe(self) -> Scene:
+        if np.isinf(self._centre.slope):
+            return {
+                "guide": "A vertical line has no slope. Tilt it to see F1 around it."
+            }
+        x, y, positive = self._state.result.at(self._state.training)
+        slopes, intercepts = neighbourhood(x, y, self._centre)
+        picture = f1_grid(x, y, positive, slopes, intercepts).T[::-1]
+        self._range = (float(picture.min()), float(picture.max()))
+        half = 0.5 / (len(slopes) - 1)
+        return {
+            "extent": padded(slopes, half) + padded(intercepts, half),
+            "titles": ["Slope", "Intercept"],
+            "size": len(slopes),
+            "f1": binary(picture, "f4"),
+            "pixels": binary(
+                colormaps["viridis"](
+                    colors.Normalize(*self._range)(picture), bytes=True
+                ),
+                "u1",
+            ),
+        }
+
+    def _emphasis(self) -> Scene:
+        marks: Scene = {
+            "title": "Training F1 of other lines",
+            "caption": "Click to place the line.",
+        }
+        if np.isinf(self._centre.slope):
+            return marks
+        shades = [
+            (
+                f"{np.interp(t, (0, 1), self._range):.2f}",
+                colors.to_hex(colormaps["viridis"](t)),
+                "■",
+            )
+            for t in np.linspace(0, 1, 4)
+        ]
+        return marks | {
+            "line": list(self._state.line),
+            "legend": [*shades, ("the line", "inherit", "○")],
+        }
+
+    def _draw(self, ax: Axes) -> None:
+        plot_f1_surface(self._state.points("train"), self._state.line, ax=ax)
+
+    def _on_line(self, line: list[float]) -> None:
+        self._state.place(line)

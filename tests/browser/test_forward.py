@@ -1,0 +1,167 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+@pytest.fixture
+def plots(lab):
+    lab.show("e = cs.ForwardSearchExplorer(docs, 'stats'); e")
+    return lab.view("bundle"), lab.view("traces")
+
+
+def test_brushing_the_bundle_picks_runs_and_lists_their_subset(lab, plots):
+    bundle, traces = plots
+    curves, steps = (
+        np.array(lab.value("e.bundle.min_dissimilarity")),
+        lab.value("e.bundle.steps"),
+    )
+    window = curves[:, steps.index(40) : steps.index(50) + 1]
+    middle = (window.max(axis=1).min() + window.min(axis=1).max()) / 2
+    bundle.drag(bundle.share(40, curves.max()), bundle.share(50, middle))
+    expected = np.flatnonzero(window.max(axis=1) >= middle).tolist()
+    assert 0 < len(expected) < len(curves)
+    assert lab.value("[e.runs, e.step]") == [expected, 45]
+    subset = lab.value("e.bundle.ids[e.search.subset(45)]")
+    assert lab.value("e.selection") == subset
+    assert lab.view("documents").column(1) == subset[:25]
+    expect(traces.root).to_contain_text("selected")
+    lab.view("documents").root.get_by_text(subset[3], exact=True).click()
+    expect(lab.view("reader").root.locator("b")).to_contain_text(subset[3])
+    assert lab.view("reader").root.locator(".cs-text").text_content() == lab.value(
+        "docs.take([e.focus]).texts[0]"
+    )
+
+
+def test_brushing_traces_adds_subtracts_and_keeps_groups(lab, plots):
+    _, traces = plots
+    last, ids = (
+        np.array(lab.value("e.search.dissimilarities()[:, -1]")),
+        np.array(lab.value("e.bundle.ids")),
+    )
+    lab.run("e.groups = {}")
+
+    def brush(top, bottom, key=None):
+        traces.drag(
+            traces.share(len(ids) - 1.01, top),
+            traces.share(len(ids) + 2, bottom),
+            key=key,
+        )
+        return set(lab.value("e.selection"))
+
+    def between(top, bottom):
+        return set(ids[(last < top) & (last > bottom)])
+
+    assert len(brush(0.9, 0.7) ^ between(0.9, 0.7)) <= 2 < len(between(0.9, 0.7))
+    assert len(brush(0.72, 0.5, "Shift") ^ between(0.9, 0.5)) <= 2
+    chosen = brush(0.95, 0.6, "Alt")
+    assert len(chosen ^ between(0.6, 0.5)) <= 2 < len(chosen)
+    groups = lab.view("groups")
+    groups["title"].fill("middle")
+    groups["keep"].click()
+    assert lab.value("[sorted(e.groups['middle']), e.selection]") == [
+        sorted(chosen),
+        [],
+    ]
+    expect(traces.root.locator(".cs-legend")).to_contain_text("middle")
+    groups["recall"].select_option("middle")
+    lab.settle()
+    lab.view("search")["restart"].click()
+    assert set(lab.value("e.bundle.ids[e.search.start]")) == chosen
+    expect(traces.root).to_contain_text("your search")
+    groups["forget"].click()
+    assert lab.value("e.groups") == {}
+
+
+def test_the_cursor_is_dragged_played_nudged_and_set(lab, plots):
+    bundle, traces = plots
+    bundle.drag(
+        (bundle.share(lab.value("e.step"), 0)[0], 0.98), (bundle.share(150, 0)[0], 0.98)
+    )
+    assert lab.value("e.step") == 150
+    [entrant] = lab.value(
+        "e.bundle.ids[list(set(e.search.subset(150)) - set(e.search.subset(149)))][:1]"
+    )
+    expect(bundle.root.locator(".cs-footer")).to_contain_text(entrant)
+    lab.page.keyboard.press("ArrowRight")
+    expect(traces.root).to_contain_text("m = 151")
+    bundle.button("play").click()
+    expect(traces.root).not_to_contain_text("m = 151")
+    bundle.button("pause").click()
+    assert lab.value("e.step") > 151
+    lab.run("e.step = 33")
+    expect(bundle.area).to_contain_text("m = 33")
+
+
+def test_a_click_on_a_bunch_and_hovering(lab, plots):
+    bundle, traces = plots
+    bunch = lab.value("e.bundle.bunches(e.step)[0]")
+    box = bundle.root.get_by_text(f"{len(bunch)} runs").bounding_box()
+    lab.page.mouse.click(box["x"] + 9, box["y"] + 5)
+    assert lab.value("e.runs") == bunch
+    highest, value = lab.value(
+        "[(d := e.search.dissimilarities()[:, -1]).argmax(), d.max()]"
+    )
+    traces.move(*traces.share(lab.value("e.bundle.steps[-1]"), value + 0.004))
+    id_, step = lab.value(f"[e.bundle.ids[{highest}], e.search.entry_step[{highest}]]")
+    expect(traces.root.locator(".cs-tip")).to_contain_text(f"{id_}: ")
+    expect(traces.root.locator(".cs-tip")).to_contain_text(f"m = {step}")
+
+
+def test_settings_recompute_and_a_failure_is_shown(lab, plots):
+    controls = lab.view("search")
+    controls["category"].select_option("linalg")
+    controls["weighting"].select_option("tf")
+    controls["statistic"].select_option("gap")
+    controls.type("n_starts", "40")
+    controls.type("m0", "3")
+    assert lab.value("[e.category, e.weighting, e.bundle.starts.shape]") == [
+        "linalg",
+        "tf",
+        [40, 3],
+    ]
+    expect(plots[0].root).to_contain_text("Gap: outside")
+    controls.type("m0", "5000")
+    expect(lab.view("status")["error"]).to_contain_text("Lower m0")
+    expect(controls["m0"]).to_have_value("3")
+    assert lab.value("e.m0") == 3
+
+
+def test_the_latest_request_wins_and_long_work_shows_progress(lab, plots):
+    lab.run(
+        "opened = []; e.observe(lambda change: (opened.append(change.new), "
+        "time.sleep(2)), 'category')"
+    )
+    for name in ("fft", "io", "sparse", "signal"):
+        lab.view("search")["category"].select_option(name)
+    assert lab.value("opened") == ["fft", "signal"]
+    lab.view("search")["envelopes"].click()
+    expect(lab.view("status")["work"]).to_contain_text("Simulating")
+    expect(plots[0].root.locator(".cs-legend")).to_contain_text(
+        "envelopes", timeout=60_000
+    )
+
+
+def test_a_large_search_shows_at_once_and_the_stop_button_ends_it(lab):
+    lab.show("e = cs.ForwardSearchExplorer(docs, '*', n_starts=20); e")
+    search, status = lab.view("search"), lab.view("status")
+    # A first step that outlasts the test, however fast the machine.
+    lab.run(
+        "from unittest.mock import patch\n"
+        "slow = patch('corpuscope.search.forward.grow_exactly',"
+        " lambda *_: [time.sleep(0.01) for _ in range(6000)])\n"
+        "slow.start()"
+    )
+    try:
+        search["n_starts"].fill("10000")
+        search["n_starts"].press("Enter")
+        expect(status["work"]).to_have_text("Searching…", timeout=30_000)
+        lab.page.locator("[data-command='notebook:interrupt-kernel']").first.click()
+        expect(status["error"]).to_have_text("Interrupted.", timeout=30_000)
+    finally:
+        lab.run("slow.stop()")
+    assert lab.value("len(e.bundle)") == 20
+    expect(search["n_starts"]).to_have_value("20")
+    search.type("n_starts", "30")
+    assert lab.value("len(e.bundle)") == 30

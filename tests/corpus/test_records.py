@@ -1,0 +1,48 @@
+import json
+
+import pandas as pd
+import pytest
+
+import corpuscope as cs
+from tests.corpus.test_files import saved
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def test_json_keeps_the_types_of_other_columns(tmp_path):
+    records = [
+        {"id": 7, "text": "oil", "label": 1, "more": {"a": [1]}},
+        {"id": 8, "text": "corn", "label": 2, "more": None},
+    ]
+    decisions = cs.Decisions(cs.read(saved(tmp_path, json.dumps(records), "a.json")))
+    decisions.relabel("7", "2")
+    decisions.corrected().write(tmp_path / "b.json")
+    assert json.loads((tmp_path / "b.json").read_text()) == [
+        records[0] | {"label": 2},
+        records[1],
+    ]
+
+
+def test_a_corrected_copy_keeps_its_wrapper_and_adds_no_keys(tmp_path):
+    rows = [{"text": "oil", "label": "a", "note": None}, {"text": "tea", "label": "a"}]
+    whole = {"version": 3, "rows": rows, "authors": ["x"]}
+    decisions = cs.Decisions(cs.read(saved(tmp_path, json.dumps(whole), "a.json")))
+    decisions.relabel(1, "b")
+    decisions.corrected().write(tmp_path / "b.json")
+    rows[1]["label"] = "b"
+    assert json.loads((tmp_path / "b.json").read_text()) == whole
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table"])
+def test_every_layout_of_pandas_keeps_its_documents_and_index(tmp_path, orient):
+    frame = pd.DataFrame({"text": ["oil", "tea"], "label": ["a", "b"]}, ["k7", "k3"])
+    frame.to_json(tmp_path / "a.json", orient=orient)
+    corpus = cs.read(tmp_path / "a.json")
+    assert (corpus.texts, corpus.labels) == (("oil", "tea"), (("a",), ("b",)))
+    corpus.write(tmp_path / "b.json")
+    assert ("k3" in (tmp_path / "b.json").read_text()) == (orient != "records")
+
+
+def test_a_column_of_objects_is_not_taken_for_the_records(tmp_path):
+    columns = {"text": ["oil"], "label": ["a"], "meta": [{"source": "wire"}]}
+    assert cs.read(saved(tmp_path, json.dumps(columns), "a.json")).texts == ("oil",)

@@ -1,0 +1,86 @@
+import io
+import socket
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from corpuscope.cli import main
+
+
+@pytest.fixture
+def _file(topics, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    topics.write("in.csv")
+
+
+@pytest.mark.usefixtures("_file")
+def test_audit_prints_a_summary_and_writes_the_table(capsys):
+    assert (
+        main(
+            [
+                "audit",
+                "in.csv",
+                "--text",
+                "TEXT",
+                "--labels",
+                "labels",
+                "--id",
+                "id",
+                "--language",
+                "de",
+                "--out",
+                "out.csv",
+            ]
+        )
+        == 0
+    )
+    assert "a0: wrong label" in capsys.readouterr().out
+    assert pd.read_csv("out.csv").loc[0, ["id", "suggested"]].tolist() == ["a0", "ant"]
+
+
+def test_audit_without_a_file_takes_the_default_corpus(docs, capsys):
+    assert main(["audit"]) == 0
+    assert f"Audited {len(docs):,} documents" in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("_file")
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("audit nothing.csv", "no file"),
+        ("audit in.csv --text txt", "Did you mean 'text'"),
+        ("audit in.csv --language klingon", "Unknown language"),
+        ("audit in.csv --out in.csv", "being audited"),
+        ("audit in.csv --out a.doc", "Unknown file type"),
+        ("audit in.csv --out no/a.csv", "no folder"),
+        ("audit --text body", "needs a FILE"),
+        ("demo in.csv --labels nope", "Unknown column"),
+        ("demo --port {port}", "in use"),
+    ],
+)
+def test_a_mistake_gets_one_line(capsys, arguments, words):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(arguments.format(port=taken.getsockname()[1]).split()) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert words in line
+
+
+def test_importing_loads_no_widgets_and_no_plots():
+    code = (
+        "import sys, corpuscope; print({'ipywidgets', 'anywidget', 'matplotlib', "
+        "'openpyxl', 'pooch'} & set(sys.modules))"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], text=True).strip()
+        == "set()"
+    )
+
+
+def test_a_label_that_the_terminal_cannot_spell_is_escaped(tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_bytes("text,label\noil,北\n".encode())
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["audit", str(tmp_path / "a.csv")]) == 0
+    sys.stdout.flush()
+    assert rb"\u5317" in sys.stdout.buffer.getvalue()
