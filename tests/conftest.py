@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import corpuscope as cs
+from corpuscope.utils import progress
 
 matplotlib.use("agg")
 settings.register_profile(
@@ -87,3 +88,16 @@ def embedded():
     )
     labels = ["cod", *np.repeat(["ant", "bee", "cod"], 40)[1:]]
     return cs.Corpus.from_matrix(vectors, labels)
+
+
+@pytest.fixture
+def stages(monkeypatch):
+    """Every stage of progress that begins during the test."""
+    begun, stage = [], progress.Stage
+
+    def begin(*arguments):
+        begun.append(stage(*arguments))
+        return begun[-1]
+
+    monkeypatch.setattr(progress, "Stage", begin)
+    return begun

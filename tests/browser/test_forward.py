@@ -165,3 +165,23 @@ def test_a_large_search_shows_at_once_and_the_stop_button_ends_it(lab):
     expect(search["n_starts"]).to_have_value("20")
     search.type("n_starts", "30")
     assert lab.value("len(e.bundle)") == 30
+
+
+def test_a_slow_cell_shows_its_progress_and_leaves_no_line(lab):
+    lab.run(
+        "from unittest.mock import patch\n"
+        "slow = patch('corpuscope.corpus.writing.write_records',"
+        " lambda table, path, lines: (time.sleep(4), path.touch()))"
+    )
+    outputs = lab.page.locator(".jp-OutputArea-output")
+    lab.page.evaluate(
+        """code => {
+            const cell = jupyterapp.shell.currentWidget.content.widgets[0];
+            cell.model.sharedModel.setSource(code);
+            jupyterapp.commands.execute("notebook:run-cell");
+        }""",
+        "with slow: docs.write('slow.json')\nprint('done')",
+    )
+    expect(outputs.first).to_contain_text("Writing... 00:0", timeout=30_000)
+    expect(outputs.last).to_have_text("done", timeout=30_000)
+    assert "".join(outputs.all_inner_texts()).strip() == "done"

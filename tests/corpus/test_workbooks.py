@@ -1,11 +1,7 @@
-import itertools
-from types import SimpleNamespace
-
 import openpyxl
 import pytest
 
 import corpuscope as cs
-from corpuscope.utils import progress
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -77,11 +73,8 @@ def test_a_decision_on_a_merged_row_changes_no_other(merged, tmp_path, row, drop
     ] == [(f"{merged.texts[i]}.html", 10 * (i + 2)) for i in corrected.ids]
 
 
-def test_a_slow_workbook_shows_progress(topics, tmp_path, monkeypatch):
+def test_a_slow_workbook_shows_progress(topics, tmp_path, stages):
     topics.write(tmp_path / "a.xlsx")
-    clock = SimpleNamespace(monotonic=itertools.count().__next__)
-    monkeypatch.setattr(progress, "time", clock)
-    reached = {}
-    with progress.report_to(reached.__setitem__):
-        cs.read(tmp_path / "a.xlsx")
+    cs.read(tmp_path / "a.xlsx")
+    reached = {stage.description: stage.fraction for stage in stages}
     assert min(reached["Opening the workbook"], reached["Reading rows"]) > 0.8

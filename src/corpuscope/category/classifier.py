@@ -13,7 +13,7 @@ from corpuscope.category.planes import Planes
 from corpuscope.corpus.weighting import holds_counts, tidy
 from corpuscope.utils.checks import check_memory, check_option, unknown
 from corpuscope.utils.matrices import membership
-from corpuscope.utils.progress import quietly, track
+from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Bools, Floats, Matrix, Seed
 
@@ -76,6 +76,7 @@ class PlaneClassifier(CategoryClassifier):
         self.slope_window = slope_window
         self.intercept_window = intercept_window
 
+    @busy("Fitting")
     def fit(self, X: Any, y: Any) -> Self:
         """Learn a plane and a line for each category from the counts `X`."""
         check_option("line", self.line, LINES)
@@ -114,6 +115,7 @@ class PlaneClassifier(CategoryClassifier):
             raise unknown("category", category, [str(name) for name in classes])
         return np.column_stack(self._planes[classes.index(category)].place(X))
 
+    @busy("Classifying")
     def decision_function(self, X: Any) -> Floats:
         """Return each row's margin in each category; positive means accepted."""
         X = self._read(X)
@@ -122,6 +124,7 @@ class PlaneClassifier(CategoryClassifier):
         )
         return self._decision(np.column_stack(list(self._margins(X))))
 
+    @busy("Classifying")
     def predict(self, X: Any) -> Any:
         """Return a label for each row, or a 0/1 matrix if `fit` was given one."""
         X = self._read(X)

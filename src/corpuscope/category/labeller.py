@@ -10,6 +10,7 @@ from corpuscope.category.classifier import PlaneClassifier
 from corpuscope.category.lines import Line
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.checks import count
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Labels
 
 
@@ -42,6 +43,7 @@ class Labeller:
             f"{self.classifier.space} space>"
         )
 
+    @busy("Classifying")
     def predict(self, documents: Any) -> list[Labels]:
         """Return the categories whose line accepts each document: none, one or several.
 

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from corpuscope.utils.matrices import row_sum
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Bools
 
 
@@ -66,6 +67,7 @@ class Scores:
         return cls(tp, taken - tp, yes - tp, len(truth) - yes - taken + tp)
 
 
+@busy("Scoring")
 def evaluate(
     truth: Any,
     predicted: Any,

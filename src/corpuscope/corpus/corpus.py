@@ -26,6 +26,7 @@ from corpuscope.corpus.weighting import (
 from corpuscope.corpus.writing import corrected_table, write_table
 from corpuscope.utils.checks import check_option, count, some, unknown
 from corpuscope.utils.matrices import norms
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath, Floats, Id, Ints, Labels, Matrix
 
 
@@ -74,8 +75,9 @@ class Corpus:
         split: Iterable[Any] | None = None,
         preprocessor: Preprocessor | None = None,
     ) -> None:
-        self._describe(values.clean_texts(texts), labels, ids, titles, split)
-        self._count(preprocessor)
+        with busy("Reading"):
+            self._describe(values.clean_texts(texts), labels, ids, titles, split)
+            self._count(preprocessor)
         self._announce()
 
     @classmethod
@@ -105,8 +107,11 @@ class Corpus:
         Corpus
         """
         names = {"text": text, "labels": labels, "id": id, "title": title}
-        source = interpret(Table.of(frame), names | {"split": split}, label_separator)
-        return cls._from_source(source, preprocessor)._announce()
+        names |= {"split": split}
+        with busy("Reading"):
+            source = interpret(Table.of(frame), names, label_separator)
+            self = cls._from_source(source, preprocessor)
+        return self._announce()
 
     @classmethod
     def from_matrix(
@@ -241,6 +246,7 @@ class Corpus:
         columns = {"title": self.titles, "text": self.texts, "labels": self.labels}
         return pd.DataFrame(columns | {"split": self.split}, index=self._index)
 
+    @busy("Writing")
     def write(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write the documents and their labels to a file, atomically.
 

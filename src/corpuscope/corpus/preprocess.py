@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from corpuscope.corpus import languages
 from corpuscope.corpus.values import clean_texts
 from corpuscope.utils.checks import check_integer, check_option
-from corpuscope.utils.progress import track
+from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Matrix
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
@@ -78,6 +78,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.fit_transform(X)
         return self
 
+    @busy("Counting words")
     def fit_transform(self, X: Iterable[str], y: object = None) -> Matrix:
         """Learn the vocabulary of the texts `X`, and return their counts."""
         by_word, words = self._count_words(X)
@@ -90,6 +91,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self._column = {term: i for i, term in enumerate(self.vocabulary_)}
         return self._merge(by_word, terms)
 
+    @busy("Counting words")
     def transform(self, X: Iterable[str]) -> Matrix:
         """Count the known terms in the texts `X`."""
         check_is_fitted(self)

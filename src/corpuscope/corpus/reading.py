@@ -14,6 +14,7 @@ from corpuscope.corpus.records import RECORD_FILES, parse_records
 from corpuscope.corpus.tables import Table, decode
 from corpuscope.corpus.values import check_size
 from corpuscope.utils.checks import check_memory
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
@@ -72,13 +73,15 @@ def read(
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path}. Check the path.")
     names = {"text": text, "labels": labels, "id": id, "title": title, "split": split}
-    if path.is_dir():
-        table, label_separator = read_folder(path, encoding), label_separator or ""
-    else:
-        named = [name for name in names.values() if isinstance(name, str)]
-        table = _read_file(path, named, encoding, sheet)
-    table.path = path.resolve()
-    corpus = Corpus._from_source(interpret(table, names, label_separator), preprocessor)
+    with busy("Reading"):
+        if path.is_dir():
+            table, label_separator = read_folder(path, encoding), label_separator or ""
+        else:
+            named = [name for name in names.values() if isinstance(name, str)]
+            table = _read_file(path, named, encoding, sheet)
+        table.path = path.resolve()
+        source = interpret(table, names, label_separator)
+        corpus = Corpus._from_source(source, preprocessor)
     options = names | {"label_separator": label_separator, "encoding": encoding}
     options |= {"path": str(table.path), "sheet": sheet}
     given = {name: value for name, value in options.items() if value is not None}

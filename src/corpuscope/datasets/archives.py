@@ -15,6 +15,7 @@ from typing import Any
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.utils.files import atomic
+from corpuscope.utils.progress import busy
 
 Record = dict[str, Any]
 _CACHE_VERSION = 1
@@ -46,6 +47,10 @@ class Archive:
         path = supplied if supplied.is_file() else cache / self.name
         if not path.is_file():
             self._download(path, supplied)
+        return self._read(path, cache)
+
+    @busy("Reading the archive")
+    def _read(self, path: Path, cache: Path) -> list[Record]:
         # The parsed copy stands for this very file, so a replaced archive is read anew.
         stamp = [
             _CACHE_VERSION,

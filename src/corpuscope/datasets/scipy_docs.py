@@ -9,6 +9,7 @@ import zlib
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.datasets.archives import corpus_of
+from corpuscope.utils.progress import busy
 
 _SUBPACKAGES = (
     "fft", "integrate", "interpolate", "io", "linalg", "ndimage", "optimize", "signal",
@@ -19,6 +20,7 @@ _TAIL = re.compile(r"^\s*(Examples|References)\n\s*-{3,}", re.M)
 _NOTICE = re.compile(r"\*\*Array API Standard Support\*\*.*", re.S)
 
 
+@busy("Loading docstrings")
 def load_scipy_docs(*, preprocessor: Preprocessor | None = None) -> Corpus:
     """Load SciPy's docstrings, labelled by subpackage. Nothing is downloaded.
 

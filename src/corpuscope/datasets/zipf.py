@@ -5,12 +5,14 @@ from scipy import sparse
 
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.checks import MAX_DOCUMENTS, check_integer
+from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import generator
 from corpuscope.utils.typing import Seed
 
 _COSINE = 0.8
 
 
+@busy("Drawing words")
 def make_zipf(
     shuffled: int = 0,
     *,

@@ -12,6 +12,7 @@ from corpuscope.explorers.base import Explorer, Live
 from corpuscope.state.category import CategoryState
 from corpuscope.state.search import largest_category
 from corpuscope.state.selection import Selection
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Seed
 from corpuscope.views.controls.groups import GroupControls
 from corpuscope.views.controls.plane import PlaneControls
@@ -152,6 +153,7 @@ class CategorySpaceExplorer(Separating):
         lambda self, name: self._state.configure(category=name),
     )
 
+    @busy("Opening the explorer")
     def __init__(
         self,
         corpus: Corpus,

@@ -7,6 +7,7 @@ from corpuscope.datasets.scipy_docs import load_scipy_docs
 from corpuscope.explorers.base import Explorer, Live
 from corpuscope.state.puzzle import Puzzle
 from corpuscope.utils.checks import check_integer
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Seed
 from corpuscope.views.base import View
 from corpuscope.views.bundle import BundleView
@@ -48,6 +49,7 @@ class Game(Explorer):
         lambda self, line: self._puzzle.plane.place(line),
     )
 
+    @busy("Opening the game")
     def __init__(self, corpus: Corpus | None = None, *, random_state: Seed = 0) -> None:
         self._begin(load_scipy_docs() if corpus is None else corpus, None, random_state)
         self._puzzle = puzzle = Puzzle(self.corpus, self._seed)

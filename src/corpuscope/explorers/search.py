@@ -8,6 +8,7 @@ from corpuscope.explorers.base import Explorer, Live
 from corpuscope.search.results import Bundle, Search
 from corpuscope.state.search import SearchState, Settings, largest_category
 from corpuscope.state.selection import Selection
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Id, Seed
 from corpuscope.views.bundle import BundleView
 from corpuscope.views.controls.groups import GroupControls
@@ -129,6 +130,7 @@ class ForwardSearchExplorer(Searching):
 
     category = _setting("category")
 
+    @busy("Opening the explorer")
     def __init__(
         self,
         corpus: Corpus,

@@ -15,6 +15,7 @@ from corpuscope.state.category import CategoryState
 from corpuscope.state.review import ReviewState
 from corpuscope.state.search import EVERYTHING, SearchState, Settings, largest_category
 from corpuscope.state.selection import Selection
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath, Seed
 from corpuscope.views.categories import CategoriesView
 from corpuscope.views.controls.groups import GroupControls
@@ -42,6 +43,7 @@ class Workbench(Searching, Separating):
         lambda self, name: self._open(name),
     )
 
+    @busy("Opening the workbench")
     def __init__(
         self,
         corpus: Corpus,
@@ -133,6 +135,7 @@ class Workbench(Searching, Separating):
             self._review.refit(self._state.result.space)
         return self._review.effect.copy()
 
+    @busy("Writing the notebook")
     def to_notebook(self, path: FilePath) -> None:
         """Write a notebook that opens this workbench again, as it stands.
 

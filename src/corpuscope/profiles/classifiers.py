@@ -19,7 +19,7 @@ from corpuscope.utils.matrices import (
     unit_rows,
     with_data,
 )
-from corpuscope.utils.progress import quietly, track
+from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
@@ -62,6 +62,7 @@ class ProfileClassifier(CategoryClassifier):
         self.drop_outliers = drop_outliers
         self.random_state = random_state
 
+    @busy("Profiling")
     def fit(self, X: Any, y: Any) -> Self:
         """Build the profiles from the counts `X`."""
         X, indicator = self._read_training(X, y)
@@ -96,6 +97,7 @@ class ProfileClassifier(CategoryClassifier):
         self._first = np.cumsum([0, *sizes[:-1]])
         return self
 
+    @busy("Classifying")
     def decision_function(self, X: Any) -> Floats:
         """Return each row's cosine with each category; sort a row to rank them."""
         X = self._read(X)
@@ -106,6 +108,7 @@ class ProfileClassifier(CategoryClassifier):
         )
         return self._decision(self._cosines(X))
 
+    @busy("Classifying")
     def predict(self, X: Any) -> Any:
         """Return a label for each row, or a 0/1 matrix if `fit` was given one."""
         X, k = self._read(X), len(self.classes_)

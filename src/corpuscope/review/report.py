@@ -16,6 +16,7 @@ from corpuscope.review.margins import MIN_SIZE, measure
 from corpuscope.review.workers import workers
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.matrices import unit_rows
+from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Seed
 
@@ -71,6 +72,7 @@ class Report:
         """Return a copy of `issues`."""
         return self.issues.copy()
 
+    @busy("Writing")
     def write(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write `issues` to a file. The arguments are those of `Corpus.write`."""
         write_table(Table(self.issues), path, self._corpus._source, overwrite)
@@ -93,6 +95,7 @@ class Report:
         return lines
 
 
+@busy("Auditing")
 def audit(
     corpus: Corpus, *, random_state: Seed = None, n_jobs: int | None = None
 ) -> Report:

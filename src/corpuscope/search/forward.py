@@ -18,7 +18,7 @@ from corpuscope.utils.matrices import (
     products,
     used_columns,
 )
-from corpuscope.utils.progress import announce, track
+from corpuscope.utils.progress import busy, track
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Ints, Matrix, Seed
 
@@ -27,6 +27,7 @@ MAX_EXACT = 10_000
 GROWTH = 0.04
 
 
+@busy("Searching")
 def forward_search(
     data: Any,
     start: Sequence[int] | Ints | None = None,
@@ -71,6 +72,7 @@ def forward_search(
     return grow(vectors, ids, rows[None], growth).search(0)
 
 
+@busy("Searching")
 def random_starts(
     data: Any,
     n_starts: int = 500,
@@ -135,6 +137,7 @@ def robust_start(vectors: Matrix, m0: int, rng: np.random.Generator) -> Ints:
     return filled[np.argsort(-medians.round(12), kind="stable")[:m0]]
 
 
+@busy("Searching")
 def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> Bundle:
     """Run the search from each row of `starts`."""
     n, (n_starts, m0) = len(ids), starts.shape
@@ -144,8 +147,6 @@ def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> 
     used, _ = used_columns(vectors)
     size = n_starts * (20 * n + 16 * used.shape[1] if growth else 48 * n)
     check_memory(f"{n_starts:,} starts on {n:,} documents", size, "Use fewer starts.")
-    if size > 100e6:  # Until runs merge, a step this large takes up to seconds.
-        announce("Searching")
     if growth:
         trails = grow_in_batches(used, starts, batch_steps(m0, n, growth))
     else:

@@ -12,6 +12,7 @@ from corpuscope.corpus.corpus import Corpus, vectors_of
 from corpuscope.corpus.terms import distinctive_words
 from corpuscope.search.forward import draw_starts, grow
 from corpuscope.utils.matrices import filled_units, products, row_sum, unit_rows
+from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
@@ -23,6 +24,7 @@ _MOST_GROUPS = 10
 _RESOLUTION = 0.6
 
 
+@busy("Finding groups")
 def find_groups(
     data: Any, *, weighting: str = "tfidf", random_state: Seed = None
 ) -> pd.Series:
@@ -52,6 +54,7 @@ def find_groups(
     return pd.Series(groups, ids, name="group")
 
 
+@busy("Describing groups")
 def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
     """Say what each group is about.
 

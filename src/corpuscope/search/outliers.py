@@ -19,7 +19,7 @@ from corpuscope.utils.matrices import (
     reciprocal,
     row_sum,
 )
-from corpuscope.utils.progress import quietly, track
+from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix, Seed
 
@@ -39,6 +39,7 @@ class Judgement(NamedTuple):
     outlier: Bools
 
 
+@busy("Finding outliers")
 def find_outliers(
     data: Any,
     *,
@@ -84,6 +85,7 @@ def find_outliers(
     return pd.DataFrame({"score": score, "outlier": outlier}, ids)
 
 
+@busy("Simulating")
 def envelopes(
     corpus: Corpus,
     quantiles: tuple[float, ...] = (0.01, 0.5, 0.99),

@@ -11,6 +11,7 @@ from scipy import sparse
 from corpuscope.search.trails import Moves, Trails
 from corpuscope.utils.checks import check_integer, check_memory, check_option, count
 from corpuscope.utils.matrices import blocks, dense, row_sum, unit_rows, used_columns
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
 STATISTICS = ("min_dissimilarity", "max_dissimilarity", "gap")
@@ -117,6 +118,7 @@ class Search(_Monitored):
         """Return the mean of the subset's vectors at step `m`."""
         return row_sum(self._vectors[self.subset(m)]) / m
 
+    @busy("Tracing documents")
     def dissimilarities(self, steps: Sequence[int] | Ints | None = None) -> Floats:
         """Compute each document's dissimilarity from the centroid.
 

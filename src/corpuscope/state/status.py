@@ -7,21 +7,24 @@ from typing import Any
 
 import traitlets
 
-from corpuscope.utils.progress import report_to
+from corpuscope.utils.progress import Stage, report_to, reports_to
 
 
 class Status(traitlets.HasTraits):
     """What an explorer is doing, and what went wrong last."""
 
-    #: A description and a fraction, or None when idle.
+    #: A description and a fraction, which may be None. None when idle.
     progress: Any = traitlets.Any(None)
     error = traitlets.Unicode("")
 
     @contextmanager
     def working(self) -> Iterator[None]:
         """Show the block's progress."""
+        if reports_to(self._report):
+            yield
+            return
         try:
-            with report_to(lambda *progress: setattr(self, "progress", progress)):
+            with report_to(self._report, delay=0.3):
                 yield
         finally:
             self.progress = None
@@ -41,3 +44,6 @@ class Status(traitlets.HasTraits):
         except Exception as error:
             logging.getLogger("corpuscope").exception("A gesture failed")
             self.error = f"{type(error).__name__}: {error}"
+
+    def _report(self, stage: Stage) -> None:
+        self.progress = stage.description, stage.fraction

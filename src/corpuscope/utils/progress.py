@@ -1,82 +1,138 @@
-"""Progress of long work: on standard error, or wherever a widget asks for it."""
+"""Progress of long work: as a line of text, or wherever a widget asks for it.
+
+The work only notes where it is. A timer reports that, so that one slow step or one
+call into a library is no silent wait, and quick work shows nothing.
+"""
 
 import io
-import sys
+import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tqdm import tqdm
+from corpuscope.utils.meter import Meter
 
 T = TypeVar("T")
-Reporter = Callable[[str, float], None]
 
-_reporter: ContextVar[Reporter | None] = ContextVar("reporter", default=None)
+#: Seconds between reports. Jupyter drops a kernel's messages when they come in bursts.
+INTERVAL = 0.2
+#: Seconds before a line of text appears.
+DELAY = 0.7
+
+
+@dataclass
+class Stage:
+    """A part of a job. Its fraction is None if there is no telling."""
+
+    description: str
+    fraction: float | None = None
+    began: float = field(default_factory=time.monotonic)
+
+
+@dataclass
+class _Job:
+    reporter: Callable[[Stage], None] | None
+    stage: Stage
+
+
+_job: ContextVar[_Job | None] = ContextVar("job", default=None)
 
 
 @contextmanager
-def report_to(reporter: Reporter) -> Iterator[None]:
-    """Send progress to ``reporter(description, fraction)`` inside the block."""
-    token = _reporter.set(reporter)
-    try:
+def busy(description: str) -> Iterator[None]:
+    """Mark a block or a function that may be slow. Within another, it is a stage."""
+    with ExitStack() as stack:
+        if _job.get() is None:
+            meter = Meter()
+            stack.callback(meter.erase)
+            stack.enter_context(
+                report_to(lambda stage: meter.show(**vars(stage)), DELAY)
+            )
+        stack.enter_context(_staged(Stage(description)))
         yield
-    finally:
-        _reporter.reset(token)
+
+
+def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    """Yield the items, as a stage of the `busy` block around them."""
+    # No `finally`: a loop that is left early may be collected during a later stage.
+    job = _job.get() or _Job(None, Stage(description))
+    before, stage = job.stage, Stage(description, 0)
+    job.stage = stage
+    for done, item in enumerate(items, 1):
+        yield item
+        stage.fraction = done / max(total, done)
+    job.stage = before
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
     """Hide the progress of one part of a job that shows its own."""
-    with report_to(lambda description, fraction: None):
+    with _running(_Job(None, Stage(""))):
         yield
 
 
-def announce(description: str) -> None:
-    """Show a widget's bar at once, for work whose first item is slow."""
-    if reporter := _reporter.get():
-        reporter(description, 0)
+@contextmanager
+def report_to(reporter: Callable[[Stage], None], delay: float) -> Iterator[None]:
+    """After `delay` seconds, call `reporter` from a thread until the block ends."""
+    job, ended = _Job(reporter, Stage("Working")), threading.Event()
+
+    def tick() -> None:
+        pause = delay
+        while not ended.wait(pause):
+            reporter(job.stage)
+            pause = INTERVAL
+
+    # The context tells the kernel which cell the output belongs to.
+    timer = threading.Thread(target=copy_context().run, args=(tick,), daemon=True)
+    try:
+        timer.start()
+        with _running(job):
+            yield
+    finally:
+        ended.set()
+        if timer.is_alive():
+            timer.join()
 
 
-def track(items: Iterable[T], description: str, total: int) -> Generator[T, None, None]:
-    """Yield the items, and show progress if they take long."""
-    reporter = _reporter.get()
-    if reporter is None:
-        layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-        # In a notebook an erased bar would leave an empty red box.
-        leave = "ipykernel" in sys.modules and not sys.stderr.isatty()
-        yield from tqdm(
-            items, description, total, leave=leave, delay=0.7, bar_format=layout
-        )
-        return
-    due = time.monotonic() + 0.2
-    for done, item in enumerate(items):
-        # Jupyter drops a kernel's messages when they come in bursts.
-        if time.monotonic() > due:
-            reporter(description, done / total)
-            due = time.monotonic() + 0.2
-        yield item
+def reports_to(reporter: Callable[[Stage], None]) -> bool:
+    """Tell whether progress goes to this reporter already."""
+    job = _job.get()
+    return job is not None and job.reporter == reporter
 
 
-class TrackedBytes(io.BytesIO):
-    """A file whose reading shows progress, for a library that reports none."""
+@contextmanager
+def _running(job: _Job) -> Iterator[None]:
+    token = _job.set(job)
+    try:
+        yield
+    finally:
+        _job.reset(token)
 
-    def __init__(self, raw: bytes, description: str) -> None:
-        super().__init__(raw)
-        self._size, self._read, self._percent = len(raw) or 1, 0, 0
-        self._steps = track(range(100), description, 100)
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        """Read, and move the bar by as much."""
-        data = super().read(size)
-        self._read += len(data)
-        while self._percent < min(100, 100 * self._read // self._size):
-            self._percent += 1
-            next(self._steps, None)
-        return data
+@contextmanager
+def _staged(stage: Stage) -> Iterator[None]:
+    job = _job.get() or _Job(None, stage)
+    before, job.stage = job.stage, stage
+    try:
+        yield
+    finally:
+        job.stage = before
 
-    def close(self) -> None:
-        """Close the file and its bar."""
-        self._steps.close()
-        super().close()
+
+@contextmanager
+def tracked_bytes(raw: bytes, description: str) -> Iterator[io.BytesIO]:
+    """Yield a file whose reading is a stage, for a library that reports nothing."""
+    stage, consumed = Stage(description, 0), 0
+
+    class File(io.BytesIO):
+        def read(self, size: int | None = -1, /) -> bytes:
+            nonlocal consumed
+            consumed += len(data := super().read(size))
+            stage.fraction = consumed / max(len(raw), consumed, 1)
+            return data
+
+    with _staged(stage), File(raw) as file:
+        yield file

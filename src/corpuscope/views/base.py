@@ -17,7 +17,7 @@ Scene: TypeAlias = dict[str, Any]
 
 _stale: ContextVar[dict["View", None] | None] = ContextVar("stale", default=None)
 # JupyterLab runs gestures in a thread of their own, beside the cells.
-_turn = threading.RLock()
+turn = threading.RLock()
 
 
 def source(*names: str) -> str:
@@ -39,7 +39,7 @@ def redrawing_once() -> Iterator[None]:
         return
     stale: dict[View, None] = {}
     token = _stale.set(stale)
-    with _turn:
+    with turn:
         try:
             yield
         finally:
@@ -99,7 +99,8 @@ class View(anywidget.AnyWidget):
         answer = None
         try:
             # Merely moving the mouse must not clear an error before it is read.
-            with self._status.answering(message["type"] != "hover"), redrawing_once():
+            afresh = message["type"] != "hover"
+            with turn, self._status.answering(afresh), redrawing_once():
                 handler: Callable[..., Any] = getattr(self, f"_on_{message['type']}")
                 answer = handler(**message["values"])
         finally:

@@ -66,7 +66,8 @@ class Controls extends Panel {
 
   fill(node, { kind, label, value, options, tone, help, disabled, key }) {
     node.title = help ?? "";
-    if (kind === "progress") return void (node.value = value);
+    // A bar with no value moves to and fro.
+    if (kind === "progress") return void (value === null ? node.removeAttribute("value") : (node.value = value));
     if (!node.field) {
       return void Object.assign(node, { textContent: label, disabled: Boolean(disabled), className: `cs-${kind} cs-${tone ?? "plain"}` });
     }
