@@ -5,7 +5,7 @@ from typing import Any
 
 from corpuscope.corpus import values
 from corpuscope.corpus.cells import split_cells
-from corpuscope.corpus.tables import USUAL, Table, has_usual_name
+from corpuscope.corpus.tables import USUAL, Table, has_usual_name, is_usual_header
 from corpuscope.corpus.values import as_text, key_of
 from corpuscope.utils.checks import some, unknown
 from corpuscope.utils.typing import Id
@@ -35,6 +35,13 @@ def interpret(table: Table, names: dict[str, Any], separator: str | None) -> Sou
     """Find the named columns, choose the others where that is plain, and say so."""
     if not len(table.frame):
         raise ValueError(f"{table.path or 'The frame'} holds no documents.")
+    if not table.has_header_row:
+        if names["text"] is None:
+            _check_no_header_below(table)
+        # Without ids a row's position names it, so then even an empty one stays.
+        trimmed = table.without_empty_rows()
+        if trimmed is not table and (names["id"] or _Columns(trimmed).guess("id")):
+            table = trimmed
     columns = _Columns(table)
     chosen = {role: columns.named(name) for role, name in names.items()}
     columns.taken = {column for found in chosen.values() for column in found}
@@ -80,6 +87,20 @@ def interpret(table: Table, names: dict[str, Any], separator: str | None) -> Sou
         separator,
         notes,
     )
+
+
+def _check_no_header_below(table: Table) -> None:
+    """Refuse a frame that took a title for its header, as `pandas.read_csv` does."""
+    if has_usual_name(table.frame.columns):
+        return
+    for number, row in enumerate(table.frame.head(30).to_numpy(object), 1):
+        if is_usual_header(row):
+            raise ValueError(
+                f"{table.path or 'The frame'} seems to have its header in row {number}"
+                f": {some(map(as_text, row))}. Give the original file to `read`, which "
+                "passes over titles. If that row is a document, name the texts' column "
+                "with text= or --text."
+            )
 
 
 class _Columns:

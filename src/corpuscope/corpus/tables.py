@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -59,6 +59,18 @@ class Table:
         named = any(name not in (None, *frame.columns) for name in frame.index.names)
         return cls(frame.reset_index(drop=not named).copy())
 
+    def without_empty_rows(self) -> Self:
+        """Return the table less its rows of blank cells, with a note of them."""
+        frame = self.frame.reset_index(drop=True)
+        empty = frame
+        for column in range(frame.shape[1]):
+            cells = empty.iloc[:, column].tolist()
+            empty = empty.loc[[not as_text(cell).strip() for cell in cells]]
+        if len(empty) in (0, len(frame)):
+            return self
+        note = f"Passed over {count(len(empty), 'empty row')}."
+        return replace(self, frame=frame.drop(empty.index), notes=[*self.notes, note])
+
     def distinct_headers(self) -> list[str]:
         """Return the headers with repeats numbered, for formats that need keys."""
         headers = [as_text(name) for name in self.frame.columns]
@@ -106,6 +118,12 @@ def filled(row: Sequence[Any]) -> int:
 def has_usual_name(row: Collection[Any]) -> bool:
     """Tell whether a row has a cell that usually heads the ids, texts or labels."""
     return not _USUAL_NAMES.isdisjoint(map(key_of, row))
+
+
+def is_usual_header(row: Collection[Any]) -> bool:
+    """Tell whether a row has usual names for both the texts and the labels."""
+    keys = {key_of(cell) for cell in row}
+    return all(keys.intersection(names) for names in USUAL.values())
 
 
 def table_in(
@@ -160,7 +178,7 @@ def _header_position(rows: list[list[Any]], named: Collection[str]) -> int:
         keys = {key_of(cell) for cell in row}
         if wanted and wanted <= keys and filled(row) > 1:
             return at
-        if all(keys.intersection(names) for names in USUAL.values()):
+        if is_usual_header(row):
             return at
     widths = Counter(map(filled, rows))
     usual = max(widths, key=lambda width: (widths[width], width))
