@@ -262,7 +262,7 @@ def importing():
             )
             for m in ("corpuscope", modules)
         ]
-        for _ in range(5)
+        for _ in range(20)  # The least of five can still be off by a sixth.
     ]
     ours, peer = np.min(times, axis=0)
     return (
