@@ -148,10 +148,13 @@ class Notebook:
             [name, arguments],
         )
 
-    def start(self, code):
+    def start(self, code, wait=True):
         cell = "jupyterapp.shell.currentWidget.content.widgets[0]"
         self.page.evaluate(f"code => {cell}.model.sharedModel.setSource(code)", code)
-        self.command("notebook:run-cell")
+        if wait:
+            self.command("notebook:run-cell")
+        else:
+            self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
 
     def show(self, code):
         self.start(code)

@@ -174,14 +174,7 @@ def test_a_slow_cell_shows_its_progress_and_leaves_no_line(lab):
         " lambda table, path, lines: (time.sleep(4), path.touch()))"
     )
     outputs = lab.page.locator(".jp-OutputArea-output")
-    lab.page.evaluate(
-        """code => {
-            const cell = jupyterapp.shell.currentWidget.content.widgets[0];
-            cell.model.sharedModel.setSource(code);
-            jupyterapp.commands.execute("notebook:run-cell");
-        }""",
-        "with slow: docs.write('slow.json')\nprint('done')",
-    )
+    lab.start("with slow: docs.write('slow.json')\nprint('done')", wait=False)
     expect(outputs.first).to_contain_text("Writing... 00:0", timeout=30_000)
     expect(outputs.last).to_have_text("done", timeout=30_000)
     assert "".join(outputs.all_inner_texts()).strip() == "done"

@@ -15,7 +15,6 @@ from corpuscope.corpus.tables import Table
 from corpuscope.corpus.values import is_list, is_missing, key_of
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.files import atomic, check_folder
-from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath, Id, Labels
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet")
@@ -36,7 +35,6 @@ def check_destination(path: FilePath, source: Source | None, overwrite: bool) ->
     return path
 
 
-@busy("Writing")
 def write_table(
     table: Table, path: FilePath, source: Source | None, overwrite: bool
 ) -> None:

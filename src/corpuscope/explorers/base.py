@@ -16,7 +16,7 @@ from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Seed
-from corpuscope.views.base import View, redrawing_once, turn
+from corpuscope.views.base import View, taking_turn
 from corpuscope.views.plot import Plot
 
 
@@ -153,7 +153,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        with turn, self._status.working(), redrawing_once():
+        with taking_turn(self._status.working()):
             yield
 
     def _live_values(self) -> dict[str, Any]:

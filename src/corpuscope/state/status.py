@@ -7,7 +7,8 @@ from typing import Any
 
 import traitlets
 
-from corpuscope.utils.progress import Stage, report_to, reports_to
+from corpuscope.utils.meter import Stage
+from corpuscope.utils.progress import report_to, reports_to
 
 
 class Status(traitlets.HasTraits):

@@ -4,10 +4,20 @@ import sys
 import time
 import uuid
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from tqdm import tqdm
 
 _WITH_BAR = "{desc}: {percentage:3.0f}% [{bar:20}] {elapsed}<{remaining}"
+
+
+@dataclass
+class Stage:
+    """A part of a job. Its fraction is None if there is no telling."""
+
+    description: str
+    fraction: float | None = None
+    began: float = field(default_factory=time.monotonic)
 
 
 class Meter:
@@ -16,9 +26,10 @@ class Meter:
     def __init__(self) -> None:
         self._write: Callable[[str], None] | None = None
 
-    def show(self, description: str, fraction: float | None, began: float) -> None:
+    def show(self, stage: Stage) -> None:
         """Show a stage, with the time that it has taken."""
-        elapsed = time.monotonic() - began
+        description, fraction = stage.description, stage.fraction
+        elapsed = time.monotonic() - stage.began
         if fraction is None:
             line = f"{description}... {tqdm.format_interval(elapsed)}"
         else:

@@ -6,14 +6,13 @@ call into a library is no silent wait, and quick work shows nothing.
 
 import io
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
-from corpuscope.utils.meter import Meter
+from corpuscope.utils.meter import Meter, Stage
 
 T = TypeVar("T")
 
@@ -21,15 +20,6 @@ T = TypeVar("T")
 INTERVAL = 0.2
 #: Seconds before a line of text appears.
 DELAY = 0.7
-
-
-@dataclass
-class Stage:
-    """A part of a job. Its fraction is None if there is no telling."""
-
-    description: str
-    fraction: float | None = None
-    began: float = field(default_factory=time.monotonic)
 
 
 @dataclass
@@ -48,9 +38,7 @@ def busy(description: str) -> Iterator[None]:
         if _job.get() is None:
             meter = Meter()
             stack.callback(meter.erase)
-            stack.enter_context(
-                report_to(lambda stage: meter.show(**vars(stage)), DELAY)
-            )
+            stack.enter_context(report_to(meter.show, DELAY))
         stack.enter_context(_staged(Stage(description)))
         yield
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from importlib import resources
 from typing import Any, TypeAlias
@@ -17,7 +17,7 @@ Scene: TypeAlias = dict[str, Any]
 
 _stale: ContextVar[dict["View", None] | None] = ContextVar("stale", default=None)
 # JupyterLab runs gestures in a thread of their own, beside the cells.
-turn = threading.RLock()
+_turn = threading.RLock()
 
 
 def source(*names: str) -> str:
@@ -32,20 +32,26 @@ def binary(values: Any, dtype: str) -> bytes:
 
 
 @contextmanager
-def redrawing_once() -> Iterator[None]:
+def taking_turn(reporting: AbstractContextManager[None]) -> Iterator[None]:
+    """Change state alone. Waiting comes first, so that one job reports at a time."""
+    with _turn, reporting, _redrawing_once():
+        yield
+
+
+@contextmanager
+def _redrawing_once() -> Iterator[None]:
     """Redraw each view once after the block, however many traits it changed."""
     if _stale.get() is not None:
         yield
         return
     stale: dict[View, None] = {}
     token = _stale.set(stale)
-    with turn:
-        try:
-            yield
-        finally:
-            _stale.reset(token)
-            for view in stale:
-                view._redraw()
+    try:
+        yield
+    finally:
+        _stale.reset(token)
+        for view in stale:
+            view._redraw()
 
 
 class View(anywidget.AnyWidget):
@@ -99,8 +105,7 @@ class View(anywidget.AnyWidget):
         answer = None
         try:
             # Merely moving the mouse must not clear an error before it is read.
-            afresh = message["type"] != "hover"
-            with turn, self._status.answering(afresh), redrawing_once():
+            with taking_turn(self._status.answering(message["type"] != "hover")):
                 handler: Callable[..., Any] = getattr(self, f"_on_{message['type']}")
                 answer = handler(**message["values"])
         finally:
