@@ -11,6 +11,7 @@ from tests.browser import driver
 
 COLUMNS = ("Gesture", "Median", "95th percentile", "Target")
 ROUND_TRIP = 0.12
+WORDS = {100_000: 80, 1_000_000: 24}  # In each document, by their number.
 
 # A task queued while a frame is being drawn runs once that frame is done.
 STOPWATCH = """([start, views]) => {
@@ -29,6 +30,23 @@ STOPWATCH = """([start, views]) => {
       setTimeout(() => times.push(performance.now() - from));
     }
   }, options);
+}"""
+
+
+# The canvases do not wait for bqplot, so its axes are timed too.
+AXES_WATCH = """(figures) => {
+  const began = performance.now();
+  const watch = new MutationObserver(() => {
+    // bqplot hides the group around its axes until they are complete.
+    const shown = [...document.querySelectorAll(".cs-plot .bqplot .axis")].filter(
+      (axis) => !axis.closest("g[style*='display: none']"),
+    );
+    if (shown.length < 2 * figures) return;
+    watch.disconnect();
+    const record = () => times.push(performance.now() - began);
+    requestAnimationFrame(() => setTimeout(record));
+  });
+  watch.observe(document.body, { subtree: true, attributeFilter: ["style"] });
 }"""
 
 
@@ -60,24 +78,46 @@ def wait(notebook, n):
     return notebook.page.evaluate("times")
 
 
-def drag(notebook):
+def show_plane(notebook, n_points):
     root = str(Path(__file__).parents[1])
     notebook.run(
         f"import sys; sys.path.append({root!r}); from benchmarks.problems import "
         "generated"
     )
-    notebook.show("cs.CategorySpaceExplorer(generated(100_000, 10))")
-    plane = notebook.view("plane")
+    length = WORDS[n_points]
+    notebook.show(
+        f"cs.CategorySpaceExplorer(generated({n_points}, 10, length={length}))"
+    )
+    notebook.run("")  # Returns once the kernel has drawn the notebook's picture.
+    return notebook.view("plane")
+
+
+def drag(notebook, plane):
     u, v = plane.handles()[1]
     plane.drag((u, v), release=False)
     notebook.page.wait_for_timeout(1000)
     notebook.page.evaluate(STOPWATCH, ["pointermove", ["plane"]])
-    scores = set()
+    scores, pictures = set(), set()
     for step in range(1, 201):
         plane.move(u, 0.5 + 0.48 * np.sin(step / 10))
         times = wait(notebook, step)
         scores.add(tuple(plane.counts("train")))
+        if step % 10 == 0:
+            pictures.add(plane.picture())
+    notebook.page.mouse.up()
+    notebook.settle()
     assert len(scores) > 10, "the line did not move"
+    assert len(pictures) > 10, "the crosses did not follow"
+    return times
+
+
+def zoom(notebook, plane):
+    plane.move(0.5, 0.5)
+    notebook.page.wait_for_timeout(1000)
+    notebook.page.evaluate(STOPWATCH, ["wheel", ["plane"]])
+    for step in range(1, 61):
+        notebook.page.mouse.wheel(0, -20)
+        times = wait(notebook, step)
     return times
 
 
@@ -87,6 +127,8 @@ def brush(notebook):
         "n_starts=500); e"
     )
     bundle, times = notebook.view("bundle"), []
+    # In the whole plot a box is some hundred steps wide, and catches the most runs.
+    bundle.button("all steps").click()
     early = notebook.value("e.bundle.min_dissimilarity[:, 10]")
     for value in np.random.default_rng(0).uniform(min(early), max(early), 50):
         before, (_, v) = notebook.value("e.search.start"), bundle.share(0, value)
@@ -105,8 +147,9 @@ def first_paint(browser, server, explorer, views):
     notebook.run("reuters = cs.datasets.fetch_reuters()")
     notebook.page.wait_for_timeout(2000)
     notebook.page.evaluate(STOPWATCH, [None, views])
+    notebook.page.evaluate(AXES_WATCH, len(views))
     notebook.start(f"cs.{explorer}")
-    [time] = wait(notebook, 1)
+    time = max(wait(notebook, 2))
     notebook.close()
     return time
 
@@ -122,13 +165,22 @@ def rows():
     with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
         server = driver.Server(Path(folder))
         try:
-            notebook = driver.Notebook(browser, server, port=slow_proxy(server.port))
-            yield row(
-                "Drag to new F1 and picture, 100,000 points, 120 ms round trip",
-                drag(notebook),
-                "95th under 33 ms",
-            )
-            notebook.close()
+            for n_points in WORDS:
+                notebook = driver.Notebook(
+                    browser, server, port=slow_proxy(server.port)
+                )
+                plane = show_plane(notebook, n_points)
+                yield row(
+                    f"Drag to new F1 and picture, {n_points:,} points",
+                    drag(notebook, plane),
+                    "95th under 33 ms",
+                )
+                yield row(
+                    f"Wheel to new axes and picture, {n_points:,} points",
+                    zoom(notebook, plane),
+                    "",
+                )
+                notebook.close()
             notebook = driver.Notebook(browser, server)
             yield row(
                 "Brush to linked plots, `earn`, 500 starts",

@@ -1,5 +1,6 @@
-"""Starting Voilà or JupyterLab on this machine only."""
+"""Starting Voilà or JupyterLab on this machine only, and behind a fresh token."""
 
+import json
 import os
 import secrets
 import shutil
@@ -8,15 +9,36 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import webbrowser
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import IO
 
 import nbformat
 
 HOST = "127.0.0.1"
 TOUR = "1-tour.ipynb"
+# By itself Voilà serves anyone, and under any host name.
+_VOILA = {
+    "auto_token": True,
+    "tornado_settings": {
+        "allow_remote_access": False,
+        # A page that closes ends its kernel, and Voilà gives it no XSRF token for that.
+        # The request still needs the login, the page's origin and the kernel's id.
+        "disable_check_xsrf": True,
+    },
+}
+# Warnings about the server's own code and defaults are of no use to its user, and no
+# option turns them off: importing Voilà switches some back on. Errors still show.
+_QUIETLY = """\
+import logging, runpy, sys
+logging.captureWarnings(True)
+logging.getLogger("tornado").setLevel(logging.ERROR)
+runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
+"""
 
 
 def notebooks() -> Path:
@@ -49,22 +71,25 @@ def serve_notebook(
     notebook.cells.insert(
         0, nbformat.v4.new_code_cell(f"import os\n\nos.chdir({str(Path.cwd())!r})")
     )
-    # Voilà also serves pictures from the notebook's folder, so that holds nothing else.
+    # Voilà also serves pictures from the notebook's folder, so it gets its own.
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, path := Path(folder) / "corpuscope.ipynb")
+        (Path(folder) / "voila.json").write_text(json.dumps({"Voila": _VOILA}))
         options = [
             str(path),
             f"--Voila.ip={HOST}",
             f"--port={port}",
+            "--Voila.port_retries=0",
             "--Voila.log_level=ERROR",
+            f"--Voila.config_file_paths={folder}",
             "--show_tracebacks=True",
         ]
-        _serve("voila", options, {}, port, "/", browser)
+        _serve("voila", options, port, "/", browser)
 
 
 def serve_lab(folder: Path, port: int | None, browser: bool) -> None:
-    """Run JupyterLab on a folder with a fresh token, until Ctrl-C."""
-    port, token = _free_port(port, 8888), secrets.token_hex(24)
+    """Run JupyterLab on a folder, until Ctrl-C."""
+    port = _free_port(port, 8888)
     options = [
         f"--ip={HOST}",
         f"--port={port}",
@@ -76,14 +101,7 @@ def serve_lab(folder: Path, port: int | None, browser: bool) -> None:
         "--log-level=ERROR",
         "--LabApp.log_level=ERROR",
     ]
-    _serve(
-        "jupyterlab",
-        options,
-        {"JUPYTER_TOKEN": token},
-        port,
-        f"/lab/tree/{TOUR}?token={token}",
-        browser,
-    )
+    _serve("jupyterlab", options, port, f"/lab/tree/{TOUR}", browser)
 
 
 def _free_port(wanted: int | None, usual: int) -> int:
@@ -99,30 +117,33 @@ def _free_port(wanted: int | None, usual: int) -> int:
 
 
 def _serve(
-    module: str,
-    options: list[str],
-    variables: dict[str, str],
-    port: int,
-    page: str,
-    browser: bool,
+    module: str, options: list[str], port: int, page: str, browser: bool
 ) -> None:
     if find_spec(module) is None:
         raise ValueError(
             f'This needs {module}. Install the "lab" extra: pip install ".[lab]".'
         )
-    command, address = (
-        [sys.executable, "-m", module, "--no-browser", *options],
-        f"http://{HOST}:{port}{page}",
-    )
+    token = secrets.token_hex(24)
+    address = f"http://{HOST}:{port}{page}?token={token}"
+    command = [sys.executable, "-c", _QUIETLY, module, "--no-browser", *options]
+    if import_module("zmq").has("curve"):
+        # Or other users of the machine could listen to the kernel's port.
+        command.append("--KernelManager.transport_encryption=auto")
     for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)
     # In a session of its own the server never sees Ctrl-C, so it asks no questions.
     server = subprocess.Popen(
         command,
-        env=os.environ | variables,
+        # Unlike the command line, the environment is hidden from other users.
+        env=os.environ | {"JUPYTER_TOKEN": token},
         stdin=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        errors="backslashreplace",
         start_new_session=True,
     )
+    stopping = threading.Event()
+    relay = threading.Thread(target=_relay, args=(server.stderr, stopping), daemon=True)
+    relay.start()
     try:
         while server.poll() is None and not _listening(port):
             time.sleep(0.1)
@@ -134,15 +155,24 @@ def _serve(
             if browser:
                 webbrowser.open(address)
         if server.wait():
+            relay.join(1)  # Its last words say why.
             raise OSError(f"{module} stopped with status {server.returncode}.")
     except KeyboardInterrupt:
         print("\nStopping.", file=sys.stderr)
     finally:
+        stopping.set()
         server.terminate()
         try:
             server.wait(20)
         except subprocess.TimeoutExpired:
             server.kill()
+
+
+def _relay(log: IO[str], stopping: threading.Event) -> None:
+    """Pass on the server's errors, but not its alarm at being asked to stop."""
+    for line in log:
+        if not stopping.is_set():
+            print(line, end="", file=sys.stderr, flush=True)
 
 
 def _listening(port: int) -> bool:

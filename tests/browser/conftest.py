@@ -25,3 +25,12 @@ def lab(browser, server):
     notebook.run("import time; docs = cs.datasets.load_scipy_docs()")
     yield notebook
     notebook.close()
+
+
+@pytest.fixture
+def fresh(browser, server):
+    """A page and a kernel for one test, which may ruin them."""
+    notebook = driver.Notebook(browser, server)
+    notebook.run("import time; docs = cs.datasets.load_scipy_docs()")
+    yield notebook
+    notebook.close()

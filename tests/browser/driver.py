@@ -1,6 +1,7 @@
 """Jupyter servers on loopback, and a notebook in Chromium with a real mouse."""
 
 import ast
+import io
 import json
 import os
 import re
@@ -12,9 +13,13 @@ import sys
 import time
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
 
 import nbformat
+import numpy as np
 from jupyter_client import BlockingKernelClient
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
 
 QUIET = {
@@ -22,6 +27,9 @@ QUIET = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
 }
+
+
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
 def find_chromium():
@@ -57,9 +65,9 @@ def chromium():
 
 
 class Server:
-    """One Jupyter server, which serves both JupyterLab and Notebook 7."""
+    """One Jupyter server. JupyterLab's serves Notebook 7 too."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, python=sys.executable, app="jupyterlab"):
         self.folder, self.port, self.token = folder, free_port(), secrets.token_hex(8)
         for name, settings in QUIET.items():
             path = folder / ".config/lab/user-settings" / f"{name}.jupyterlab-settings"
@@ -76,36 +84,75 @@ class Server:
         }
         variables = {
             "JUPYTER_TOKEN": self.token,
+            "PATH": f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}",
             "JUPYTER_CONFIG_DIR": str(folder / ".config"),
             "JUPYTER_RUNTIME_DIR": str(folder / ".runtime"),
         }
-        command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+        command = [python, "-m", app, "--no-browser", "--allow-root"]
         command += [f"--{name}={value}" for name, value in options.items()]
         with (folder / ".log").open("w") as log:
             self.process = subprocess.Popen(
-                command, env=os.environ | variables, stdout=log, stderr=log
+                command, cwd=folder, env=os.environ | variables, stdout=log, stderr=log
             )
         until(lambda: listening(self.port))
+
+    def new_notebook(self, code=""):
+        name = f"{uuid.uuid4().hex[:8]}.ipynb"
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        cells = [nbformat.v4.new_code_cell(code)]
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def address(self, name, app="lab", port=None):
+        workspace = f"lab/workspaces/{uuid.uuid4().hex[:8]}/tree"
+        route = workspace if app == "lab" else "notebooks"
+        return f"http://127.0.0.1:{port or self.port}/{route}/{name}?token={self.token}"
 
     def close(self):
         self.process.terminate()
         self.process.wait(30)
 
 
+class Kernel:
+    """A second line to a page's kernel, to see what Python holds."""
+
+    def __init__(self, server, kernel_id):
+        self.client = BlockingKernelClient()
+        path = server.folder / f".runtime/kernel-{kernel_id}.json"
+        self.client.load_connection_file(str(path))
+        self.client.start_channels(iopub=False, stdin=False, hb=False)
+        self.run("import json, corpuscope as cs")
+
+    def close(self):
+        self.client.stop_channels()
+
+    def run(self, code, expression="None"):
+        reply = self.client.execute(
+            code,
+            user_expressions={"value": expression},
+            silent=True,
+            reply=True,
+            timeout=300,
+        )["content"]
+        result = (
+            reply if reply["status"] != "ok" else reply["user_expressions"]["value"]
+        )
+        assert result["status"] == "ok", re.sub(
+            r"\x1b\[.*?m", "", "\n".join(result["traceback"])
+        )
+        return result["data"]["text/plain"]
+
+    def value(self, expression):
+        dumped = f"json.dumps({expression}, default=lambda v: v.tolist())"
+        return json.loads(ast.literal_eval(self.run("", dumped)))
+
+
 class Notebook:
     """An open notebook. `show` runs a cell; `value` asks the kernel directly."""
 
-    def __init__(
-        self, browser, server, width=1400, height=1500, app="lab", port=None, name=None
-    ):
-        if name is None:
-            name = f"{uuid.uuid4().hex[:8]}.ipynb"
-            kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-            cells = [nbformat.v4.new_code_cell()]
-            nbformat.write(
-                nbformat.v4.new_notebook(cells=cells, metadata=kernel),
-                server.folder / name,
-            )
+    def __init__(self, browser, server, width=1400, height=1500, app="lab", port=None):
+        self.name = server.new_notebook()
         self.page = browser.new_page(viewport={"width": width, "height": height})
         self.errors = []
         self.page.on(
@@ -115,30 +162,13 @@ class Notebook:
             ),
         )
         self.page.on("dialog", lambda dialog: dialog.accept())
-        route = (
-            f"lab/workspaces/{uuid.uuid4().hex[:8]}/tree"
-            if app == "lab"
-            else "notebooks"
-        )
-        root = f"http://127.0.0.1:{port or server.port}"
-        self.page.goto(f"{root}/{route}/{name}?token={server.token}")
-        kernel = (
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        )
-        self.page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=90_000)
+        self.page.goto(server.address(self.name, app, port))
+        self.page.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=90_000)
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
-        self.kernel = BlockingKernelClient()
-        self.kernel.load_connection_file(
-            str(
-                server.folder
-                / f".runtime/kernel-{self.page.evaluate(f'{kernel}.id')}.json"
-            )
-        )
-        self.kernel.start_channels(iopub=False, stdin=False, hb=False)
-        self.run("import corpuscope as cs")
+        self.kernel = Kernel(server, self.page.evaluate(f"{KERNEL}.id"))
 
     def close(self):
-        self.kernel.stop_channels()
+        self.kernel.close()
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.close()
 
@@ -166,32 +196,20 @@ class Notebook:
         self.page.locator(".cs-area[data-view]").first.wait_for()
         self.settle()
 
-    def run(self, code, expression="None"):
-        reply = self.kernel.execute(
-            code,
-            user_expressions={"value": expression},
-            silent=True,
-            reply=True,
-            timeout=300,
-        )["content"]
-        result = (
-            reply if reply["status"] != "ok" else reply["user_expressions"]["value"]
-        )
-        assert result["status"] == "ok", re.sub(
-            r"\x1b\[.*?m", "", "\n".join(result["traceback"])
-        )
-        return result["data"]["text/plain"]
+    def run(self, code):
+        self.kernel.run(code)
 
     def value(self, expression):
         self.settle()
-        return json.loads(
-            ast.literal_eval(
-                self.run(
-                    "import json",
-                    f"json.dumps({expression}, default=lambda v: v.tolist())",
-                )
-            )
-        )
+        return self.kernel.value(expression)
+
+    def soon(self, expression):
+        """Wait until an expression is true in the kernel."""
+        until(lambda: self.value(f"bool({expression})"), 30)
+
+    def throttle(self, rate):
+        self.session = self.page.context.new_cdp_session(self.page)
+        self.session.send("Emulation.setCPUThrottlingRate", {"rate": rate})
 
     def settle(self):
         settle(self.page)
@@ -219,7 +237,22 @@ class View:
         self.area = self.root.locator(".cs-area")
 
     def __getitem__(self, name):
-        return self.root.locator(f"[data-name='{name}'], [data-score='{name}']")
+        own = f".cs-is-{name}"
+        return self.root.locator(
+            f"{own}:is(button, .cs-note), {own} :is(input, select), "
+            f"[data-score='{name}'], .cs-note .cs-{name}"
+        )
+
+    def unfold(self):
+        self["more"].click()
+        self.root.locator(".cs-folded > *").first.wait_for()
+        settle(self.page)
+        return self
+
+    def choose(self, name, words):
+        """Choose from a menu, whose options ipywidgets knows by their words."""
+        self[name].select_option(words)
+        settle(self.page)
 
     def button(self, words):
         return self.root.get_by_role("button", name=words, exact=True)
@@ -266,6 +299,17 @@ class View:
         if key:
             self.page.keyboard.up(key)
         settle(self.page)
+
+    def centre_of(self, colour):
+        """Return the middle of the pixels of one colour on screen, as `share` would."""
+        pixels = imread(io.BytesIO(self.area.screenshot()))[..., :3]
+        rows, columns = np.nonzero(np.abs(pixels - to_rgb(colour)).max(axis=2) < 0.1)
+        assert len(rows), f"nothing is {colour}"
+        height, width, _ = pixels.shape
+        return (columns.mean() + 0.5) / width, (rows.mean() + 0.5) / height
+
+    def picture(self):
+        return self.area.locator("canvas").evaluate("canvas => canvas.toDataURL()")
 
     def counts(self, part):
         return [

@@ -1,6 +1,14 @@
+import io
+import re
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
 from playwright.sync_api import expect
+
+from corpuscope.figures.style import GROUP_COLOURS
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -19,7 +27,7 @@ def test_brushing_the_bundle_picks_runs_and_lists_their_subset(lab, plots):
     )
     window = curves[:, steps.index(40) : steps.index(50) + 1]
     middle = (window.max(axis=1).min() + window.min(axis=1).max()) / 2
-    bundle.drag(bundle.share(40, curves.max()), bundle.share(50, middle))
+    bundle.drag(bundle.share(40, window.max() + 0.02), bundle.share(50, middle))
     expected = np.flatnonzero(window.max(axis=1) >= middle).tolist()
     assert 0 < len(expected) < len(curves)
     assert lab.value("[e.runs, e.step]") == [expected, 45]
@@ -65,17 +73,18 @@ def test_brushing_traces_adds_subtracts_and_keeps_groups(lab, plots):
         [],
     ]
     expect(traces.root.locator(".cs-legend")).to_contain_text("middle")
-    groups["recall"].select_option("middle")
-    lab.settle()
+    groups.choose("recall", f"middle ({len(chosen)})")
     lab.view("search")["restart"].click()
     assert set(lab.value("e.bundle.ids[e.search.start]")) == chosen
     expect(traces.root).to_contain_text("your search")
-    groups["forget"].click()
+    groups.unfold()["forget"].click()
     assert lab.value("e.groups") == {}
 
 
 def test_the_cursor_is_dragged_played_nudged_and_set(lab, plots):
     bundle, traces = plots
+    bundle.button("all steps").click()
+    lab.settle()
     bundle.drag(
         (bundle.share(lab.value("e.step"), 0)[0], 0.98), (bundle.share(150, 0)[0], 0.98)
     )
@@ -97,8 +106,7 @@ def test_the_cursor_is_dragged_played_nudged_and_set(lab, plots):
 def test_a_click_on_a_bunch_and_hovering(lab, plots):
     bundle, traces = plots
     bunch = lab.value("e.bundle.bunches(e.step)[0]")
-    box = bundle.root.get_by_text(f"{len(bunch)} runs").bounding_box()
-    lab.page.mouse.click(box["x"] + 9, box["y"] + 5)
+    bundle.button(f"{len(bunch)} runs").click()
     assert lab.value("e.runs") == bunch
     highest, value = lab.value(
         "[(d := e.search.dissimilarities()[:, -1]).argmax(), d.max()]"
@@ -110,9 +118,9 @@ def test_a_click_on_a_bunch_and_hovering(lab, plots):
 
 
 def test_settings_recompute_and_a_failure_is_shown(lab, plots):
-    controls = lab.view("search")
+    controls = lab.view("search").unfold()
     controls["category"].select_option("linalg")
-    controls["weighting"].select_option("tf")
+    controls["weighting"].select_option("counts")
     controls["statistic"].select_option("gap")
     controls.type("n_starts", "40")
     controls.type("m0", "3")
@@ -136,7 +144,7 @@ def test_the_latest_request_wins_and_long_work_shows_progress(lab, plots):
     for name in ("fft", "io", "sparse", "signal"):
         lab.view("search")["category"].select_option(name)
     assert lab.value("opened") == ["fft", "signal"]
-    lab.view("search")["envelopes"].click()
+    lab.view("search").unfold()["envelopes"].click()
     expect(lab.view("status")["work"]).to_contain_text("Simulating")
     expect(plots[0].root.locator(".cs-legend")).to_contain_text(
         "envelopes", timeout=60_000
@@ -145,7 +153,7 @@ def test_the_latest_request_wins_and_long_work_shows_progress(lab, plots):
 
 def test_a_large_search_shows_at_once_and_the_stop_button_ends_it(lab):
     lab.show("e = cs.ForwardSearchExplorer(docs, '*', n_starts=20); e")
-    search, status = lab.view("search"), lab.view("status")
+    search, status = lab.view("search").unfold(), lab.view("status")
     # A first step that outlasts the test, however fast the machine.
     lab.run(
         "from unittest.mock import patch\n"
@@ -178,3 +186,88 @@ def test_a_slow_cell_shows_its_progress_and_leaves_no_line(lab):
     expect(outputs.first).to_contain_text("Writing... 00:0", timeout=30_000)
     expect(outputs.last).to_have_text("done", timeout=30_000)
     assert "".join(outputs.all_inner_texts()).strip() == "done"
+
+
+def test_the_bundle_opens_on_its_bunches_in_their_groups_colours(lab, plots):
+    bundle, _ = plots
+    assert 120 < bundle.limits()[1] < 160
+    lab.run("e.step = 80; e.groups = {}")
+    expect(bundle.area).to_contain_text("m = 80")
+    heights = lab.value(
+        "[e.bundle.min_dissimilarity[b[0], 100 - e.m0] for b in e.bundle.bunches(80)]"
+    )
+    labels, thickness = bundle.root.locator(".cs-bunches button"), []
+    for number, height in enumerate(heights):
+        labels.nth(number).click()
+        lab.settle()
+        lab.view("groups")["keep"].click()
+        lab.run("e.runs = ()")
+        colour = np.array(to_rgb(GROUP_COLOURS[number]))
+        lab.page.wait_for_timeout(300)
+        lab.settle()
+        # Well beyond the cursor, the bunch still has its group's colour.
+        pixels = imread(io.BytesIO(bundle.area.screenshot()))[..., :3]
+        u, v = bundle.share(100, height)
+        own = np.abs(pixels - colour).max(axis=2) < 0.1
+        column = np.flatnonzero(own[:, int(u * pixels.shape[1])])
+        assert column.mean() / len(pixels) == pytest.approx(v, abs=0.03)
+        thickness.append(
+            own[:, int(0.35 * own.shape[1]) : int(0.45 * own.shape[1])].sum()
+        )
+        label = labels.nth(number).bounding_box()
+        assert label["y"] + label["height"] <= bundle.area.bounding_box()["y"]
+    assert thickness[0] > thickness[1] > 0
+
+
+def test_play_starts_from_the_selection_and_names_every_change(lab):
+    lab.show(
+        "natives, strangers = (docs.category(c).ids for c in ('linalg', 'ndimage'))\n"
+        "e = cs.ForwardSearchExplorer(docs.take(natives + strangers[:8]), '*')\n"
+        "e.selection, e.step = natives[:4] + strangers[:3], 60; e"
+    )
+    bundle = lab.view("bundle")
+    lab.view("search")["restart"].click()
+    assert lab.value("e.step") == 7
+    bundle.root.locator(".cs-footer").evaluate("""footer => {
+      window.captions = [];
+      new MutationObserver(() => captions.push(footer.textContent))
+        .observe(footer, { childList: true });
+    }""")
+    bundle.button("play").click()
+    lab.soon("e.step > 20")
+    bundle.button("pause").click()
+    captions, left = lab.page.evaluate("captions"), 0
+    subsets = lab.value("[e.bundle.ids[e.search.subset(m)] for m in range(7, 21)]")
+    for m, (before, after) in enumerate(pairwise(map(set, subsets)), 8):
+        caption = next(caption for caption in captions if f"m = {m}." in caption)
+        parts = caption.split("In: ")
+        for words, ids in zip(parts, (before - after, after - before), strict=True):
+            named = sum(bool(re.search(rf"{id_}\b", words)) for id_ in ids)
+            unnamed = sum(map(int, re.findall(r"and (\d+) more", words)))
+            assert (named, unnamed) == (min(len(ids), 4), max(len(ids) - 4, 0))
+        left += len(before - after)
+    assert left
+    assert len(lab.value("e.selection")) == 7
+
+
+def test_no_group_is_lost_to_a_double_click_or_a_name_used_twice(lab, plots):
+    groups, before = lab.view("groups").unfold(), lab.value("e.groups")
+    for ids in (["stats.norm"], ["stats.t"]):
+        lab.run(f"e.selection = {ids}")
+        expect(groups["keep"]).to_be_enabled()
+        groups["title"].press_sequentially("mine")
+        groups["title"].press("Enter")
+        assert lab.value("e.groups") == before | {"mine": ["stats.norm"]}
+    expect(groups["error"]).to_contain_text("“mine” already")
+    assert lab.value("e.selection") == ["stats.t"]
+    expect(groups["title"]).to_have_value("mine")
+
+    groups.choose("recall", "mine (1)")
+    groups["forget"].dblclick()
+    assert lab.value("e.groups") == before
+    expect(groups["forgotten"]).to_have_text("Forgot “mine”.")
+    groups["forget_all"].dblclick()
+    assert lab.value("e.groups") == {}
+    for _ in range(2):
+        groups["restore"].click()
+    assert lab.value("e.groups") == before | {"mine": ["stats.norm"]}

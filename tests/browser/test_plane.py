@@ -83,7 +83,7 @@ def test_points_on_the_line_and_vertical_lines(lab, plane):
         assert plane.counts("train") != counts
         assert_counts_agree(lab, plane)
     lab.run("e.fit('best')")
-    expect(lab.view("line")["slope"]).not_to_have_value("-inf")
+    expect(lab.view("line").unfold()["slope"]).not_to_have_value("-inf")
     lab.settle()
     pivot, handle = plane.handles()
     plane.drag(handle, (pivot[0], 0.1))
@@ -137,7 +137,7 @@ def test_counts_select_their_documents(lab, plane):
 
 
 def test_buttons_fields_keys_and_the_heat_map_place_the_line(lab, plane):
-    controls = lab.view("line")
+    controls = lab.view("line").unfold()
     for method in ("ar", "best", "svm", "far"):
         controls[method].click()
         model = (
@@ -147,7 +147,7 @@ def test_buttons_fields_keys_and_the_heat_map_place_the_line(lab, plane):
         assert lab.value("e.line") == pytest.approx(
             lab.value(f"{model}.lines_[docs.categories.index('signal')]")
         )
-    controls["fold"].select_option("2")
+    controls["fold"].select_option(index=2)
     controls["region"].click()
     expect(plane.root.locator(".cs-tried")).to_have_count(16)
     expect(plane.root.locator(".cs-fitted")).to_have_count(2)
@@ -207,3 +207,21 @@ def test_a_reloaded_page_is_still_live(lab, plane):
     lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
     assert_counts_agree(lab, plane)
     assert_turns_to(lab, plane, (0.8, 0.2))
+
+
+def test_among_very_many_points_the_counts_and_the_crosses_follow_a_drag(lab):
+    lab.show(
+        "import numpy as np; rng = np.random.default_rng(0)\n"
+        "labels = rng.integers(2, size=30_000)\n"
+        "vectors = rng.normal(size=(30_000, 6)) + labels[:, None]\n"
+        "split = ['train', 'test'] * 15_000\n"
+        "many = cs.Corpus.from_matrix(vectors, labels, split=split)\n"
+        "e = cs.CategorySpaceExplorer(many); e"
+    )
+    plane = lab.view("plane")
+    before, middle = plane.picture(), np.mean(plane.handles(), axis=0)
+    plane.drag(middle, middle - [0.1, 0.1], release=False)
+    during = plane.picture()
+    lab.page.mouse.up()
+    assert_counts_agree(lab, plane)
+    assert before != during == plane.picture()

@@ -1,8 +1,3 @@
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
 
@@ -17,7 +12,7 @@ MARKUP = "<img src=x onerror=window.pwned=1> $5 and $6"
 def test_from_a_suspect_to_a_corrected_file(lab, server, topics):
     topics.write(server.folder / "in.csv")
     lab.show("e = cs.explore(cs.read('in.csv'), 'bee'); e")
-    review = lab.view("review")
+    review = lab.view("review").unfold()
     review.button("Run the audit").click()
     expect(lab.view("reader").root).to_contain_text("Reads like 'ant', not 'cod'")
     assert lab.value("[e.category, e.selection]") == ["cod", ["a0"]]
@@ -27,8 +22,8 @@ def test_from_a_suspect_to_a_corrected_file(lab, server, topics):
     review["save"].click()
     expect(review["saved"]).to_contain_text("saved in decisions.jsonl")
     lab.run("e.selection = ['b1', 'b2']")
-    expect(review["target"]).to_contain_text("all 2 selected")
-    review["target"].select_option("all")
+    expect(review["target"]).to_contain_text("For all 2 selected")
+    review["target"].select_option("For all 2 selected")
     for action, label, labels in (
         ("add", "Cod", ["bee", "cod"]),
         ("remove", "bee", ["cod"]),
@@ -77,17 +72,12 @@ def test_both_papers_share_one_selection_on_reuters(lab):
         (lambda: traces.drag((0.9, 0.01), (0.99, 0.3)), plane),
         (plane["test-fn"].click, traces),
     ):
-        before = follower.root.locator("canvas").evaluate(
-            "canvas => canvas.toDataURL()"
-        )
+        before = follower.picture()
         act()
         assert lab.value(
             "bool(e.selection) and e.points.positive[list(e.selection)].all()"
         )
-        assert (
-            follower.root.locator("canvas").evaluate("canvas => canvas.toDataURL()")
-            != before
-        )
+        assert follower.picture() != before
 
 
 @pytest.mark.parametrize("width", [1000, 1920, 1400])
@@ -104,7 +94,7 @@ def test_nothing_sticks_out_and_the_dark_theme_is_followed(lab, width):
     )
     if width == 1920:
         corner = (
-            "document.querySelector('[data-view=plane] "
+            "document.querySelector('[data-view=plane] .cs-area "
             "canvas').getContext('2d').getImageData(0, 0, 1, 1).data[0]"
         )
         for theme, test in (("Dark", "< 60"), ("Light", "> 200")):
@@ -137,9 +127,13 @@ def test_users_text_stays_text(lab):
         "documents",
         "queue",
         "reader",
-        "review",
     ):
         expect(lab.view(name).root).to_contain_text(MARKUP)
+    option = lab.view("review").root.locator("datalist option").first
+    assert option.get_attribute("value").startswith(MARKUP)
+    lab.view("groups")["title"].fill(MARKUP)
+    lab.view("groups")["keep"].click()
+    expect(lab.view("groups")["error"]).to_contain_text(MARKUP)
     expect(lab.page.locator(".jp-RenderedHTML table").first).to_contain_text(MARKUP)
     lab.page.wait_for_timeout(1000)
     assert lab.page.locator(".jp-OutputArea :is(img, mjx-container)").count() == 0
@@ -161,6 +155,74 @@ def test_the_reader_pages_through_a_long_text(lab):
     }
 
 
+def test_a_decision_takes_the_label_on_screen_however_late_python_is(lab):
+    lab.show("e = cs.explore(docs, 'fft'); e.selection = ['fft.fft']; e")
+    review = lab.view("review").unfold()
+    lab.run("e._review.observe(lambda change: time.sleep(1), 'revision')")
+    for label in ("one", "two", "three"):
+        review["label"].fill(label)
+        review["add"].click()
+    labels = lab.value("e.corrected().take(['fft.fft']).labels")
+    assert labels == [["fft", "one", "two", "three"]]
+
+
+def test_views_in_a_users_box_keep_their_titles_and_their_widths(lab):
+    lab.page.set_viewport_size({"width": 1100, "height": 1500})
+    lab.show(
+        "from ipywidgets import HBox, VBox; e = cs.explore(docs, 'stats')\n"
+        "rows = [('bundle', 'plane'), ('documents', 'reader')]\n"
+        "VBox([HBox([e.views[name] for name in row]) for row in rows])"
+    )
+    bundle, widths = lab.view("bundle"), set()
+    for step in (20, 21, 22, 90):
+        lab.run(f"e.step = {step}; e.focus = e.bundle.ids[{step}]")
+        expect(bundle.root.locator(".cs-footer")).to_contain_text(f"m = {step}")
+        boxes = lab.page.locator(".cs-view").all()
+        widths |= {round(box.bounding_box()["width"]) for box in boxes}
+    assert len(widths) == 1
+    for title in lab.page.locator(".cs-title").all():
+        assert title.bounding_box()["height"] < 20
+    cell = lab.view("documents").root.locator("td.cs-main").first
+    assert cell.bounding_box()["width"] > 0.4 * widths.pop()
+    lab.page.set_viewport_size({"width": 1400, "height": 1500})
+
+
+@pytest.mark.parametrize("place", [".cs-area", ".cs-is-title input", "tbody tr"])
+def test_ctrl_s_saves_and_bare_letters_leave_the_cells_alone(lab, server, place):
+    code = f"e = cs.CategorySpaceExplorer(docs); e  # {place}"
+    lab.show(code)
+    lab.page.locator(f".cs-view {place}").first.click()
+    lab.page.keyboard.type("xab")
+    lab.page.keyboard.press("Control+s")
+    saved = server.folder / lab.name
+    driver.until(lambda: code in saved.read_text(), 20)
+    assert lab.page.locator(".jp-Cell").count() == 1
+
+
+def test_round_two_is_played_in_the_list(lab):
+    lab.show("e = cs.Game(docs, random_state=1); e.round = 2; e")
+    table = lab.view("documents")
+    table.button("enters").click()
+    table.button("enters ▴").click()
+    lab.settle()
+    ids, rows = list(map(int, table.column(1))), table.root.locator("tbody tr")
+    rows.nth(1).click()
+    assert lab.value("[e.selection, e.focus]") == [[ids[1]], ids[1]]
+    for number in (0, 2, 3):
+        rows.nth(number).click(modifiers=["Shift"])
+    rows.nth(2).click(modifiers=["Alt"])
+    rows.nth(0).click()  # Reading a selected document changes nothing else.
+    assert lab.value("[e.selection, e.focus]") == [[ids[1], ids[0], ids[3]], ids[0]]
+    assert list(map(int, table.column(1))) == ids
+    expect(table.root.locator("tr.cs-selected")).to_have_count(3)
+    rows.nth(3).dblclick()
+    assert lab.value("e.selection") == [ids[3]]
+    lab.view("puzzle")["commit"].dblclick()
+    expect(lab.view("puzzle")["marks"]).to_contain_text("You caught")
+    lab.settle()
+    expect(lab.view("status")["error"]).to_have_count(0)
+
+
 def test_the_game(lab):
     lab.show("e = cs.Game(docs, random_state=1); e")
     puzzle, plane = lab.view("puzzle"), lab.view("plane")
@@ -175,73 +237,3 @@ def test_the_game(lab):
     expect(puzzle["marks"]).to_contain_text(
         f"recall {lab.value('e.marks')['recall']:.2f}"
     )
-
-
-def drag_moves_f1(page):
-    plane = driver.View(page, "plane")
-    plane.root.locator(".cs-handle").first.wait_for(timeout=120_000)
-    before = plane.counts("train")
-    plane.drag(plane.handles()[1], (0.9, 0.8))
-    assert plane.counts("train") != before
-    plane["train-tp"].click()
-    expect(
-        page.locator(
-            "[data-view=documents] b", has_text=f"{plane.counts('train')[0]} selected"
-        ).first
-    ).to_be_visible()
-
-
-def test_notebook_7(browser, server):
-    notebook = driver.Notebook(browser, server, app="notebook")
-    notebook.show("cs.explore(cs.datasets.load_scipy_docs())")
-    drag_moves_f1(notebook.page)
-    notebook.close()
-
-
-@contextmanager
-def command(folder, *arguments):
-    port = driver.free_port()
-    call = [
-        sys.executable,
-        "-m",
-        "corpuscope",
-        *arguments,
-        "--no-browser",
-        "--port",
-        str(port),
-    ]
-    with subprocess.Popen(
-        call, cwd=folder, stdout=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            address = next(line for line in process.stdout if "http" in line).split()[
-                -1
-            ]
-            assert address.startswith(f"http://127.0.0.1:{port}/")
-            yield address
-        finally:
-            process.send_signal(signal.SIGINT)
-    assert process.returncode == 0
-    assert not driver.listening(port)
-
-
-@pytest.mark.parametrize("file", [[], ["it's.csv"]])
-def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, file):
-    topics.write(tmp_path / "it's.csv")
-    with command(tmp_path, "demo", *file) as address, browser.new_page() as page:
-        page.goto(address, timeout=120_000)
-        drag_moves_f1(page)
-        driver.View(page, "review")["write"].click()
-        expect(driver.View(page, "review").root).to_contain_text("Wrote")
-    assert len(list(tmp_path.glob("*corrected.csv"))) == 1
-
-
-def test_lab_keeps_a_users_edits_and_needs_its_token(browser, tmp_path):
-    (tmp_path / "1-tour.ipynb").write_text("mine")
-    with command(tmp_path, "lab", ".") as address, browser.new_page() as page:
-        root, token = address.split("/lab/")[0], address.split("?")[1]
-        assert page.request.get(f"{root}/api/contents").status == 403
-        assert (
-            len(page.request.get(f"{root}/api/contents?{token}").json()["content"]) == 7
-        )
-    assert (tmp_path / "1-tour.ipynb").read_text() == "mine"

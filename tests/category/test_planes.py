@@ -98,10 +98,8 @@ def test_points_on_the_line_are_rejected_and_vertical_lines_have_a_side():
 
 @pytest.mark.parametrize("focused", [False, True])
 def test_the_angular_search_follows_the_papers_algorithms(docs, focused):
-    x, y, positive = (
-        column.to_numpy()
-        for _, column in cs.CategorySpaceExplorer(docs, "stats").points.items()
-    )
+    points = cs.CategorySpaceExplorer(docs, "stats").points
+    x, y, positive = (points[name].to_numpy() for name in ("x", "y", "positive"))
     search = AngularRegion(n_folds=4, n_intercepts=10, n_slopes=15).search(
         x, y, positive, np.random.default_rng(0), focused=focused
     )

@@ -5,7 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from ipywidgets.widgets.widget import _instances
+from ipywidgets.widgets import widget
 from sklearn.metrics import f1_score
 
 import corpuscope as cs
@@ -14,6 +14,10 @@ from corpuscope.state import search as search_state
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+# ipywidgets 7 keeps its list of open widgets elsewhere.
+_instances = (
+    widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets
+)
 KINDS = [cs.ForwardSearchExplorer, cs.CategorySpaceExplorer, cs.explore, cs.Game]
 
 
@@ -99,7 +103,7 @@ def test_a_large_category_declares_its_batches_and_its_sample():
     explorer.runs, explorer.step = [1], 3001
     explorer.start_from(range(700))
     assert "batches" in explorer.views["bundle"].scene["titles"][0]
-    assert "of 5,200 are drawn" in explorer.views["traces"].marks["caption"]
+    assert "of 5,200 are drawn" in explorer.views["traces"].emphasis["caption"]
 
 
 @pytest.mark.parametrize("part", ["all", "train", "test"])

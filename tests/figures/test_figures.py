@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import corpuscope as cs
@@ -40,3 +42,14 @@ def test_names_are_not_mathematics(topics):
     )
     figure.draw_without_rendering()
     assert name in [text.get_text().strip() for text in ax.get_legend().get_texts()]
+
+
+def test_one_picked_run_shows_on_the_heavy_curve_of_all_runs(topics):
+    bundle, figure = cs.random_starts(topics, random_state=0), Figure(dpi=200)
+    ax = cs.figures.plot_bundle(bundle, runs=[3], ax=figure.add_subplot())
+    ax.get_legend().remove()
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    red, _, blue, _ = np.asarray(canvas.buffer_rgba()).astype(int).T
+    column, _ = ax.transData.transform((bundle.steps[-5], 0))
+    assert (red - blue)[int(column)].max() > 80

@@ -1,7 +1,5 @@
 """What every explorer shares: live attributes, layout, a picture, and closing."""
 
-import base64
-import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +10,7 @@ import traitlets
 from IPython.display import display
 
 from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.explorers.picture import give_way, is_ever_seen, picture_of
 from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
 from corpuscope.utils.sampling import draw_seed
@@ -20,7 +19,7 @@ from corpuscope.views.base import View, taking_turn
 from corpuscope.views.plot import Plot
 
 
-class Live(traitlets.TraitType[Any, Any]):
+class Live(traitlets.TraitType):  # type: ignore[type-arg]
     """A trait whose value lives in an explorer's state, so that it can be observed."""
 
     def __init__(
@@ -37,6 +36,15 @@ class Live(traitlets.TraitType[Any, Any]):
         """Write to the state. A refused value raises, and changes nothing."""
         with obj._working():
             self.write(obj, value)
+
+
+def _bundle_of(widget: Any) -> dict[str, Any]:
+    """Return a widget's output, for which ipywidgets 7 has no method."""
+    view = widget.get_view_spec()
+    return {
+        "application/vnd.jupyter.widget-view+json": view,
+        "text/plain": repr(widget),
+    }
 
 
 class Explorer(ipywidgets.VBox):  # type: ignore[misc]
@@ -74,8 +82,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     def _show(self, children: list[Any], *states: traitlets.HasTraits) -> None:
         """Become a widget, and pass the states' changes on to observers."""
-        super().__init__(children)
-        self.add_class("cs-explorer")
+        super().__init__(children, _dom_classes=["cs-explorer"])
         self._blank = self._box([])
         self._states, self._seen = [self._selection, *states], self._live_values()
         for state in self._states:
@@ -92,35 +99,25 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
         The picture travels with an empty widget, which hides it wherever widgets run.
         """
-        display(super()._repr_mimebundle_(), raw=True)
+        display(_bundle_of(self), raw=True)
+        if not is_ever_seen():
+            return
         # The kernel sends from another thread, which the drawing would hold up.
         sys.stdout.flush()
-        display(
-            self._repr_mimebundle_()
-            | self._blank._repr_mimebundle_()
-            | {"text/plain": ""},
-            raw=True,
-        )
+        give_way()
+        picture = self._repr_mimebundle_() | _bundle_of(self._blank)
+        display(picture | {"text/plain": ""}, raw=True)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         """Add a picture, for GitHub and other places that run no widgets."""
-        bundle: dict[str, Any] = super()._repr_mimebundle_(**kwargs)
+        bundle = _bundle_of(self)
         plots = [
             view
             for view in self._pictured()
             if isinstance(view, Plot) and "extent" in view.scene
         ]
         if plots:
-            from matplotlib.figure import Figure  # Slow to import.
-
-            figure, picture = Figure(figsize=(4.6 * len(plots), 3.4)), io.BytesIO()
-            figure.subplots_adjust(
-                0.16 / len(plots), 0.14, 1 - 0.05 / len(plots), 0.97, wspace=0.25
-            )
-            for number, plot in enumerate(plots, 1):
-                plot._sketch(figure.add_subplot(1, len(plots), number))
-            figure.savefig(picture, format="png", dpi=72)
-            bundle["image/png"] = base64.b64encode(picture.getvalue()).decode()
+            bundle["image/png"] = picture_of(plots)
         return bundle
 
     def close(self) -> None:

@@ -19,6 +19,7 @@ from corpuscope.views.controls.plane import PlaneControls
 from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.plane import PlaneView
+from corpuscope.views.preload import preloading
 from corpuscope.views.reader import ReaderView
 from corpuscope.views.surface import SurfaceView
 
@@ -51,7 +52,7 @@ class Separating(Explorer):
 
     @property
     def points(self) -> pd.DataFrame:
-        """The documents shown, by id: `x`, `y` and `positive`."""
+        """The documents shown, by id: `x`, `y`, `positive` and `split`."""
         return self._state.points()
 
     @property
@@ -154,6 +155,7 @@ class CategorySpaceExplorer(Separating):
     )
 
     @busy("Opening the explorer")
+    @preloading()
     def __init__(
         self,
         corpus: Corpus,

@@ -120,6 +120,7 @@ def write_notebook(
                 search.result.documents._ids_at(search.shown.search.start),
             )
         )
+        lines.append(f"bench.step = {literal(search.step)}")
     chosen = {
         "groups": selection.groups,
         "selection": selection.ids,

@@ -15,6 +15,7 @@ from corpuscope.views.controls.puzzle import PuzzleControls
 from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.plane import PlaneView
+from corpuscope.views.preload import preloading
 from corpuscope.views.reader import ReaderView
 from corpuscope.views.traces import TracesView
 
@@ -50,6 +51,7 @@ class Game(Explorer):
     )
 
     @busy("Opening the game")
+    @preloading()
     def __init__(self, corpus: Corpus | None = None, *, random_state: Seed = 0) -> None:
         self._begin(load_scipy_docs() if corpus is None else corpus, None, random_state)
         self._puzzle = puzzle = Puzzle(self.corpus, self._seed)
@@ -58,7 +60,9 @@ class Game(Explorer):
             PuzzleControls(puzzle, status), StatusBar(status, f"Puzzle {self._seed}")
         )
         plots = self._add(
-            BundleView(puzzle.hunt, status), TracesView(puzzle.hunt, status)
+            # Strangers show at the end of the curves, and not in the bunches.
+            BundleView(puzzle.hunt, status, whole=True),
+            TracesView(puzzle.hunt, status),
         )
         lists = self._add(
             *(

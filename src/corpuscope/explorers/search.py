@@ -15,6 +15,7 @@ from corpuscope.views.controls.groups import GroupControls
 from corpuscope.views.controls.search import SearchControls
 from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
+from corpuscope.views.preload import preloading
 from corpuscope.views.reader import ReaderView
 from corpuscope.views.traces import TracesView
 
@@ -70,7 +71,7 @@ class Searching(Explorer):
         return str(self._search.result.verdict.sentence)
 
     def start_from(self, ids: Iterable[Id]) -> None:
-        """Run one more search from these documents, and show its traces."""
+        """Run one more search from these documents, and go back to its first step."""
         with self._working():
             self._search.start_from(ids)
 
@@ -124,13 +125,15 @@ class ForwardSearchExplorer(Searching):
     statistic : {"min_dissimilarity", "max_dissimilarity", "gap"}
         What the bundle shows.
     views : dict of str to widget
-        The panels, to place in a layout of your own. Plots have `figure()` and
-        `save(path)`.
+        The panels, to place in a layout of your own. A plot has `bqplot`, its live
+        figure; `scales`, which hold the zoom and take marks of your own; and
+        `figure()` and `save(path)`, which give what is on screen.
     """
 
     category = _setting("category")
 
     @busy("Opening the explorer")
+    @preloading()
     def __init__(
         self,
         corpus: Corpus,

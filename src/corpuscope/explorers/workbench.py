@@ -22,6 +22,7 @@ from corpuscope.views.controls.groups import GroupControls
 from corpuscope.views.controls.review import ReviewControls
 from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
+from corpuscope.views.preload import preloading
 from corpuscope.views.queue import QueueView
 from corpuscope.views.reader import ReaderView
 
@@ -44,6 +45,7 @@ class Workbench(Searching, Separating):
     )
 
     @busy("Opening the workbench")
+    @preloading()
     def __init__(
         self,
         corpus: Corpus,

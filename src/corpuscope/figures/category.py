@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,10 +14,13 @@ from corpuscope.category.lines import DIAGONAL, Line, as_line, f1_grid, neighbou
 from corpuscope.category.planes import SPACES
 from corpuscope.figures import style
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.typing import Id
+from corpuscope.utils.typing import Bools, Floats, Id
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# More points than this make an SVG or a PDF slow to open, and become pixels in it.
+_MOST_VECTOR_POINTS = 5000
 
 
 def plot_plane(
@@ -58,46 +61,21 @@ def plot_plane(
         if line is None
         else as_line(line).accepts(x, y) != positive
     )
-    for mask, marker, colour, label in (
-        (~positive & ~wrong, ".", "rest", "the rest"),
-        (positive & ~wrong, ".", "category", "the category"),
-        (~positive & wrong, "x", "rest", "false positive"),
-        (positive & wrong, "x", "category", "false negative"),
-        (points.index.isin(list(selection)), "o", "selected", "selected"),
+    for inside, colour, names in (
+        (~positive, "rest", ("the rest", "false positive")),
+        (positive, "category", ("the category", "false negative")),
     ):
-        if mask.any():
-            fill = "none" if marker == "o" else None
-            axes.plot(
-                x[mask],
-                y[mask],
-                marker,
-                ms=4,
-                color=style.PALETTE[colour],
-                mfc=fill,
-                label=label,
-                rasterized=len(x) > 5000,
-            )
+        own = x[inside], y[inside], wrong[inside]
+        draw_points(axes, *own, style.PALETTE[colour], names)
+    selected = points.index.isin(list(selection))
+    draw_rings(axes, x[selected], y[selected])
     axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
-    _draw(axes, DIAGONAL, style.PALETTE["rest"], ":", "diagonal")
+    draw_line(axes, DIAGONAL, style.PALETTE["rest"], ":", "diagonal")
     if vertex is not None:
-        edges, ends = (
-            region_of(x, y, positive, vertex),
-            np.array([0, max(axes.get_xlim(), key=abs)]),
-        )
-        low, high = (edge.slope * ends + vertex for edge in edges)
-        axes.fill_between(
-            ends,
-            low,
-            high,
-            color=style.group_colour(2),
-            alpha=0.15,
-            label="angular region",
-        )
-        for edge, colour in zip(edges, ("category", "rest"), strict=True):
-            _draw(axes, edge, style.PALETTE[colour], "--", None)
+        draw_region(axes, region_of(x, y, positive, vertex))
     if line is not None:
-        _draw(axes, as_line(line), "black", "-", "the line")
-    style.add_legend(axes, "upper left" if space != "evidence" else "upper right")
+        draw_line(axes, as_line(line), "black", "-", "the line")
+    style.add_legend(axes)
     return axes
 
 
@@ -124,14 +102,75 @@ def plot_f1_surface(
     axes = style.titled(ax, "Slope", "Intercept")
     x, y, positive = (points[name].to_numpy() for name in ("x", "y", "positive"))
     slopes, intercepts = neighbourhood(x, y, line)
-    grid = f1_grid(x, y, positive, slopes, intercepts)
-    mesh = axes.pcolormesh(slopes, intercepts, grid.T, cmap="viridis", rasterized=True)
-    axes.figure.colorbar(mesh, label="F1")
-    axes.plot(line.slope, line.intercept, "o", color="white", mec="black")
+    draw_surface(axes, slopes, intercepts, f1_grid(x, y, positive, slopes, intercepts))
+    draw_spot(axes, line)
     return axes
 
 
-def _draw(axes: Axes, line: Line, colour: str, dashes: str, label: str | None) -> None:
+def draw_points(
+    axes: Axes,
+    x: Floats,
+    y: Floats,
+    wrong: Bools,
+    colour: str,
+    labels: tuple[str | None, str | None] = (None, None),
+) -> None:
+    """Draw documents in one colour: as dots, and as crosses above them if wrong."""
+    for mask, marker, label in zip((~wrong, wrong), ".x", labels, strict=True):
+        if mask.any():
+            axes.plot(
+                x[mask],
+                y[mask],
+                marker,
+                ms=4,
+                color=colour,
+                label=label,
+                zorder=1 if marker == "." else 1.5,
+                rasterized=len(x) > _MOST_VECTOR_POINTS,
+            )
+
+
+def draw_rings(axes: Axes, x: Floats, y: Floats) -> None:
+    """Ring the selected documents."""
+    if len(x):
+        axes.plot(
+            x,
+            y,
+            "o",
+            ms=5,
+            color=style.PALETTE["selected"],
+            mfc="none",
+            label="selected",
+            rasterized=len(x) > _MOST_VECTOR_POINTS,
+        )
+
+
+def draw_region(axes: Axes, edges: Sequence[Line]) -> None:
+    """Fill the wedge between the category's fitted line and the rest's."""
+    ends = np.array([0, max(axes.get_xlim(), key=abs)])
+    low, high = (edge.slope * ends + edge.intercept for edge in edges)
+    axes.fill_between(
+        ends, low, high, color=style.REGION_COLOUR, alpha=0.15, label="angular region"
+    )
+    for edge, colour in zip(edges, ("category", "rest"), strict=True):
+        draw_line(axes, edge, style.PALETTE[colour], "--")
+
+
+def draw_surface(axes: Axes, slopes: Floats, intercepts: Floats, grid: Floats) -> None:
+    """Draw the result of `f1_grid`, with its colour bar."""
+    mesh = axes.pcolormesh(slopes, intercepts, grid.T, cmap="viridis", rasterized=True)
+    axes.figure.colorbar(mesh, label="F1")
+
+
+def draw_spot(axes: Axes, line: Line) -> None:
+    """Mark a line on the heat map."""
+    axes.plot(line.slope, line.intercept, "o", color="white", mec="black")
+
+
+def draw_line(
+    axes: Axes, line: Line, colour: str, dashes: str, label: str | None = None
+) -> None:
+    """Draw a line across the whole plot."""
     if math.isinf(line.slope):
         axes.axvline(line.intercept, color=colour, ls=dashes, lw=1.2, label=label)
     else:

@@ -10,11 +10,18 @@ import pandas as pd
 
 from corpuscope.figures import style
 from corpuscope.search.results import STATISTICS, Bundle, Search
+from corpuscope.search.streams import MOST_BUNCHES, Streams
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.typing import Floats, Id
+from corpuscope.utils.typing import Floats, Id, Ints
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# The widths, in pixels, of a curve with next to none of the runs, and with all.
+_THINNEST, _THICKEST = 0.5, 4.0
+# Picked runs get a halo of this width from a hairline on, as on the canvas.
+_HALO, _HAIRLINE = 1.5, 1.3
+_POINTS_A_PIXEL = 0.6
 
 
 def plot_bundle(
@@ -50,50 +57,20 @@ def plot_bundle(
     check_option("statistic", statistic, STATISTICS)
     growth = "" if bundle.exact else " (grown in batches)"
     axes = style.titled(ax, style.STEP + growth, style.STATISTIC_TITLES[statistic])
-    values, steps, last = (
-        getattr(bundle, statistic),
-        bundle.steps,
-        len(bundle.steps) - 1,
-    )
-
-    def draw(chosen: Iterable[int], until: int, colour: str, label: str | None) -> None:
-        pieces = bundle._trails.runs.pieces(np.array(list(chosen)), until)
-        lines = [
-            np.column_stack([steps[a : b + 1], values[run, a : b + 1]])
-            for run, a, b, _ in pieces
-        ]
-        widths = 0.4 + 1.6 * np.sqrt(pieces[:, 3] / len(bundle))
-        _add_lines(axes, lines, colors=colour, linewidths=widths, label=label)
-
-    low, high = bundle.bands((0.01, 0.99), statistic=statistic).to_numpy().T
-    axes.fill_between(
-        steps,
-        low,
-        high,
-        color=style.PALETTE["category"],
-        alpha=0.15,
-        lw=0,
-        label="1–99% of runs",
-    )
-    draw(range(len(bundle)), last, style.PALETTE["rest"], None)
+    streams = Streams.of(bundle)
+    values = getattr(bundle, statistic)
+    draw_band(axes, bundle, statistic)
+    draw_picked(axes, streams, values, runs)
+    draw_streams(axes, streams, values, () if step is None else style.BUNCH_COLOURS)
     if step is not None:
-        for number, bunch in enumerate(bundle.bunches(step)[: style.MOST_BUNCHES]):
-            draw(
-                bunch,
-                min(bundle._position(step), last),
-                style.group_colour(number),
-                f"bunch of {len(bunch)}",
-            )
-        axes.axvline(step, color="black", lw=0.8)
-    if len(runs):
-        draw(runs, last, style.PALETTE["selected"], "picked runs")
+        for piece in streams.at(step)[:MOST_BUNCHES]:
+            colour = stream_colour(streams.stream[piece], style.BUNCH_COLOURS)
+            axes.plot([], color=colour, label=f"bunch of {streams.pieces[piece, 3]}")
+        draw_cursor(axes, step)
     if envelopes is not None:
-        axes.plot(envelopes, color="black", ls="--", lw=0.7)[0].set_label("envelopes")
+        draw_envelopes(axes, envelopes)
     axes.autoscale_view()
-    late = np.median(values[:, 3 * last // 4])
-    style.add_legend(
-        axes, "lower right" if late > np.mean(axes.get_ylim()) else "upper center"
-    )
+    style.add_legend(axes)
     return axes
 
 
@@ -147,22 +124,107 @@ def plot_traces(
     for name, mask, colour in [("documents", rest, style.PALETTE["rest"]), *layers]:
         if len(rows := np.flatnonzero(mask)):
             drawn = rows[:: -(-len(rows) // most)]
-            lines = [np.column_stack([steps, trace]) for trace in traces[drawn]]
             label = f" {name}" + (
                 f" ({len(drawn)} of {len(rows):,})" if len(drawn) < len(rows) else ""
             )
-            _add_lines(
-                axes, lines, colors=colour, linewidths=0.6, alpha=0.6, label=label
-            )
+            draw_traces(axes, steps, traces[drawn], colour, label)
     if step is not None:
-        axes.axvline(step, color="black", lw=0.8)
+        draw_cursor(axes, step)
     axes.autoscale_view()
-    style.add_legend(axes, "lower right")
+    style.add_legend(axes)
     return axes
+
+
+def stream_colour(stream: int, colours: Sequence[str]) -> str:
+    """Return a stream's colour. The lesser streams and the common one are grey."""
+    return colours[stream] if 0 <= stream < len(colours) else style.PALETTE["rest"]
+
+
+def widths(pieces: Ints, n_runs: int) -> Floats:
+    """Return the pieces' line widths, in pixels, which grow with their runs."""
+    share = pieces[:, 3] / n_runs
+    return np.asarray(_THINNEST + (_THICKEST - _THINNEST) * np.sqrt(share))
+
+
+def draw_band(axes: Axes, bundle: Bundle, statistic: str) -> None:
+    """Draw the band that holds 98% of the runs, and their median."""
+    low, median, high = bundle.bands(statistic=statistic).to_numpy().T
+    grey = style.PALETTE["rest"]
+    axes.fill_between(
+        bundle.steps, low, high, color=grey, alpha=0.15, lw=0, label="1–99% of runs"
+    )
+    axes.plot(bundle.steps, median, color=grey, ls=":", lw=0.7, zorder=1)
+
+
+def draw_streams(
+    axes: Axes, streams: Streams, values: Floats, colours: Sequence[str]
+) -> None:
+    """Draw each distinct trajectory once, with the largest streams in `colours`."""
+    # The larger a stream, the later it is drawn.
+    order = np.argsort(-streams.stream, kind="stable")
+    lesser = streams.stream[order] >= MOST_BUNCHES
+    for chosen, alpha, depth in ((order[lesser], 0.35, 1), (order[~lesser], 1, 2)):
+        pieces = streams.pieces[chosen]
+        _add_lines(
+            axes,
+            _curves(streams, values, pieces),
+            colors=[stream_colour(n, colours) for n in streams.stream[chosen]],
+            linewidths=_POINTS_A_PIXEL * widths(pieces, len(values)),
+            alpha=alpha,
+            zorder=depth,
+        )
+
+
+def draw_picked(
+    axes: Axes, streams: Streams, values: Floats, runs: Sequence[int]
+) -> None:
+    """Highlight some runs: as a halo where they are many, and on top where few."""
+    pieces = streams.taken_by(np.array(runs))
+    width = widths(pieces, len(values))
+    heavy = width >= _HAIRLINE
+    looks = {"colors": style.PALETTE["selected"], "alpha": 0.7}
+    _add_lines(
+        axes,
+        _curves(streams, values, pieces[heavy]),
+        linewidths=_POINTS_A_PIXEL * (width[heavy] + 2 * _HALO),
+        zorder=1.5,
+        **looks,
+    )
+    _add_lines(
+        axes, _curves(streams, values, pieces[~heavy]), lw=0.8, zorder=2.5, **looks
+    )
+    if len(runs):
+        axes.plot([], color=style.PALETTE["selected"], label="picked runs")
+
+
+def draw_envelopes(axes: Axes, envelopes: pd.DataFrame) -> None:
+    """Draw simulated envelopes, dashed."""
+    axes.plot(envelopes, color="black", ls="--", lw=0.7)[0].set_label("envelopes")
+
+
+def draw_traces(
+    axes: Axes, steps: Ints, traces: Floats, colour: str, label: str | None = None
+) -> None:
+    """Draw some documents' traces in one colour."""
+    lines = [np.column_stack([steps, trace]) for trace in traces]
+    _add_lines(axes, lines, colors=colour, linewidths=0.6, alpha=0.6, label=label)
+
+
+def draw_cursor(axes: Axes, step: int) -> None:
+    """Mark a step."""
+    axes.axvline(step, color="black", lw=0.8)
+
+
+def _curves(streams: Streams, values: Floats, pieces: Ints) -> list[Floats]:
+    steps = streams.bundle.steps
+    return [
+        np.column_stack([steps[first : last + 1], values[run, first : last + 1]])
+        for run, first, last, _ in pieces
+    ]
 
 
 def _add_lines(axes: Axes, lines: list[Floats], **looks: Any) -> None:
     from matplotlib.collections import LineCollection  # Slow, and live views need none.
 
-    if lines:  # At the first step there are none yet.
+    if lines:
         axes.add_collection(LineCollection(lines, **looks))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's palette, which readers with any common colour blindness can tell
 # apart.
 PALETTE = {"rest": "#8c8c8c", "category": "#0072b2", "selected": "#d55e00"}
-# The last six go beyond it, for the rare plot with more groups.
+# All but the first four go beyond it, for the rare plot with more groups.
 GROUP_COLOURS = (
     "#009e73",
     "#cc79a7",
@@ -22,8 +23,17 @@ GROUP_COLOURS = (
     "#44aa99",
     "#a0663a",
     "#7788dd",
+    "#3d7a2a",
+    "#f08a7a",
+    "#5f7f8f",
+    "#c9a27e",
 )
-MOST_BUNCHES = 6
+#: For bunches that match no group. No group has these, so none is mistaken for one.
+BUNCH_COLOURS = ("#1f66f2", "#d633d6", "#6fbf00", "#ee2a3a", "#00bcd4", "#d9c400")
+TRIED_COLOUR = "#7f5fc7"
+REGION_COLOUR = "#e69f00"
+#: The colour of the page's text, which the theme decides.
+INK = "currentColor"
 
 STEP = "Subset size m"
 TRACE = "Dissimilarity from the centroid"
@@ -39,8 +49,30 @@ AXIS_TITLES = {
 }
 
 
+class Key(NamedTuple):
+    """An entry of a legend. Its sign is one of the characters in `_SIGNS`."""
+
+    label: str
+    colour: str
+    sign: str
+
+
+_SIGNS: dict[str, dict[str, Any]] = {
+    "●": {"marker": "o", "ls": ""},
+    "○": {"marker": "o", "ls": "", "mfc": "none"},
+    "■": {"marker": "s", "ls": ""},
+    "✕": {"marker": "x", "ls": ""},
+    "—": {},
+    "▬": {"lw": 3},
+    "╌": {"ls": "--"},
+    "┄": {"ls": ":"},
+}
+_LEGEND_DROP = 0.45  # Inches below the axes, which clears the ticks and the title.
+_LEGEND_WIDTH = 66  # Characters of small type that fit under a plot.
+
+
 def group_colour(number: int) -> str:
-    """Return the colour of a group or a bunch."""
+    """Return the colour of a group."""
     return GROUP_COLOURS[number % len(GROUP_COLOURS)]
 
 
@@ -55,9 +87,35 @@ def titled(ax: Axes | None, x: str, y: str) -> Axes:
     return ax
 
 
-def add_legend(ax: Axes, place: str) -> None:
-    """Add a legend in which users' names are never read as mathematics."""
-    # matplotlib hides a label that starts with "_", so labels start with a space.
-    if ax.get_legend_handles_labels()[0]:
-        for text in ax.legend(loc=place, fontsize="small", framealpha=0.7).get_texts():  # type: ignore[call-overload]
-            text.set_parse_math(False)
+def add_legend(ax: Axes, keys: Sequence[Key] | None = None) -> None:
+    """Add a legend of `keys`, or of the labelled artists, where it covers no data."""
+    from matplotlib.lines import Line2D  # Slow to import.
+    from matplotlib.transforms import ScaledTranslation
+
+    handles: list[Any]
+    if keys is None:
+        handles, labels = ax.get_legend_handles_labels()
+    else:
+        # matplotlib hides a label that starts with "_".
+        labels = [f" {key.label}" for key in keys]
+        handles = [
+            Line2D([], [], color="black" if colour == INK else colour, **_SIGNS[sign])
+            for _, colour, sign in keys
+        ]
+    if not handles:
+        return
+    figure: Any = ax.figure
+    place: dict[str, Any] = {"loc": "best"}
+    # A user's figure has room for it outside the axes only with a layout engine.
+    if keys is not None or figure.get_layout_engine() is not None:
+        drop = ScaledTranslation(0, -_LEGEND_DROP, figure.dpi_scale_trans)
+        column = max(map(len, labels)) + 6  # With the sign and the gap.
+        place = {
+            "loc": "upper center",
+            "bbox_to_anchor": (0.5, 0),
+            "bbox_transform": ax.transAxes + drop,
+            "ncols": max(1, _LEGEND_WIDTH // column),
+            "frameon": False,
+        }
+    for text in ax.legend(handles, labels, fontsize="small", **place).get_texts():
+        text.set_parse_math(False)  # Users' names are never mathematics.

@@ -6,6 +6,12 @@ from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.typing import Ints
 
 PAGE = 12_000
+# A tint stands out only if most words have none. So it goes to a fifth of a
+# document's terms, within these limits, and to none that is weak beside the strongest.
+_TINTED_SHARE = 0.2
+_FEWEST_TINTED = 3
+_MOST_TINTED = 8
+_WEAKEST_TINTED = 0.2
 
 
 def matching(corpus: Corpus, query: str, rows: Ints) -> Ints:
@@ -39,13 +45,24 @@ def page_of(text: str, page: int) -> str:
 def tinted(
     corpus: Corpus, text: str, pulls: dict[int, float]
 ) -> list[tuple[str, float]]:
-    """Cut a text into pieces, each with its term's pull from -1 to 1."""
-    strongest, pieces, at = max(map(abs, pulls.values()), default=0), [], 0
-    for start, end, term in (
-        corpus.preprocessor._locate(text) if corpus.preprocessor and strongest else ()
-    ):
-        if abs(pull := pulls.get(term, 0) / strongest) >= 0.08:
+    """Cut a text into pieces. The few telling terms have their pull, from -1 to 1."""
+    telling = _telling(pulls)
+    if corpus.preprocessor is None or not telling:
+        return [(text, 0.0)]
+    pieces, at = [], 0
+    for start, end, term in corpus.preprocessor._locate(text):
+        if term in telling:
             start = max(start, at)  # Character n-grams overlap.
-            pieces += [(text[at:start], 0.0), (text[start:end], round(pull, 2))]
+            pieces += [(text[at:start], 0.0), (text[start:end], telling[term])]
             at = end
     return [*pieces, (text[at:], 0.0)]
+
+
+def _telling(pulls: dict[int, float]) -> dict[int, float]:
+    """Keep the strongest pulls, as shares of the very strongest."""
+    if not (strongest := max(map(abs, pulls.values()), default=0)):
+        return {}
+    number = int(np.clip(_TINTED_SHARE * len(pulls), _FEWEST_TINTED, _MOST_TINTED))
+    terms = sorted(pulls, key=lambda term: -abs(pulls[term]))[:number]
+    shares = {term: round(pulls[term] / strongest, 2) for term in terms}
+    return {t: share for t, share in shares.items() if abs(share) >= _WEAKEST_TINTED}

@@ -71,7 +71,8 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
         By group: its `size`, the `terms` that set it apart (none for embeddings),
         and the ids of its most `typical` documents.
     """
-    corpus = corpus.take(groups.index)
+    if not groups.index.equals(corpus._index):
+        corpus = corpus.take(groups.index)
     units, described = unit_rows(corpus.vectors()), {}
     for group in sorted(set(groups) - {-1}):
         rows = np.flatnonzero(groups == group)

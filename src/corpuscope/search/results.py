@@ -166,10 +166,12 @@ class Search(_Monitored):
         np.maximum.at(last, rows, np.arange(len(rows)))
         return last
 
-    def _arrivals(self, m: int) -> tuple[Ints, Ints]:
-        """Return the rows that entered and left on the way to step `m`."""
-        last = self._moves.at == self._position(m) - 1
-        rows, enters = self._moves.row[last], self._moves.enters[last]
+    def _arrivals(self, m: int, since: int | None = None) -> tuple[Ints, Ints]:
+        """Return the rows that entered and left from `since`, or the step before."""
+        end = self._position(m)
+        start = end - 1 if since is None else self._position(since)
+        between = (self._moves.at >= start) & (self._moves.at < end)
+        rows, enters = self._moves.row[between], self._moves.enters[between]
         return rows[enters], rows[~enters]
 
 

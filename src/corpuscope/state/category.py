@@ -171,6 +171,7 @@ class CategoryState(traitlets.HasTraits):
             "x": result.x[rows],
             "y": result.y[rows],
             "positive": result.positive[rows],
+            "split": np.where(self.corpus._is_test[rows], "test", "train"),
         }
         return pd.DataFrame(columns, self.corpus._index[rows])
 

@@ -12,6 +12,7 @@ from corpuscope.corpus.weighting import weigh
 from corpuscope.search.forward import GROWTH, forward_search, random_starts
 from corpuscope.search.outliers import envelopes
 from corpuscope.search.results import STATISTICS, Bundle, Search
+from corpuscope.search.streams import Streams
 from corpuscope.state.geometry import crossing_box
 from corpuscope.state.selection import Selection
 from corpuscope.state.verdict import Verdict, verdict_on
@@ -43,6 +44,7 @@ class Searched:
     #: The row of each document in the whole corpus.
     rows: Ints
     bundle: Bundle | None = None
+    streams: Streams | None = None
     verdict: Verdict = field(default_factory=Verdict)
     envelopes: pd.DataFrame | None = None
     obstacle: str = ""
@@ -75,6 +77,8 @@ class SearchState(traitlets.HasTraits):
     shown: Any = traitlets.Any(None)
     runs: Any = traitlets.Any(())
     step: Any = traitlets.Any(None)
+    #: Where the cursor came from, if it went forward by several steps at once.
+    since: Any = traitlets.Any(None)
     statistic = traitlets.Unicode(STATISTICS[0])
 
     def __init__(
@@ -89,7 +93,6 @@ class SearchState(traitlets.HasTraits):
         super().__init__()
         self.selection, self.corpus, self.seed = selection, selection.corpus, seed
         self._lenient, self._verdicts = lenient, verdicts
-        self._offered: dict[str, tuple[Id, ...]] = {}
         self.commit(self.prepare(settings), select=not selection.ids)
 
     @property
@@ -139,54 +142,89 @@ class SearchState(traitlets.HasTraits):
         bundle = random_starts(
             documents, n_starts, m0=m0, growth=GROWTH * (n > _LIVE), **shared
         )
-        result = replace(result, bundle=bundle)
+        result = replace(result, bundle=bundle, streams=Streams.of(bundle))
         if settings.envelopes:
             result = replace(result, envelopes=envelopes(documents, m0=m0, **shared))
-        return (
-            replace(result, verdict=verdict_on(documents, **shared))
-            if self._verdicts
-            else result
-        )
+        if not self._verdicts:
+            return result
+        if self._judged(settings):
+            return replace(result, verdict=self.result.verdict)
+        return replace(result, verdict=verdict_on(documents, **shared))
 
     def commit(self, result: Searched, select: bool = True) -> None:
-        """Show a prepared result, with its verdict as the starting selection."""
-        shown = step = None
-        if (bundle := result.bundle) is not None:
-            # Open where few enough bunches are left to tell them apart.
-            merges = np.sort(bundle._trails.runs.joined_at)
-            step = int(
-                bundle.steps[min(merges[-min(5, len(merges))], len(bundle.steps) // 2)]
-            )
-            run = int(bundle.bunches(step)[0][0])
-            shown = Shown.of(bundle.search(run), run)
+        """Show a prepared result. A new category starts from its verdict."""
+        before, shown, step = self.result, None, None
+        if result.bundle is not None and result.streams is not None:
+            step = result.streams.telling_step
+            run = int(result.bundle.bunches(step)[0][0])
+            shown = Shown.of(result.bundle.search(run), run)
         with self.hold_trait_notifications():
-            self.result, self.shown, self.runs, self.step = result, shown, (), step
+            self.result, self.shown, self.runs = result, shown, ()
+            self.step, self.since = step, None
+
+        old = Verdict() if before is None else before.verdict
+        same = (
+            before is not None and before.settings.category == result.settings.category
+        )
+        if not same:
+            self._offer(old, result.verdict, select)
+        elif result.verdict is not old:
+            self._offer(old, result.verdict, self.selection.ids == old.outliers)
+
+    def _judged(self, settings: Settings) -> bool:
+        """Tell whether the present verdict holds. The starts have no part in it."""
+        if self.result is None or self.result.bundle is None:
+            return False
+        now = self.result.settings
+        return (now.category, now.weighting) == (settings.category, settings.weighting)
+
+    def _offer(self, old: Verdict, new: Verdict, select: bool) -> None:
+        """Replace one verdict's groups with another's. The user's own stay on top."""
+        selection = self.selection
         own = {
-            k: v for k, v in self.selection.groups.items() if self._offered.get(k) != v
+            name: ids
+            for name, ids in selection.groups.items()
+            if old.groups.get(name) != ids
         }
-        self._offered = result.verdict.groups
-        with self.selection.hold_trait_notifications():
-            self.selection.groups = own | {
-                k: v for k, v in self._offered.items() if k not in own
-            }
+        with selection.hold_trait_notifications():
+            selection.groups = new.groups | own
             if select:
-                self.selection.focus, self.selection.ids = None, result.verdict.outliers
+                selection.focus, selection.ids = None, new.outliers
 
     def show_statistic(self, statistic: str) -> None:
         """Switch between the three monitored values."""
         check_option("statistic", statistic, STATISTICS)
         self.statistic = statistic
 
-    def move(self, step: int) -> None:
-        """Go to a step. A selection that was the subset stays the subset."""
+    def move(self, step: int, since: int | None = None) -> None:
+        """Go to a step. A selection that was a run's subset stays its subset."""
         steps = self.bundle.steps
         step = self.nearest_step(
             check_integer("step", step, int(steps[0]), int(steps[-1]))
         )
-        follows = self.selection.ids == self._subset()
-        self.step = step
+        # The start of the user's own search stays selected, to show what becomes of it.
+        follows = self.shown.run is not None and self.selection.ids == self._subset()
+        with self.hold_trait_notifications():
+            self.step, self.since = step, since
         if follows:
             self.selection.ids = self._subset()
+
+    def advance(self, by: int) -> None:
+        """Go some steps forward, or back if `by` is negative."""
+        steps = self.bundle.steps
+        position = np.clip(np.searchsorted(steps, self.step) + by, 0, len(steps) - 1)
+        step = int(steps[position])
+        self.move(step, self.step if by > 1 and step > self.step else None)
+
+    def changes(self) -> tuple[Ints, Ints]:
+        """Return the rows that entered and left the shown run on the way here."""
+        search: Search = self.shown.search
+        since = self.since
+        if self.step == self.bundle.steps[0]:
+            since = search.steps[0]  # The user's own search may start earlier.
+        if since is not None:
+            since = _nearest(search.steps, since)
+        return search._arrivals(self.shown_step(), since)
 
     def pick(self, runs: Any, step: int | None = None, mode: str = "replace") -> None:
         """Choose runs, show the one that most of them share, and select its subset."""
@@ -210,6 +248,7 @@ class SearchState(traitlets.HasTraits):
                 step,
                 shown,
             )
+            self.since = None
         self.selection.update(self._subset(), mode)
 
     def brush_runs(self, corners: Floats, mode: str) -> None:
@@ -228,7 +267,7 @@ class SearchState(traitlets.HasTraits):
         )
 
     def start_from(self, ids: Any) -> None:
-        """Run one more search, from some of the category's documents."""
+        """Run one more search, from some documents, and go back to its start."""
         documents = self.result.documents
         rows = [
             documents._row_of[id_]
@@ -246,7 +285,7 @@ class SearchState(traitlets.HasTraits):
         shown = Shown.of(search, None)
         with self.hold_trait_notifications():
             self.shown, self.runs = shown, ()
-            self.step = self.nearest_step(max(self.step, len(rows)))
+            self.step, self.since = self.nearest_step(len(rows)), None
 
     def pulls(self, row: int) -> Matrix:
         """Weigh a document's terms by how usual they are in the category."""
@@ -265,16 +304,19 @@ class SearchState(traitlets.HasTraits):
 
     def nearest_step(self, m: float) -> int:
         """Return the bundle's step that is closest to `m`."""
-        return int(self.bundle.steps[np.abs(self.bundle.steps - m).argmin()])
+        return _nearest(self.bundle.steps, m)
 
     def shown_step(self) -> int:
         """Return the step in the shown run, which may start later than the bundle."""
-        steps = self.shown.search.steps
-        return int(steps[np.abs(steps - self.step).argmin()])
+        return _nearest(self.shown.search.steps, self.step)
 
     def _subset(self) -> tuple[Id, ...]:
         documents: Corpus = self.result.documents
         return documents._ids_at(self.shown.search.subset(self.shown_step()))
+
+
+def _nearest(steps: Ints, m: float) -> int:
+    return int(steps[np.abs(steps - m).argmin()])
 
 
 def largest_category(corpus: Corpus) -> str:

@@ -1,7 +1,9 @@
 """The documents that all views agree on."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
 
 import traitlets
 
@@ -10,6 +12,15 @@ from corpuscope.utils.checks import check_option
 from corpuscope.utils.typing import Id, Ints
 
 T = TypeVar("T")
+
+
+class Group(NamedTuple):
+    """A kept selection, as the plots need it."""
+
+    name: str
+    rows: Ints
+    #: Chooses the colour. It stays the same for as long as the group is kept.
+    number: int
 
 
 class Selection(traitlets.HasTraits):
@@ -38,6 +49,7 @@ class Selection(traitlets.HasTraits):
 
     def __init__(self, corpus: Corpus) -> None:
         super().__init__()
+        self._numbers: dict[str, int] = {}
         self.corpus, self.groups = corpus, {}
         self._memory: dict[str, tuple[Any, Any]] = {}
 
@@ -55,11 +67,16 @@ class Selection(traitlets.HasTraits):
             self.ids = (*self.ids, *ids) if mode == "add" else ids
 
     def keep(self, name: str | None = None) -> None:
-        """Keep the selection as a named group, and start an empty one."""
+        """Keep the selection as a named group, and start an empty one.
+
+        A group that has this name already is replaced, with a warning.
+        """
         if not self.ids:
             raise ValueError("Select some documents first, then keep them as a group.")
         spare = (f"Group {number}" for number in range(1, len(self.groups) + 2))
         name = (name or "").strip() or next(n for n in spare if n not in self.groups)
+        if self.groups.get(name, self.ids) != self.ids:
+            warnings.warn(f"Replaced the group {name!r}.", stacklevel=2)
         self.groups, self.ids = self.groups | {name: self.ids}, ()
 
     def forget(self, name: str) -> None:
@@ -72,11 +89,22 @@ class Selection(traitlets.HasTraits):
         return self._remembered("ids", self.corpus._positions)
 
     @property
-    def _group_rows(self) -> dict[str, Ints]:
-        positions = self.corpus._positions
-        return self._remembered(
-            "groups", lambda groups: {k: positions(v) for k, v in groups.items()}
-        )
+    def _kept(self) -> list[Group]:
+        return self._remembered("groups", self._numbered)
+
+    def _numbered(self, groups: dict[str, tuple[Id, ...]]) -> list[Group]:
+        """Give each name the number that it last had, or else the first free one."""
+        owners = {n: name for name, n in self._numbers.items() if name in groups}
+        numbers = {name: n for n, name in owners.items()}
+        free = (n for n in count() if n not in owners)
+        kept = []
+        for name, ids in groups.items():
+            number = numbers[name] if name in numbers else next(free)
+            # The latest come last, to win over a name that returns for its number.
+            self._numbers.pop(name, None)
+            self._numbers[name] = number
+            kept.append(Group(name, self.corpus._positions(ids), number))
+        return kept
 
     def _remembered(self, name: str, compute: Callable[[Any], T]) -> T:
         """Look rows up once for all views, and not once for each."""

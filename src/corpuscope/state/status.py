@@ -1,7 +1,7 @@
 """Work in progress, and the last failure."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,6 +17,9 @@ class Status(traitlets.HasTraits):
     #: A description and a fraction, which may be None. None when idle.
     progress: Any = traitlets.Any(None)
     error = traitlets.Unicode("")
+    #: Counts the times that the browser missed a message.
+    losses = traitlets.Int(0)
+    _pulse: Callable[[], None] | None = None
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -31,10 +34,16 @@ class Status(traitlets.HasTraits):
             self.progress = None
 
     @contextmanager
-    def answering(self, afresh: bool = True) -> Iterator[None]:
-        """Run a gesture. Its failure has no caller to go to, so it is shown."""
+    def answering(
+        self, pulse: Callable[[], None], afresh: bool = True
+    ) -> Iterator[None]:
+        """Run a gesture. Its failure has no caller to go to, so it is shown.
+
+        While it lasts `pulse` is called, to tell long work from a lost kernel.
+        """
         if afresh:
             self.error = ""
+        self._pulse = pulse
         try:
             with self.working():
                 yield
@@ -45,6 +54,10 @@ class Status(traitlets.HasTraits):
         except Exception as error:
             logging.getLogger("corpuscope").exception("A gesture failed")
             self.error = f"{type(error).__name__}: {error}"
+        finally:
+            self._pulse = None
 
     def _report(self, stage: Stage) -> None:
         self.progress = stage.description, stage.fraction
+        if self._pulse is not None:
+            self._pulse()

@@ -59,9 +59,10 @@ def _to_cell() -> Callable[[str], None]:
 
     def write(line: str) -> None:
         nonlocal shown
-        bundle = {"text/plain": line} if line else {}
-        display(bundle, raw=True, display_id=name, update=shown)
+        display({"text/plain": line}, raw=True, display_id=name, update=shown)
         shown = True
+        if not line:  # This frees its room, but the classic Notebook passes over it.
+            display({}, raw=True, display_id=name, update=True)
 
     return write
 

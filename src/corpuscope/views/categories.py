@@ -9,7 +9,7 @@ from corpuscope.state.category import CategoryState
 from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Ints
-from corpuscope.views.base import Scene
+from corpuscope.views.channel import Scene
 from corpuscope.views.table import TableView
 
 
@@ -42,11 +42,10 @@ class CategoriesView(TableView):
         return np.flatnonzero([wanted in name.casefold() for name in self._names])
 
     def _describe(self) -> Scene:
-        columns = {"category": "auto", "size": "46px"}
+        columns = {"category": "main", "size": "short"}
         if self._plane:
-            columns["test F1" if self._search.corpus._is_test.any() else "train F1"] = (
-                "54px"
-            )
+            part = "test" if self._search.corpus._is_test.any() else "train"
+            columns[f"{part} F1"] = "short"
         guide = (
             "No category has that in its name."
             if self._names
@@ -74,5 +73,5 @@ class CategoriesView(TableView):
             else ""
         )
 
-    def _on_open(self, key: int) -> None:
+    def _on_open(self, key: int, **_: object) -> None:
         self._open(self._names[key])

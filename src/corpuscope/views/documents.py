@@ -12,13 +12,16 @@ from corpuscope.state.search import SearchState
 from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
 from corpuscope.utils.matrices import row_sum, unit_rows
-from corpuscope.utils.typing import Ints
-from corpuscope.views.base import Scene
+from corpuscope.utils.typing import Id, Ints
+from corpuscope.views.channel import Scene
 from corpuscope.views.table import TableView
 
 
 class DocumentsView(TableView):
-    """The selected documents; with no selection, those of the open category."""
+    """The selected documents; with no selection, those of the open category.
+
+    While its own rows are clicked, the list stays as it is and marks the selected.
+    """
 
     def __init__(
         self,
@@ -31,6 +34,8 @@ class DocumentsView(TableView):
         self._selection, self._corpus = selection, selection.corpus
         self._search, self._plane, self._review = search, plane, review
         self._listed: tuple[object, ...] = ()
+        #: The selection that clicks in the list made, and the rows listed then.
+        self._clicked: tuple[tuple[Id, ...], Ints] | None = None
         self._matches: object = None
         if self._corpus._counted:
             self._units = unit_rows(self._corpus.vectors())
@@ -58,32 +63,46 @@ class DocumentsView(TableView):
         )
 
     def _keys(self) -> Ints:
+        if self._clicked is not None:
+            return self._clicked[1]
         if self._selection.ids or self._query:
             return self._selection._rows
         return self._scope() if self._search is None else self._search.result.rows
 
     def _describe(self) -> Scene:
         ids, result = self._selection.ids, self._search and self._search.result
-        if (ids, result) != self._listed:
-            self._listed, self._page, self._terms = (
-                (ids, result),
-                0,
-                self._distinctive(),
-            )
-            self._query = self._query if ids == self._matches else ""
-        columns = {"id": "24%", "title": "auto"}
-        columns |= {"labels": "17%"} if self._corpus.categories else {}
-        columns |= {"enters": "46px"} if self._search else {}
-        columns |= {"margin": "52px"} if self._plane else {}
+        source = result, self._plane and self._plane.part
+        if (ids, source) != self._listed:
+            clicked = self._clicked and self._clicked[0] == ids
+            if not (clicked and source == self._listed[1]):
+                self._clicked, self._page = None, 0
+                self._query = self._query if ids == self._matches else ""
+            self._listed, self._terms = (ids, source), self._distinctive()
+            self._mixed = self._labels_differ()
+        decided = self._review and len(self._review.decisions)
+        columns = {"id": "name", "title": "main"}
+        columns |= {"labels": "minor"} if self._mixed or decided else {}
+        columns |= {"enters": "short"} if self._search else {}
+        columns |= (
+            {"margin": "minor" if self._search else "short"} if self._plane else {}
+        )
+        hint = "Click a row to select and read it. Shift adds, Alt subtracts."
         return self._listing(
             columns,
             title=f"{len(ids):,} selected" if ids or self._query else "None selected",
             hint="Search by word",
             guide="No document matches. Try fewer words.",
-            note=self._terms
-            if ids
-            else "Brush a plot to list only those documents. Click a row to read it.",
+            note=self._terms or hint,
         )
+
+    def _labels_differ(self) -> bool:
+        """Tell whether a column of labels would say more than the category's name."""
+        if not self._corpus.categories:
+            return False
+        if self._search is None:
+            return True
+        labels, own = self._corpus.labels, (self._search.result.settings.category,)
+        return any(labels[row] != own for row in self._keys())
 
     def _distinctive(self) -> str:
         """Name the words that set the selection apart from the documents around it."""
@@ -126,18 +145,28 @@ class DocumentsView(TableView):
         )
 
     def _state_of(self, key: int) -> str:
-        if (id_ := self._corpus.ids[key]) == self._selection.focus:
-            return "cs-open"
-        return (
-            "cs-done" if self._review and id_ in self._review.decisions._outcome else ""
-        )
+        id_ = self._corpus.ids[key]
+        states = {
+            "cs-open": id_ == self._selection.focus,
+            "cs-selected": key in self._selection._rows,
+            "cs-done": self._review and id_ in self._review.decisions._outcome,
+        }
+        return " ".join(name for name, holds in states.items() if holds)
 
-    def _on_open(self, key: int) -> None:
-        self._selection.focus = self._corpus.ids[key]
+    def _on_open(self, key: int, mode: str, twice: bool) -> None:
+        selection, id_ = self._selection, self._corpus.ids[key]
+        # Reading the selected documents one by one must not undo their selection.
+        if mode != "replace" or twice or key not in selection._rows:
+            rows = self._keys()
+            selection.update([id_], mode)
+            self._clicked = selection.ids, rows
+        if mode != "subtract":
+            selection.focus = id_
 
     def _on_search(self, query: str) -> None:
         rows: Any = (
             matching(self._corpus, query, self._scope()) if query.strip() else []
         )
+        self._clicked = None
         self._matches = self._selection.ids = self._corpus._ids_at(rows)
         super()._on_search(query.strip() and query)

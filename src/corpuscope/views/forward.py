@@ -2,14 +2,14 @@
 
 from typing import Any
 
-import numpy as np
-
 from corpuscope.figures.style import STEP
 from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
-from corpuscope.utils.typing import Floats
-from corpuscope.views.base import Scene
+from corpuscope.utils.typing import Floats, Ints
+from corpuscope.views.channel import Scene
 from corpuscope.views.plot import Plot, padded
+
+_CURSOR_ROOM = 0.08  # Of the values' range, below them, for the cursor's label.
 
 
 class ForwardPlot(Plot):
@@ -21,13 +21,11 @@ class ForwardPlot(Plot):
         self._state = state
         super().__init__(name, status, (state, "result shown step"), *followed)
 
-    def _frame(self, values: Floats, title: str) -> Scene:
+    def _axes(self, values: Floats, title: str) -> Scene:
         bundle = self._state.bundle
-        titles = [STEP + ("" if bundle.exact else " (grown in batches)"), title]
         return {
-            "extent": padded(bundle.steps, 0.02) + padded(values),
-            "titles": titles,
-            "tick": 1,
+            "extent": limits(bundle.steps, values),
+            "titles": [STEP + ("" if bundle.exact else " (grown in batches)"), title],
         }
 
     def _name_of(self, row: int) -> str:
@@ -38,13 +36,12 @@ class ForwardPlot(Plot):
         self._state.move(self._state.nearest_step(step))
 
     def _on_advance(self, by: int) -> None:
-        steps = self._state.bundle.steps
-        self._state.move(
-            int(
-                steps[
-                    np.clip(
-                        np.searchsorted(steps, self._state.step) + by, 0, len(steps) - 1
-                    )
-                ]
-            )
-        )
+        self._state.advance(by)
+
+
+def limits(steps: Ints, values: Floats) -> list[float]:
+    """Return limits that hold some steps and values."""
+    left, right = padded(steps, 0.02)
+    bottom, _ = padded(values, _CURSOR_ROOM)
+    _, top = padded(values)
+    return [left, right, bottom, top]

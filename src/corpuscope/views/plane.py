@@ -7,21 +7,35 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corpuscope.category.angular import region_of
-from corpuscope.figures.category import plot_plane
-from corpuscope.figures.style import AXIS_TITLES, PALETTE
+from corpuscope.category.lines import DIAGONAL, Line
+from corpuscope.figures import category as static
+from corpuscope.figures.style import (
+    AXIS_TITLES,
+    INK,
+    PALETTE,
+    REGION_COLOUR,
+    TRIED_COLOUR,
+    Key,
+)
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
-from corpuscope.views.base import Scene, binary, source
-from corpuscope.views.plot import Plot, colouring, padded
+from corpuscope.views.channel import Scene, binary
+from corpuscope.views.plot import Colouring, Plot, colouring, padded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# The bits of a point's flags and of its layer, as cloud.js reads them.
+_POSITIVE, _TEST = 1, 2
+_SELECTED = 128
+_MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
 
 
 class PlaneView(Plot):
     """The points, the diagonal, and a line that the browser scores as it is dragged."""
 
-    _esm = source("common.js", "raster.js", "plot.js", "plane.js")
+    _module = "plane.js"
+    _tools = ("box", "lasso", "pan")
 
     def __init__(self, state: CategoryState, status: Status) -> None:
         self._state = state
@@ -47,7 +61,7 @@ class PlaneView(Plot):
             "titles": AXIS_TITLES[result.space],
             "x": binary(result.x[rows], "f8"),
             "y": binary(result.y[rows], "f8"),
-            "flags": binary(result.positive[rows] + 2 * is_test, "u1"),
+            "flags": binary(_POSITIVE * result.positive[rows] + _TEST * is_test, "u1"),
             "parts": [
                 part
                 for part, has in (("train", ~is_test), ("test", is_test))
@@ -55,76 +69,90 @@ class PlaneView(Plot):
             ],
         }
 
-    def _emphasis(self) -> Scene:
-        state, result, rows = self._state, self._state.result, self._state.rows()
-        layers, selected, colours, legend = colouring(state.selection, rows, 2)
-        positive = result.positive[rows]
-        legend = [
-            (result.category, PALETTE["category"], "●"),
-            ("the rest", PALETTE["rest"], "●"),
-            ("error", "inherit", "✕"),
-            ("diagonal", PALETTE["rest"], "┄"),
-            *(entry for entry in legend if entry[0] != "selected"),
-            *(
-                [
-                    (
-                        "selected",
-                        PALETTE["selected"],
-                        "○" if selected.sum() <= 40 else "●",
-                    )
-                ]
-                if selected.any()
-                else []
-            ),
-        ]
-        if (positive & (layers == 0)).sum() == 0 < positive.sum():
-            legend[0] = (f"{result.category}, in its groups' colours", "inherit", "●")
-        tried, region = [], None
-        if state.fold is not None:
-            fold = state.history.folds[state.fold - 1]
-            tried = [
-                (slope, fold.intercepts[i])
-                for (i, _), slope in np.ndenumerate(fold.slopes)
-            ]
-            legend.append((f"{len(tried)} lines tried", "#7f5fc7", "—"))
-        if (vertex := self._vertex()) is not None:
-            x, y, inside = result.at(state.training)
-            region = region_of(x, y, inside, vertex)
-            legend.append(
-                ("angular region, between the fitted lines", "#e69f0066", "■")
-            )
+    def _emphasise(self) -> Scene:
+        state, rows = self._state, self._state.rows()
+        coloured = self._colouring()
         left_out = np.count_nonzero(~state.labelled)
+        unlabelled = f", and {left_out:,} unlabelled not shown" if left_out else ""
         return {
-            "title": f"{len(rows):,} documents"
-            + (f", and {left_out:,} unlabelled not shown" if left_out else ""),
+            "title": f"{len(rows):,} documents{unlabelled}",
+            # JSON has no infinity.
             "line": [repr(value).replace("inf", "Infinity") for value in state.line],
-            "layers": binary(
-                np.where(layers > 0, layers, positive) + 128 * selected, "u1"
-            ),
-            "colours": [PALETTE["rest"], PALETTE["category"], *colours],
-            "legend": legend,
-            "region": region,
-            "tried": tried,
+            "layers": binary(coloured.layers + _SELECTED * coloured.selected, "u1"),
+            "ringed": _ringed(coloured),
+            "colours": coloured.colours,
+            "legend": self._legend(coloured),
+            "region": self._region(),
+            "tried": self._tried(),
         }
 
-    def _vertex(self) -> float | None:
-        line = self._state.line
-        return (
-            (0.0 if np.isinf(line.slope) else line.intercept)
-            if self._state.region
-            else None
-        )
+    def _colouring(self) -> Colouring:
+        state, rows = self._state, self._state.rows()
+        return colouring(state.selection, rows, state.result.positive[rows])
 
-    def _draw(self, ax: Axes) -> None:
+    def _legend(self, coloured: Colouring) -> list[Key]:
+        state, category = self._state, self._state.result.category
+        own = Key(category, PALETTE["category"], "●")
+        if coloured.keys and not (coloured.layers == 1).any():
+            own = Key(f"{category}, in its groups' colours", INK, "●")
+        legend = [
+            own,
+            Key("the rest", PALETTE["rest"], "●"),
+            Key("error", INK, "✕"),
+            Key("diagonal", PALETTE["rest"], "┄"),
+            *coloured.keys,
+        ]
+        if coloured.selected.any():
+            sign = "○" if _ringed(coloured) else "●"
+            legend.append(Key("selected", PALETTE["selected"], sign))
+        if tried := self._tried():
+            legend.append(Key(f"{len(tried)} lines tried", TRIED_COLOUR, "—"))
+        if state.region:
+            legend.append(Key("angular region", f"{REGION_COLOUR}66", "■"))
+        return legend
+
+    def _tried(self) -> list[Line]:
+        """Return the lines of the fold that is shown."""
         state = self._state
-        plot_plane(
-            state.points(),
-            state.line,
-            space=state.result.space,
-            vertex=self._vertex(),
-            selection=state.selection.ids,
-            ax=ax,
-        )
+        if state.fold is None:
+            return []
+        fold = state.history.folds[state.fold - 1]
+        return [
+            Line(float(slope), float(fold.intercepts[vertex]))
+            for (vertex, _), slope in np.ndenumerate(fold.slopes)
+        ]
+
+    def _region(self) -> list[Line] | None:
+        """Return the edges of the angular region, if it is shown."""
+        state, line = self._state, self._state.line
+        if not state.region:
+            return None
+        vertex = 0.0 if np.isinf(line.slope) else line.intercept
+        x, y, positive = state.result.at(state.training)
+        return region_of(x, y, positive, vertex)
+
+    def _heading(self) -> str:
+        scores = (f"{p} {self._state.scores(p).f1:.3f}" for p in self.scene["parts"])
+        return f"{super()._heading()}. F1: {', '.join(scores)}"
+
+    def _draw(self, ax: Axes, sketch: bool) -> None:
+        state, coloured = self._state, self._colouring()
+        x, y, positive = state.result.at(state.rows())
+        wrong = state.line.accepts(x, y) != positive
+        layers, selected = coloured.layers, coloured.selected
+        if _ringed(coloured):
+            static.draw_rings(ax, x[selected], y[selected])
+        else:
+            layers[selected] = len(coloured.colours) - 1
+        for layer, colour in enumerate(coloured.colours):
+            own = layers == layer
+            static.draw_points(ax, x[own], y[own], wrong[own], colour)
+        static.draw_line(ax, DIAGONAL, PALETTE["rest"], ":")
+        if (region := self.emphasis["region"]) is not None:
+            static.draw_region(ax, region)
+        for line in self.emphasis["tried"]:
+            static.draw_line(ax, line, f"{TRIED_COLOUR}99", "-")
+        static.draw_line(ax, state.line, "black", "-")
 
     def _on_line(self, line: list[str]) -> None:
         self._state.place(line)
@@ -148,3 +176,7 @@ class PlaneView(Plot):
             f"{corpus._heading(row)}\n{', '.join(corpus.labels[row])} "
             f"({corpus.split[row]})"
         )
+
+
+def _ringed(coloured: Colouring) -> bool:
+    return bool(np.count_nonzero(coloured.selected) <= _MOST_RINGS)

@@ -3,37 +3,64 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+import ipywidgets
 import numpy as np
-import traitlets
 
-from corpuscope.figures.style import PALETTE, group_colour
+from corpuscope.figures.style import PALETTE, Key, add_legend, group_colour, titled
 from corpuscope.state.selection import Selection
 from corpuscope.utils.files import atomic
 from corpuscope.utils.typing import Bools, FilePath, Floats, Ints
-from corpuscope.views.base import Scene, View
+from corpuscope.views.axes import Frame
+from corpuscope.views.base import LOCAL, View
+from corpuscope.views.channel import Scene
+from corpuscope.views.marks import draw_marks
 
 if TYPE_CHECKING:
+    import bqplot
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Legend = list[tuple[str, str, str]]
-_MOST_GROUPS = 100
+_TOOLS = {
+    "box": "Drag a box to select. Shift adds, Alt subtracts",
+    "lasso": "Draw around points to select. Shift adds, Alt subtracts",
+    "pan": "Drag to move. The wheel zooms and the right button pans at any time",
+}
+#: The layers below the groups': the rest, and the category or the subset.
+BASE_COLOURS = (PALETTE["rest"], PALETTE["category"])
+_MOST_GROUPS = 100  # A layer's number must fit in seven bits.
+_NO_DATA = [0.0, 1.0, 0.0, 1.0]
+_THUMBNAIL_KEYS = 6
 
 
 class Plot(View):
-    """A view that sends its data when they change, and its emphasis every time."""
+    """A bqplot figure, with a canvas for the mass of marks and for the pointer.
 
-    marks: Any = traitlets.Dict().tag(sync=True)
+    Its scene, which holds the data, is sent only when `_sources` change. Its emphasis
+    is sent every time. The canvas and `figure` both draw from these two.
+    """
+
+    _kind = "plot"
+    _tools: ClassVar[tuple[str, ...]] = ("box", "pan")
     _drawn: tuple[Any, ...] | None = None
 
+    @property
+    def bqplot(self) -> bqplot.Figure:
+        """The live figure. Add marks of your own to its `marks`."""
+        return self._frame.figure
+
+    @property
+    def scales(self) -> dict[str, Any]:
+        """The "x" and "y" scales. Their `min` and `max` are the zoom."""
+        return dict(self._frame.scales)
+
     def figure(self) -> Figure:
-        """Return the plot as it stands, as a matplotlib figure."""
+        """Return what is on screen, as a matplotlib figure."""
         from matplotlib.figure import Figure  # Slow to import.
 
-        figure = Figure(figsize=(6, 4), layout="constrained")
-        self._draw(figure.add_subplot())
+        figure = Figure(figsize=(6, 4.8), layout="constrained")
+        self._paint(figure.add_subplot(), sketch=False)
         return figure
 
     def save(self, path: FilePath) -> None:
@@ -41,27 +68,95 @@ class Plot(View):
         with atomic(Path(path).expanduser()) as temporary:
             self.figure().savefig(temporary, dpi=200)
 
-    def _redraw(self) -> None:
-        with self.hold_sync():
-            if (sources := self._sources()) != self._drawn:
-                serial = self.scene.get("serial", 0) + 1
-                self.scene = self._describe() | {"serial": serial, "palette": PALETTE}
-                self._drawn = sources
-            self.marks = self._emphasis() | {"serial": self.scene["serial"]}
+    def sketch(self, ax: Axes) -> None:
+        """Draw a thumbnail, for which speed matters more than detail."""
+        self._paint(ax, sketch=True)
+
+    def close(self) -> None:
+        """Release the plot, with the marks that would be left without their scales."""
+        if (frame := self.__dict__.get("_frame")) is not None:
+            for mark in frame.figure.marks:
+                mark.close()
+        super().close()
 
     def _sources(self) -> tuple[Any, ...]:
         """Return what the scene is computed from."""
         raise NotImplementedError
 
-    def _emphasis(self) -> Scene:
+    def _emphasise(self) -> Scene:
+        """Return the title, the legend and whatever a gesture may change."""
         raise NotImplementedError
 
-    def _draw(self, ax: Axes) -> None:
+    def _draw(self, ax: Axes, sketch: bool) -> None:
+        """Draw the data with matplotlib."""
         raise NotImplementedError
 
-    def _sketch(self, ax: Axes) -> None:
-        """Draw for a thumbnail, where speed matters more than detail."""
-        self._draw(ax)
+    def _home(self) -> list[float]:
+        """Return the limits that the plot opens with."""
+        return list(self.scene.get("extent", _NO_DATA))
+
+    def _heading(self) -> str:
+        """Return a static figure's title."""
+        return str(self.emphasis["title"])
+
+    def _keys(self) -> list[Key]:
+        """Return a static figure's legend."""
+        return list(self.emphasis.get("legend", ()))
+
+    def _buttons(self) -> list[Any]:
+        """Make the controls that come before the tools."""
+        return []
+
+    def _compose(self) -> None:
+        if (sources := self._sources()) != self._drawn:
+            serial = self.scene.get("serial", 0) + 1
+            self.scene = {"serial": serial, "palette": PALETTE} | self._describe()
+            self._drawn = sources
+        self.emphasis = self._emphasise() | {"home": self._home()}
+
+    def _build(self) -> list[Any]:
+        self._frame = Frame(self.emphasis["home"], self._titles())
+        controls = self._buttons()
+        if self._tools:
+            hints = [_TOOLS[tool] for tool in self._tools]
+            controls.append(
+                self._control(
+                    ipywidgets.ToggleButtons,
+                    "tool",
+                    LOCAL,
+                    options=self._tools,
+                    tooltips=hints,
+                )
+            )
+        reset = self._control(
+            ipywidgets.Button,
+            "reset",
+            LOCAL,
+            description="reset",
+            tooltip="Undo the zoom",
+        )
+        return [self._row([*controls, reset], "cs-tools"), self._frame.figure]
+
+    def _refresh(self) -> None:
+        self._frame.show(self.emphasis["home"], self._titles())
+
+    def _companions(self) -> dict[str, Any]:
+        return {"figure": self._frame.figure} | self._frame.scales | self.controls
+
+    def _titles(self) -> tuple[str, ...]:
+        return tuple(self.scene.get("titles", ("", "")))
+
+    def _paint(self, ax: Axes, sketch: bool) -> None:
+        if "guide" in self.scene:
+            ax.set_axis_off()
+            ax.text(0.5, 0.5, self.scene["guide"], ha="center", wrap=True)
+            return
+        left, right, bottom, top = self._frame.limits
+        titled(ax, *self._frame.titles).set(xlim=(left, right), ylim=(bottom, top))
+        self._draw(ax, sketch)
+        draw_marks(ax, self.bqplot.marks, self.scales)
+        ax.set_title(self._heading(), size="medium", parse_math=False)
+        add_legend(ax, self._keys()[: _THUMBNAIL_KEYS if sketch else None])
 
 
 def padded(values: Floats | Ints, share: float = 0.04) -> list[float]:
@@ -71,25 +166,32 @@ def padded(values: Floats | Ints, share: float = 0.04) -> list[float]:
     return [low - room, high + room]
 
 
-def colouring(
-    selection: Selection, rows: Ints, first: int
-) -> tuple[Ints, Bools, list[str], Legend]:
-    """Return some rows' group layers, counted from `first`, and which are selected.
+class Colouring(NamedTuple):
+    """How the groups and the selection colour some documents."""
 
-    The layers' colours and a legend follow, each ending with the selection's.
-    """
-    corpus, colours, legend = selection.corpus, [], []
-    layers, selected = (
-        np.zeros(len(corpus), dtype=np.uint8),
-        np.zeros(len(corpus), dtype=bool),
-    )
-    for number, (name, members) in enumerate(
-        list(selection._group_rows.items())[:_MOST_GROUPS]
-    ):
-        layers[members] = first + number
-        colours.append(group_colour(number))
-        legend.append((name, group_colour(number), "■"))
+    #: For each document, a position in `colours`.
+    layers: Ints
+    selected: Bools
+    #: The base colours, those of the groups, and last the selection's.
+    colours: list[str]
+    #: The groups that have some of these documents.
+    keys: list[Key]
+
+
+def colouring(selection: Selection, rows: Ints, inside: Bools) -> Colouring:
+    """Colour some rows by their groups, or else by whether they are `inside`."""
+    layers = np.zeros(len(selection.corpus), dtype=np.uint8)
+    layers[rows] = inside
+    shown = np.zeros(len(layers), dtype=bool)
+    shown[rows] = True
+    colours, keys = list(BASE_COLOURS), []
+    for group in selection._kept[:_MOST_GROUPS]:
+        if shown[group.rows].any():
+            layers[group.rows] = len(colours)
+            colours.append(group_colour(group.number))
+            keys.append(Key(group.name, colours[-1], "■"))
+    selected = np.zeros(len(layers), dtype=bool)
     selected[selection._rows] = True
-    if selected[rows].any():
-        legend.append(("selected", PALETTE["selected"], "■"))
-    return layers[rows], selected[rows], [*colours, PALETTE["selected"]], legend
+    return Colouring(
+        layers[rows], selected[rows], [*colours, PALETTE["selected"]], keys
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from corpuscope.state.review import ReviewState
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Ints
-from corpuscope.views.base import Scene
+from corpuscope.views.channel import Scene
 from corpuscope.views.table import TableView
 
 
@@ -36,11 +36,11 @@ class QueueView(TableView):
             else "No findings."
         )
         columns = {
-            "id": "27%",
-            "kind": "auto",
-            "label": "18%",
-            "suggested": "20%",
-            "score": "44px",
+            "id": "main",
+            "kind": "name",
+            "label": "name",
+            "suggested": "name",
+            "score": "minor",
         }
         return self._listing(
             columns, title="Suspects", hint="Kind or label", guide=guide
@@ -58,5 +58,5 @@ class QueueView(TableView):
         )
         return "cs-open" * bool(key == self._review.position) + " cs-done" * done
 
-    def _on_open(self, key: int) -> None:
+    def _on_open(self, key: int, **_: object) -> None:
         self._review.open(key)

@@ -7,13 +7,15 @@ from corpuscope.state.review import ReviewState
 from corpuscope.state.search import SearchState
 from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
-from corpuscope.views.base import Scene, View, source
+from corpuscope.views.base import View
+from corpuscope.views.channel import Scene
 
 
 class ReaderView(View):
     """The document in focus, a page at a time, with its telling words tinted."""
 
-    _esm = source("common.js", "reader.js")
+    _module = "reader.js"
+    _kind = "reader"
 
     def __init__(
         self,

@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib import colormaps, colors
 
 from corpuscope.category.lines import Line, f1_grid, neighbourhood
-from corpuscope.figures.category import plot_f1_surface
+from corpuscope.figures.category import draw_spot, draw_surface
+from corpuscope.figures.style import INK, Key
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
-from corpuscope.views.base import Scene, binary, source
+from corpuscope.views.channel import Scene, binary
 from corpuscope.views.plot import Plot, padded
 
 if TYPE_CHECKING:
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 class SurfaceView(Plot):
     """Training F1 of the lines around the best one, or around a line far from it."""
 
-    _esm = source("common.js", "plot.js", "surface.js")
+    _module = "surface.js"
+    _tools = ()
 
     def __init__(self, state: CategoryState, status: Status) -> None:
         self._state, self._centre = state, state.result.best
@@ -51,7 +53,9 @@ class SurfaceView(Plot):
             }
         x, y, positive = self._state.result.at(self._state.training)
         slopes, intercepts = neighbourhood(x, y, self._centre)
-        picture = f1_grid(x, y, positive, slopes, intercepts).T[::-1]
+        grid = f1_grid(x, y, positive, slopes, intercepts)
+        self._surface = slopes, intercepts, grid
+        picture = grid.T[::-1]
         self._range = (float(picture.min()), float(picture.max()))
         half = 0.5 / (len(slopes) - 1)
         return {
@@ -67,28 +71,30 @@ class SurfaceView(Plot):
             ),
         }
 
-    def _emphasis(self) -> Scene:
-        marks: Scene = {
-            "title": "Training F1 of other lines",
-            "caption": "Click to place the line.",
-        }
+    def _emphasise(self) -> Scene:
+        title = {"title": "Training F1 of other lines"}
         if np.isinf(self._centre.slope):
-            return marks
+            return title
         shades = [
-            (
-                f"{np.interp(t, (0, 1), self._range):.2f}",
-                colors.to_hex(colormaps["viridis"](t)),
+            Key(
+                f"{np.interp(share, (0, 1), self._range):.2f}",
+                colors.to_hex(colormaps["viridis"](share)),
                 "■",
             )
-            for t in np.linspace(0, 1, 4)
+            for share in np.linspace(0, 1, 4)
         ]
-        return marks | {
+        return title | {
             "line": list(self._state.line),
-            "legend": [*shades, ("the line", "inherit", "○")],
+            "legend": [*shades, Key("the line", INK, "○")],
+            "caption": "Click to place the line.",
         }
 
-    def _draw(self, ax: Axes) -> None:
-        plot_f1_surface(self._state.points("train"), self._state.line, ax=ax)
+    def _keys(self) -> list[Key]:
+        return [Key("the line", INK, "○")]  # A colour bar tells the shades.
+
+    def _draw(self, ax: Axes, sketch: bool) -> None:
+        draw_surface(ax, *self._surface)
+        draw_spot(ax, self._state.line)
 
     def _on_line(self, line: list[float]) -> None:
         self._state.place(line)

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.utils.typing import Ints
-from corpuscope.views.base import Scene, View, source
+from corpuscope.views.base import View
+from corpuscope.views.channel import Scene
 
 
 class TableView(View):
     """One page of a list. Rows are known by an integer key."""
 
-    _esm = source("common.js", "table.js")
+    _module = "table.js"
+    _kind = "table"
     _page_size = 25
     _page, _query = 0, ""
     #: The column to sort by, and whether downward.
@@ -31,7 +33,11 @@ class TableView(View):
         raise NotImplementedError
 
     def _listing(self, columns: dict[str, str], **words: str) -> Scene:
-        """Describe the current page; `columns` maps names to CSS widths."""
+        """Describe the current page.
+
+        `columns` maps each name to its claim on the width: "main" takes what is left,
+        "short" is never cut, "name" may be, and "minor" is left out of a narrow list.
+        """
         keys, (column, downward) = self._keys(), self._sort
         if column in columns:
             values = pd.Series(self._values(column, keys))

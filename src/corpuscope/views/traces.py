@@ -6,26 +6,28 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.figures.search import plot_traces
-from corpuscope.figures.style import PALETTE, TRACE
+from corpuscope.figures.search import draw_cursor, draw_traces
+from corpuscope.figures.style import PALETTE, TRACE, Key
 from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Ints
-from corpuscope.views.base import Scene, binary, source
+from corpuscope.views.channel import Scene, binary
 from corpuscope.views.forward import ForwardPlot
 from corpuscope.views.plot import colouring
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST = 4000
+_MOST = 4000  # More traces than this only darken the picture.
+_LAST_ENTRANTS = 200  # A sample has these too, since outliers are among them.
+_MOST_SKETCHED = 100  # Of each colour.
 _RESOLUTION = 32_000  # Levels for each unit of dissimilarity, which is at most 2.
 
 
 class TracesView(ForwardPlot):
     """Each document's dissimilarity from the centroid, in the run being shown."""
 
-    _esm = source("common.js", "raster.js", "plot.js", "forward.js", "traces.js")
+    _module = "traces.js"
 
     def __init__(self, state: SearchState, status: Status) -> None:
         super().__init__("traces", state, status, (state.selection, "ids groups"))
@@ -43,7 +45,8 @@ class TracesView(ForwardPlot):
         parts = [
             rows[:: 1 + 2 * len(rows) // _MOST] for rows in (np.arange(n), selected)
         ]
-        return np.unique(np.concatenate([*parts, state.shown.search.order[-200:]]))
+        late = state.shown.search.order[-_LAST_ENTRANTS:]
+        return np.unique(np.concatenate([*parts, late]))
 
     def _describe(self) -> Scene:
         if (shown := self._state.shown) is None:
@@ -52,69 +55,59 @@ class TracesView(ForwardPlot):
             }
         self._rows = self._sample()
         # One range for all runs, so that switching between them keeps the zoom.
-        span = (
-            np.array(
-                [
-                    np.floor(10 * shown.traces.min()),
-                    np.ceil(10 * shown.traces.max() - 1e-6),
-                ]
-            )
-            / 10
-        )
-        return self._frame(span, TRACE) | {
+        low = np.floor(10 * shown.traces.min()) / 10
+        high = np.ceil(10 * shown.traces.max() - 1e-6) / 10
+        return self._axes(np.array([low, high]), TRACE) | {
             "steps": binary(shown.steps, "i4"),
             "rows": binary(self._rows, "i4"),
             "levels": binary(shown.traces[self._rows] * _RESOLUTION + 0.5, "u2"),
             "resolution": _RESOLUTION,
         }
 
-    def _emphasis(self) -> Scene:
+    def _emphasise(self) -> Scene:
         state = self._state
         if (shown := state.shown) is None:
             return {"title": "Documents"}
-        layers, selected, colours, legend = colouring(
-            state.selection, state.result.rows[self._rows], 2
+        members = np.isin(self._rows, shown.search.subset(state.shown_step()))
+        layers, selected, colours, groups = colouring(
+            state.selection, state.result.rows[self._rows], members
         )
-        members, n = (
-            np.isin(self._rows, shown.search.subset(state.shown_step())),
-            len(state.result.rows),
-        )
-        layers = np.where(
-            selected, len(colours) + 1, np.where(layers > 0, layers, members)
-        )
-        sampled = (
-            f"{len(self._rows):,} of {n:,} are drawn; a brush reaches all."
-            if len(self._rows) < n
-            else ""
-        )
-        rest = [("outside", PALETTE["rest"], "—")] if (layers == 0).any() else []
+        layers[selected] = len(colours) - 1
+        legend = [Key("in the subset", PALETTE["category"], "●")]
+        if (layers == 0).any():
+            legend.append(Key("outside", PALETTE["rest"], "—"))
+        legend += groups
+        if selected.any():
+            legend.append(Key("selected", PALETTE["selected"], "■"))
+        drawn, n = len(self._rows), len(state.result.rows)
+        sample = f"{drawn:,} of {n:,} are drawn; a brush reaches all."
+        run = "your search" if shown.run is None else f"run {shown.run}"
         return {
-            "title": "Documents in your search"
-            if shown.run is None
-            else f"Documents in run {shown.run}",
+            "title": f"Documents in {run}",
             "step": state.shown_step(),
             "layers": binary(layers, "u1"),
             "members": binary(members, "u1"),
-            "colours": [PALETTE["rest"], PALETTE["category"], *colours],
-            "legend": [("in the subset", PALETTE["category"], "●"), *rest, *legend],
-            "caption": sampled,
+            "colours": colours,
+            "legend": legend,
+            "caption": sample if drawn < n else "",
         }
 
-    def _draw(self, ax: Axes, most: int = 2000) -> None:
-        state, selection = self._state, self._state.selection
-        if state.shown is None:
-            raise ValueError(state.result.obstacle)
-        plot_traces(
-            state.shown.search,
-            groups=selection.groups,
-            selection=selection.ids,
-            step=state.shown_step(),
-            most=most,
-            ax=ax,
-        )
+    def _heading(self) -> str:
+        drawn, n = len(self._rows), len(self._state.result.rows)
+        return super()._heading() + (f" ({drawn:,} of {n:,})" if drawn < n else "")
 
-    def _sketch(self, ax: Axes) -> None:
-        self._draw(ax, most=100)
+    def _draw(self, ax: Axes, sketch: bool) -> None:
+        shown, step = self._state.shown, self.emphasis["step"]
+        layers = np.frombuffer(self.emphasis["layers"], np.uint8)
+        for layer, colour in enumerate(self.emphasis["colours"]):
+            rows = self._rows[layers == layer]
+            if sketch:
+                rows = rows[:: 1 + len(rows) // _MOST_SKETCHED]
+            draw_traces(ax, shown.steps, shown.traces[rows], colour)
+        draw_cursor(ax, step)
+        members = self._rows[np.frombuffer(self.emphasis["members"], bool)]
+        heights = [np.interp(step, shown.steps, row) for row in shown.traces[members]]
+        ax.plot([step] * len(heights), heights, ".", ms=4, color=PALETTE["category"])
 
     def _on_brush(self, path: list[list[float]], mode: str) -> None:
         self._state.brush_traces(np.array(path), mode)

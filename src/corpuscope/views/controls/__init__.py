@@ -1,1 +1,1 @@
-"""Toolbars: menus, fields and buttons over one state each."""
+"""Toolbars of ipywidgets' own controls, over one state each."""

@@ -1,51 +1,141 @@
-"""Toolbars described as rows of items."""
+"""What the toolbars share: turning a control's use into a gesture."""
 
-from collections.abc import Iterable, Mapping
+import html
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
-from corpuscope.views.base import Scene, View, source
+import ipywidgets
+
+from corpuscope.views.base import View
 
 
-class Controls(View):
-    """A menu, field or check named "x" calls `_on_x` with its value.
+class Toolbar(View):
+    """Subclasses make their controls in `_build`, and set them in `_show`.
 
-    A button calls it with the text of every draft, by name, and with whatever the
-    scene lists as "seen".
+    The script only watches: it says when Python is slow or gone, and tells Python
+    what was on screen when a button was pressed.
     """
 
-    _esm = source("common.js", "controls.js")
+    _module = "toolbar.js"
+    _kind = "toolbar"
+    _showing = False
+    #: The scene and the fields' texts as the user saw them, for the next press.
+    _seen: Mapping[str, str] = {}
 
-    def _describe(self) -> Scene:
-        return {"rows": [row for row in self._rows() if row]}
-
-    def _rows(self) -> list[list[Scene]]:
+    def _show(self) -> None:
+        """Make the controls show the state."""
         raise NotImplementedError
 
+    def _button(
+        self, name: str, act: Callable[[], None], words: str, **traits: Any
+    ) -> Any:
+        button = self._control(ipywidgets.Button, name, description=words, **traits)
 
-def item(
-    kind: str, name: str, label: str = "", value: Any = None, **more: Any
-) -> Scene:
-    """Describe a "button", "note", "number", "check", "draft" or "progress"."""
-    return {"kind": kind, "name": name, "label": label, "value": value} | more
+        def clicked(_: object) -> None:
+            # The second half of a double click may come before the button is grey.
+            if not button.disabled:
+                self._act(act)
+
+        button.on_click(clicked)
+        return button
+
+    def _input(
+        self,
+        kind: Any,
+        name: str,
+        act: Callable[[Any], None],
+        words: str,
+        **traits: Any,
+    ) -> Any:
+        """Make a menu, a check box or a field, which acts on each new value."""
+        if kind is ipywidgets.Text:
+            traits["continuous_update"] = False
+        control = self._control(kind, name, description=words, **traits)
+
+        def changed(change: Any) -> None:
+            if not self._showing:
+                self._act(partial(act, change.new))
+
+        control.observe(changed, "value")
+        return control
+
+    def _draft(
+        self, name: str, submit: str | None, kind: Any = ipywidgets.Text, **traits: Any
+    ) -> Any:
+        """Make a field for buttons to read. Enter presses the one named `submit`."""
+
+        def submitted(_: object, message: dict[str, Any], buffers: object) -> None:
+            if submit is not None and message.get("event") == "submit":
+                self.controls[submit].click()
+
+        field = self._control(kind, name, "cs-draft", continuous_update=False, **traits)
+        field.on_msg(submitted)
+        return field
+
+    def _note(self, name: str, *classes: str) -> Any:
+        return self._control(ipywidgets.HTML, name, "cs-note", *classes)
+
+    def _caption(self, words: str) -> Any:
+        """Name a control that is shown at first. A description would load MathJax."""
+        caption = self._note(f"{words.lower()}_caption", "cs-faint")
+        self._say(f"{words.lower()}_caption", words)
+        return caption
+
+    def _fold(self, controls: list[Any], contents: str) -> tuple[Any, Any]:
+        """Make a switch, and a row that holds `controls` while the switch is on."""
+        row = self._row([], "cs-row", "cs-folded")
+        more = self._control(
+            ipywidgets.ToggleButton, "more", description="More", tooltip=contents
+        )
+
+        def unfold(change: Any) -> None:
+            row.children = controls if change.new else []
+
+        more.observe(unfold, "value")
+        return more, row
+
+    def _say(self, name: str, text: str, tone: str = "plain", hint: str = "") -> None:
+        """Put text, never markup, into a note."""
+        opening = f'<span class="cs-{tone}" role="status" title="{html.escape(hint)}">'
+        self.controls[name].value = text and f"{opening}{html.escape(text)}</span>"
+
+    def _offer(self, name: str, options: Mapping[Any, str], value: Any) -> None:
+        """Set a menu's values, each with the words for it, and the chosen one."""
+        menu, pairs = self.controls[name], choices(options)
+        with menu.hold_sync():
+            if tuple(menu.options) != pairs:
+                menu.options = pairs
+            menu.value = value
+
+    def _reveal(self, names: Iterable[str], shown: object) -> None:
+        for name in names:
+            control = self.controls[name]
+            (control.remove_class if shown else control.add_class)("cs-hidden")
+
+    def _typed(self, name: str) -> str:
+        """Return a draft's text. Its widget's value may still be on its way."""
+        return self._seen.get(name, self.controls[name].value)
+
+    def _refresh(self) -> None:
+        self._showing = True
+        try:
+            self._show()
+        finally:
+            self._showing = False
+
+    def _act(self, act: Callable[[], None]) -> None:
+        try:
+            with self._answering():
+                self._changed()  # So that a refused value goes back.
+                act()
+        finally:
+            self._seen = {}
+
+    def _on_seen(self, **seen: str) -> None:
+        self._seen = seen
 
 
-def menu(
-    name: str,
-    label: str,
-    value: str,
-    options: Mapping[str, str] | Iterable[str],
-    **more: Any,
-) -> Scene:
-    """Describe a menu of values, or of values with the words to show for them."""
-    pairs = (
-        options.items() if isinstance(options, Mapping) else ((o, o) for o in options)
-    )
-    return item("menu", name, label, value, options=list(pairs), **more)
-
-
-def number(name: str, typed: str) -> float:
-    """Read a number as people type it."""
-    try:
-        return float(typed.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        raise ValueError(f"{name} must be a number, not {typed!r}.") from None
+def choices(options: Mapping[Any, str]) -> tuple[tuple[str, Any], ...]:
+    """Turn values with their words into a menu's options."""
+    return tuple((words, value) for value, words in options.items())

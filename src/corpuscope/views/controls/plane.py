@@ -1,20 +1,24 @@
 """The category space's settings, and the ways to place its line."""
 
+from functools import partial
+from typing import Any
+
+from ipywidgets import Checkbox, Dropdown, Text
+
 from corpuscope.category.planes import SPACES
 from corpuscope.state.category import PARTS, CategoryState
 from corpuscope.state.status import Status
-from corpuscope.views.base import Scene
-from corpuscope.views.controls.base import Controls, item, menu, number
+from corpuscope.views.controls.base import Toolbar
 
 _FITS = {
+    "best": ("Best line", "The line with the highest training F1"),
     "ar": ("AR", "Angular Region, with the paper's settings for Reuters"),
     "far": ("FAR", "Focused Angular Region, with the paper's settings for Reuters"),
     "svm": ("SVM", "A linear SVM in these two dimensions"),
-    "best": ("Best line", "The line with the highest training F1"),
 }
 
 
-class PlaneControls(Controls):
+class PlaneControls(Toolbar):
     """Lines are always fitted to the training documents."""
 
     def __init__(
@@ -25,76 +29,77 @@ class PlaneControls(Controls):
             "line", status, (state, "result line part history fold region")
         )
 
-    def _rows(self) -> list[list[Scene]]:
-        state, corpus, line = self._state, self._state.corpus, self._state.line
-        options = [
-            self._categories
-            and menu("category", "Category", state.result.category, corpus.categories),
-            menu(
-                "space",
-                "Space",
-                state.result.space,
-                SPACES if corpus._counted else ["evidence"],
-            ),
-            corpus._is_test.any() and menu("part", "Show", state.part, PARTS),
-            item(
-                "number",
-                "slope",
-                "Slope",
-                f"{line.slope:.4g}",
-                help="inf makes the line vertical",
-            ),
-            item("number", "intercept", "Intercept", f"{line.intercept:.4g}"),
-        ]
-        fits = [item("note", "fit", "Fit", tone="faint")]
-        fits += [
-            item("button", name, label, help=help_)
-            for name, (label, help_) in _FITS.items()
-        ]
-        fits.append(item("check", "region", "angular region", state.region))
-        if state.history is not None:
-            folds = {
-                str(n): f"{n}: held-out F1 {fold.validation_f1:.3f}"
-                for n, fold in enumerate(state.history.folds, 1)
-            }
-            fits.append(
-                menu(
-                    "fold", "Lines of fold", str(state.fold or ""), {"": "none"} | folds
-                )
-            )
-        return [[option for option in options if option], fits]
-
-    def _on_category(self, value: str) -> None:
-        self._state.configure(category=value)
-
-    def _on_space(self, value: str) -> None:
-        self._state.configure(space=value)
-
-    def _on_part(self, value: str) -> None:
-        self._state.show_part(value)
-
-    def _on_slope(self, value: str) -> None:
-        self._state.place(self._state.line._replace(slope=number("The slope", value)))
-
-    def _on_intercept(self, value: str) -> None:
-        self._state.place(
-            self._state.line._replace(intercept=number("The intercept", value))
+    def _build(self) -> list[Any]:
+        state, corpus = self._state, self._state.corpus
+        best, *fits = (
+            self._button(name, partial(state.fit, name), words, tooltip=hint)
+            for name, (words, hint) in _FITS.items()
         )
+        others = [
+            *fits,
+            self._number("slope", tooltip="inf makes the line vertical"),
+            self._number("intercept"),
+            self._input(Dropdown, "part", state.show_part, "Show", options=PARTS),
+            self._input(
+                Checkbox, "region", partial(setattr, state, "region"), "angular region"
+            ),
+            self._input(Dropdown, "fold", self._show_fold, "Lines of fold"),
+        ]
+        self._reveal(["part"], corpus._is_test.any())
+        more, folded = self._fold(others, "Other lines, and which documents to show")
+        first = []
+        if self._categories:
+            first += self._setting("category", corpus.categories)
+        first += self._setting("space", SPACES if corpus._counted else ["evidence"])
+        return [self._row([*first, best, more], "cs-row"), folded]
 
-    def _on_region(self, value: bool) -> None:
-        self._state.region = value
+    def _setting(self, name: str, options: Any) -> list[Any]:
+        def configure(value: str) -> None:
+            self._state.configure(**{name: value})
 
-    def _on_fold(self, value: str) -> None:
-        self._state.show_fold(int(value) if value else None)
+        words = name.capitalize()
+        menu = self._input(
+            Dropdown, name, configure, "", options=options, tooltip=words
+        )
+        return [self._caption(words), menu]
 
-    def _on_ar(self) -> None:
-        self._state.fit("ar")
+    def _number(self, name: str, **traits: Any) -> Any:
+        def place(typed: str) -> None:
+            line = self._state.line._replace(**{name: _read_number(name, typed)})
+            self._state.place(line)
 
-    def _on_far(self) -> None:
-        self._state.fit("far")
+        return self._input(Text, name, place, name.capitalize(), **traits)
 
-    def _on_svm(self) -> None:
-        self._state.fit("svm")
+    def _show_fold(self, fold: int) -> None:
+        self._state.show_fold(fold or None)
 
-    def _on_best(self) -> None:
-        self._state.fit("best")
+    def _show(self) -> None:
+        state = self._state
+        values = {
+            "category": state.result.category,
+            "space": state.result.space,
+            "part": state.part,
+            "slope": f"{state.line.slope:.4g}",
+            "intercept": f"{state.line.intercept:.4g}",
+            "region": state.region,
+        }
+        for name in values.keys() & self.controls.keys():
+            self.controls[name].value = values[name]
+        folds = {
+            number: f"{number}: held-out F1 {fold.validation_f1:.3f}"
+            for number, fold in enumerate(
+                state.history.folds if state.history else (), 1
+            )
+        }
+        if state.fold not in (None, self.controls["fold"].value):
+            self.controls["more"].value = True  # Python chose it, so show its menu.
+        self._offer("fold", {0: "none"} | folds, state.fold or 0)
+        self._reveal(["fold"], folds)
+
+
+def _read_number(name: str, typed: str) -> float:
+    """Read a number as people type it."""
+    try:
+        return float(typed.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        raise ValueError(f"The {name} must be a number, not {typed!r}.") from None

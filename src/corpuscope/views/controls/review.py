@@ -1,6 +1,11 @@
 """Deciding about documents, and taking the result away."""
 
-from functools import partialmethod
+import html
+from functools import partial
+from typing import Any
+
+import ipywidgets
+from ipywidgets import Combobox, Dropdown
 
 from corpuscope.corpus.writing import SUFFIXES
 from corpuscope.state.category import CategoryState
@@ -9,8 +14,8 @@ from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
 from corpuscope.utils.checks import count
 from corpuscope.utils.typing import Id
-from corpuscope.views.base import Scene
-from corpuscope.views.controls.base import Controls, item, menu
+from corpuscope.views.channel import Scene
+from corpuscope.views.controls.base import Toolbar
 
 _ACTIONS = {
     "keep": ("Keep", "Confirm the original labels"),
@@ -24,7 +29,7 @@ _ACTIONS = {
 }
 
 
-class ReviewControls(Controls):
+class ReviewControls(Toolbar):
     """Decisions apply to the document in the reader, or to the whole selection."""
 
     def __init__(
@@ -34,12 +39,10 @@ class ReviewControls(Controls):
         plane: CategoryState | None,
         status: Status,
     ) -> None:
-        self._review, self._search, self._plane, self._target = (
-            review,
-            search,
-            plane,
-            "one",
-        )
+        self._review, self._search, self._plane = review, search, plane
+        self._target = "one"
+        #: The label that was last put into the field, and for which finding.
+        self._proposed: tuple[str, int | None] = ("", None)
         followed = (
             (review, "report position revision effect confirmation"),
             (review.selection, "ids focus"),
@@ -47,109 +50,96 @@ class ReviewControls(Controls):
         super().__init__("review", status, *followed)
 
     def _describe(self) -> Scene:
-        return super()._describe() | {"seen": {"subject": self._subject()}}
+        return {"seen": {"subject": self._subject()}}
 
     def _subject(self) -> str:
         """Stand for the documents that a click would decide on."""
         return str(hash(self._ids()))
 
-    def _rows(self) -> list[list[Scene]]:
-        review, selection, decisions = (
-            self._review,
-            self._review.selection,
-            self._review.decisions,
+    def _build(self) -> list[Any]:
+        review = self._review
+        keep, relabel, add, remove, drop = (
+            self._button(name, partial(self._decide, name), words, tooltip=hint)
+            for name, (words, hint) in _ACTIONS.items()
         )
-        finding, audited = review.finding, review.report is not None
-        proposal = finding and (finding.suggested or finding.label)
-        targets = {
-            "one": "this document",
-            "all": f"all {len(selection.ids):,} selected",
-        }
-        labels = [(name, name) for name in review.corpus.categories]
-        start = item(
-            "button",
-            "next",
-            "Next suspect" if audited else "Run the audit",
-            tone="primary",
+        labels = _suggestions(review.corpus.categories)
+        refit = self._button(
+            "refit",
+            self._refit,
+            "Refit",
+            disabled=self._plane is None,
+            tooltip="Train before and after the decisions, and compare",
         )
-        actions = [
-            item("button", name, words, help=help_, disabled=not self._ids())
-            for name, (words, help_) in _ACTIONS.items()
+        more, folded = self._fold([add, remove, refit], "Add or remove a label; refit")
+        deciding = [
+            self._button("next", review.open_next, "", button_style="primary"),
+            self._input(Dropdown, "target", self._aim, ""),
+            self._draft("label", None, Combobox, placeholder="A label", options=labels),
+            keep,
+            relabel,
+            drop,
+            self._button("undo", review.decisions.undo, "Undo"),
+            more,
         ]
+        saving = [
+            self._draft("copy", "write", value=self._copy_name()),
+            self._button("write", self._write, "Write corrected copy"),
+            self._draft("path", "save", value="decisions.jsonl"),
+            self._button("save", self._save, "Save decisions"),
+            self._note("saved"),
+        ]
+        notes = [self._note(name) for name in ("confirmation", "problems", "effect")]
         return [
-            [
-                start,
-                menu("target", "For", self._target, targets),
-                item(
-                    "draft",
-                    "label",
-                    value=proposal or "",
-                    hint="A label",
-                    options=labels,
-                    key=review.position,
-                ),
-                *actions,
-                item("button", "undo", "Undo", disabled=not len(decisions)),
-            ],
-            [
-                item(
-                    "button",
-                    "refit",
-                    "Refit",
-                    disabled=self._plane is None,
-                    help="Train before and after the decisions, and compare",
-                ),
-                item("draft", "copy", value=self._copy_name()),
-                item("button", "write", "Write corrected copy"),
-                *self._saving(),
-            ],
-            [
-                item("note", f"note {i}", words, tone=tone)
-                for i, (words, tone) in enumerate(self._notes())
-                if words
-            ],
+            self._row(deciding, "cs-row"),
+            folded,
+            self._row(saving + notes, "cs-row"),
         ]
 
-    def _saving(self) -> list[Scene]:
+    def _show(self) -> None:
+        review, controls = self._review, self.controls
+        audited = review.report is not None
+        controls["next"].description = "Next suspect" if audited else "Run the audit"
+        selected = f"For all {len(review.selection.ids):,} selected"
+        self._offer(
+            "target", {"one": "For this document", "all": selected}, self._target
+        )
+        finding = review.finding
+        proposal = (finding and (finding.suggested or finding.label)) or ""
+        # The field is the user's to edit until there is something new to propose.
+        if (proposal, review.position) != self._proposed:
+            self._proposed = proposal, review.position
+            controls["label"].value = proposal
+        for name in _ACTIONS:
+            controls[name].disabled = not self._ids()
+        controls["undo"].disabled = not len(review.decisions)
+        self._show_saving()
+        self._say("confirmation", review.confirmation)
+        self._say("problems", " ".join(review.decisions._problems()), "error")
+        self._say("effect", self._effect(), "strong")
+
+    def _show_saving(self) -> None:
         decisions = self._review.decisions
         decided = f"{count(len(decisions), 'document')} decided"
-        if decisions.path is not None:
-            return [
-                item(
-                    "note",
-                    "saved",
-                    f"{decided}, saved in {decisions.path.name}.",
-                    help=str(decisions.path),
-                )
-            ]
-        return [
-            item("draft", "path", value="decisions.jsonl"),
-            item("button", "save", "Save decisions"),
-            item(
-                "note",
-                "saved",
-                f"{decided}, unsaved.",
-                tone="error" if len(decisions) else "faint",
-            ),
-        ]
+        self._reveal(["path", "save"], decisions.path is None)
+        if decisions.path is None:
+            tone = "error" if len(decisions) else "faint"
+            self._say("saved", f"{decided}, unsaved.", tone)
+        else:
+            words = f"{decided}, saved in {decisions.path.name}."
+            self._say("saved", words, hint=str(decisions.path))
 
-    def _notes(self) -> list[tuple[str, str]]:
-        review = self._review
-        notes = [
-            (review.confirmation, "plain"),
-            *((problem, "error") for problem in review.decisions._problems()),
-        ]
-        if (effect := review.effect) is not None:
-            averages = ", ".join(
-                f"{name} {before:.3f} → {after:.3f}"
-                for name, (before, after) in effect.tail(2).iterrows()
-            )
-            scope = (
-                f"{effect.attrs['test_documents']:,} untouched test documents, "
-                f"{count(len(effect) - 2, 'category', 'categories')}"
-            )
-            notes.append((f"F1 before → after: {averages} ({scope}).", "strong"))
-        return notes
+    def _effect(self) -> str:
+        if (effect := self._review.effect) is None:
+            return ""
+        averages = ", ".join(
+            f"{name} {before:.3f} → {after:.3f}"
+            for name, (before, after) in effect.tail(2).iterrows()
+        )
+        scope = (
+            f"{effect.attrs['test_documents']:,} untouched test documents, "
+            f"{count(len(effect) - 2, 'category', 'categories')}"
+        )
+        return f"F1 before → after: {averages} ({scope})."
 
     def _copy_name(self) -> str:
         source = self._review.corpus._source
@@ -166,37 +156,29 @@ class ReviewControls(Controls):
             selection.ids if self._target == "all" else {selection.focus} - {None}
         )
 
-    def _decide(self, action: str, label: str, subject: str, **_: str) -> None:
-        if subject != self._subject():
+    def _decide(self, action: str) -> None:
+        if self._seen.get("subject") not in (None, self._subject()):
             raise ValueError(
                 "Another document opened before the click arrived, so nothing was "
                 "decided."
             )
-        self._review.decide(
-            action, self._ids(), label, self._search.result.settings.category
-        )
+        category = self._search.result.settings.category
+        self._review.decide(action, self._ids(), self._typed("label"), category)
 
-    _on_keep = partialmethod(_decide, "keep")
-    _on_relabel = partialmethod(_decide, "relabel")
-    _on_add = partialmethod(_decide, "add")
-    _on_remove = partialmethod(_decide, "remove")
-    _on_drop = partialmethod(_decide, "drop")
+    def _aim(self, target: str) -> None:
+        self._target = target
 
-    def _on_target(self, value: str) -> None:
-        self._target = value
-        self._changed()
+    def _save(self) -> None:
+        self._review.decisions.save(self._typed("path"))
 
-    def _on_next(self, **_: str) -> None:
-        self._review.open_next()
+    def _write(self) -> None:
+        self._review.write_copy(self._typed("copy"))
 
-    def _on_undo(self, **_: str) -> None:
-        self._review.decisions.undo()
-
-    def _on_save(self, path: str, **_: str) -> None:
-        self._review.decisions.save(path)
-
-    def _on_write(self, copy: str, **_: str) -> None:
-        self._review.write_copy(copy)
-
-    def _on_refit(self, **_: str) -> None:
+    def _refit(self) -> None:
         self._review.refit(self._plane.result.space if self._plane else "evidence")
+
+
+def _suggestions(labels: tuple[str, ...]) -> list[str]:
+    """Return a combo box's options, which ipywidgets 7 pastes into the page as HTML."""
+    pasted = ipywidgets.__version__.startswith("7.")
+    return [html.escape(label) if pasted else label for label in labels]

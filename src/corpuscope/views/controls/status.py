@@ -1,11 +1,15 @@
 """The line that shows progress and failures."""
 
+from typing import Any
+
+from ipywidgets import FloatProgress
+
 from corpuscope.state.status import Status
-from corpuscope.views.base import Scene
-from corpuscope.views.controls.base import Controls, item
+from corpuscope.views.channel import Scene
+from corpuscope.views.controls.base import Toolbar
 
 
-class StatusBar(Controls):
+class StatusBar(Toolbar):
     """Progress, the last error, or else a hint."""
 
     def __init__(self, status: Status, hint: str, name: str = "status") -> None:
@@ -15,14 +19,21 @@ class StatusBar(Controls):
     def _changed(self, change: object = None) -> None:
         self._redraw()  # Progress cannot wait for the end of the work.
 
-    def _rows(self) -> list[list[Scene]]:
-        if (progress := self._status.progress) is not None:
-            return [
-                [
-                    item("progress", "progress", value=progress[1]),
-                    item("note", "work", f"{progress[0]}…"),
-                ]
-            ]
-        if self._status.error:
-            return [[item("note", "error", self._status.error, tone="error")]]
-        return [[item("note", "hint", self._hint, tone="faint")]]
+    def _describe(self) -> Scene:
+        # Other panels speak of a lost kernel only when they are used.
+        return {"announces": True}
+
+    def _build(self) -> list[Any]:
+        bar = self._control(FloatProgress, "progress", "cs-hidden", max=1)
+        return [self._row([bar, self._note("message")], "cs-row")]
+
+    def _show(self) -> None:
+        stage, fraction = self._status.progress or (None, None)
+        self._reveal(["progress"], fraction is not None)
+        self.controls["progress"].value = fraction or 0
+        if stage is not None:
+            self._say("message", f"{stage}…", "work")
+        elif self._status.error:
+            self._say("message", self._status.error, "error")
+        else:
+            self._say("message", self._hint, "faint")

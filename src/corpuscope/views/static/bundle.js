@@ -1,123 +1,244 @@
 // The bundle: each distinct trajectory once, wider the more runs it carries.
 
-class BundlePlot extends ForwardPlot {
-  constructor(model, el) {
-    super(model, el);
-    this.play = make("button", { title: "Move the cursor step by step", onclick: () => this.run() }, "play");
-    this.bar.prepend(this.play);
+import { make, modeOf, shape, typed, whole } from "./dom.js";
+import { ForwardPlot } from "./forward.js";
+
+const PIECE_FIELDS = 4;
+const OPACITY = { band: 0.14, lesser: 0.3, picked: 0.7 };
+// A piece thinner than this is drawn one pixel wide, which is the canvas's quick path.
+const HAIRLINE = 1.3;
+const HALO_WIDTH = 1.5;
+const OWN_WIDTH = 1.8;
+const DOTTED = { dash: 1, gap: 3 };
+const DASHED = { dash: 5, gap: 4 };
+const DOT_RADIUS = 4;
+const REACH_PIXELS = 8;
+const FRAME_MS = 100;
+// Play rests when a document leaves the subset, so that the caption can be read.
+const INTERCHANGE_MS = 900;
+
+/** @typedef {{run: number, first: number, last: number, width: number}} Piece */
+
+/**
+ * @param {DataView} pieces
+ * @param {DataView} widths
+ * @returns {Piece[]}
+ */
+function unpack(pieces, widths) {
+  const fields = typed(Int32Array, pieces);
+  return Array.from(typed(Float32Array, widths), (width, at) => {
+    const [run, first, last] = fields.subarray(at * PIECE_FIELDS);
+    return { run, first, last, width };
+  });
+}
+
+/** @extends {ForwardPlot<BundleScene, BundleEmphasis>} */
+export default class BundlePlot extends ForwardPlot {
+  values = new Float32Array();
+  offsets = new Int32Array();
+  streams = new Int32Array();
+  /** @type {Piece[]} */
+  pieces = [];
+  /** @type {{key: string, pixels: ImageData} | null} */
+  backdrop = null;
+  /** @type {symbol | null} Stands for the playing that is under way. */
+  playing = null;
+  labels = make("div", { class: "cs-bunches" });
+
+  start() {
+    this.el.append(this.labels);
+    this.onButton("play", () => (this.playing ? this.pause() : this.play()));
+    this.signal.addEventListener("abort", () => this.pause());
+    super.start();
   }
 
-  load(scene) {
-    this.playing = false;
-    this.steps = typed(Int32Array, scene.steps);
-    this.values = typed(Float32Array, scene.values);
-    this.offsets = typed(Int32Array, scene.offsets);
-    this.pieces = typed(Int32Array, scene.pieces);
-    this.bands = scene.bands.map((band) => typed(Float32Array, band));
-    this.envelopes = scene.envelopes.map((curve) => curve.map((v) => typed(Float32Array, v)));
+  load() {
+    super.load();
+    this.pause();
+    this.values = typed(Float32Array, this.scene.values);
+    this.offsets = typed(Int32Array, this.scene.offsets);
+    this.streams = typed(Int32Array, this.scene.streams);
+    this.pieces = unpack(this.scene.pieces, this.scene.widths);
   }
 
-  async run() {
-    const turn = (this.playing = !this.playing && Symbol());
-    this.play.textContent = turn ? "pause" : "play";
-    if (!turn) return;
-    const last = this.steps.length - 1, stride = Math.ceil(last / 150);
-    let [at] = this.step === this.steps[last] ? [-stride] : this.locate(this.step);
-    while (this.playing === turn && at < last && !this.drag) {
-      at = Math.min(at + stride, last);
-      await Promise.all([this.moveTo(this.steps[at]), new Promise((done) => setTimeout(done, 120))]);
-    }
-    if (this.playing === turn) this.playing = false;
-    if (!this.playing) this.play.textContent = "play";
+  update() {
+    super.update();
+    const bunches = this.scene.guide ? [] : this.emphasis.bunches;
+    this.labels.replaceChildren(...bunches.map((bunch) => this.label(bunch)));
   }
 
-  paint(context) {
-    const { steps, bands: [low, middle, high], scene: { palette, runs } } = this, last = steps.length - 1;
-    const draw = (pieces, colour, extra) => {
-      for (let i = 0; i < pieces.length; i += 4) {
-        const [run, first, end, carried] = pieces.subarray(i, i + 4);
-        const value = (k) => this.values[this.offsets[run] + k], share = Math.sqrt(carried / runs);
-        context.globalAlpha = Math.min(1, 0.15 + 0.2 * extra + 3 * share);
-        // Lines of one pixel take the canvas's quick path.
-        this.stroke(context, steps, value, first, end, colour, share < 0.2 ? 1 : 0.7 + 1.5 * share + extra);
-      }
-      context.globalAlpha = 1;
-    };
-    // The band and the grey runs change only with the data or the view.
-    const { width, height } = context.canvas, key = String([this.scene.serial, this.view, width, height]);
-    if (key === this.backdrop?.key) context.putImageData(this.backdrop.pixels, 0, 0);
-    else {
-      context.beginPath();
-      for (let k = 0; k <= last; k++) context.lineTo(this.px(steps[k]), this.py(low[k]));
-      for (let k = last; k >= 0; k--) context.lineTo(this.px(steps[k]), this.py(high[k]));
-      context.fillStyle = `${palette.category}2a`;
-      context.fill();
-      draw(this.pieces, palette.rest, 0);
-      this.backdrop = { key, pixels: context.getImageData(0, 0, width, height) };
-    }
-    // Picked runs cover their own bunch's colour, so that need not be drawn.
-    for (const bunch of this.marks.bunches.toReversed().filter((b) => !b.covered)) draw(typed(Int32Array, bunch.pieces), bunch.colour, 0.3);
-    draw(typed(Int32Array, this.marks.picked), palette.selected, 0.8);
-    context.setLineDash([1, 3]);
-    this.stroke(context, steps, (k) => middle[k], 0, last, palette.category, 1);
-    context.setLineDash([5, 4]);
-    for (const [xs, ys] of this.envelopes) this.stroke(context, xs, (k) => ys[k], 0, xs.length - 1, this.ink, 1);
-    context.setLineDash([]);
-    if (this.marks.own) {
-      const [xs, ys] = this.marks.own.map((values) => typed(Float32Array, values));
-      this.stroke(context, xs, (k) => ys[k], 0, xs.length - 1, this.ink, 1.8);
-    }
-  }
-
-  /** Label the bunches beside the cursor, pushed apart where they would overlap. */
-  overlay() {
-    const u = this.px(this.marks.step), left = u > this.width - 80;
-    const labels = this.marks.bunches.map((bunch, number) => ({ ...bunch, number, v: this.py(bunch.value) }));
-    labels.sort((a, b) => a.v - b.v);
-    let edge = -8;
-    for (const label of labels) edge = label.y = Math.max(label.v - 14, edge + 17);
-    edge = this.height - 8;
-    for (const label of labels.toReversed()) edge = label.y = Math.min(label.y, edge - 17);
-    this.labels = labels.map((label) => {
-      const words = `${label.size} run${label.size > 1 ? "s" : ""}`, width = 8 + 6.2 * words.length;
-      return { ...label, words, width, x: left ? u - 14 - width : u + 14 };
-    });
-    const drawn = this.labels.map(({ x, y, v, width, words, colour }) =>
-      make("svg:g", { class: "cs-bunch" },
-        make("svg:path", { d: `M${u},${v}L${left ? x + width : x},${y}`, stroke: colour }),
-        make("svg:circle", { cx: u, cy: v, r: 3, fill: colour }),
-        make("svg:rect", { x, y: y - 7.5, width, height: 15, rx: 4, stroke: colour }),
-        make("svg:text", { x: x + 4, y: y + 4 }, words),
-      ),
+  /**
+   * A bunch's label stands above the plot, where it can cover no curve.
+   * @param {Bunch} bunch
+   */
+  label({ run, size, colour, group }) {
+    const like = group === null ? "" : `Like the group “${group}”. `;
+    const onclick = (/** @type {MouseEvent} */ event) =>
+      this.ask("click", { run, step: this.emphasis.step, mode: modeOf(event) }, true);
+    return make(
+      "button",
+      { title: `${like}Click to select its documents`, onclick },
+      make("i", { style: `background:${colour}` }),
+      whole(size),
+      make("span", {}, size === 1 ? " run" : " runs"),
     );
-    return [...super.overlay(), ...drawn];
   }
 
-  labelAt([u, v]) {
-    return this.labels?.find(({ x, y, width }) => u >= x && u <= x + width && Math.abs(v - y) <= 8);
+  async play() {
+    const turn = Symbol();
+    this.playing = turn;
+    this.models.play.set({ description: "pause" });
+    if (this.step === this.lastStep) await this.ask("step", { step: this.steps[0] });
+    while (this.playing === turn) {
+      const began = performance.now();
+      const someoneLeft = await this.ask("play");
+      const rest =
+        (someoneLeft ? INTERCHANGE_MS : FRAME_MS) - (performance.now() - began);
+      await new Promise((done) => setTimeout(done, rest));
+      const failed = typeof someoneLeft !== "boolean";
+      const over = failed || this.drag || this.step === this.lastStep;
+      if (over && this.playing === turn) this.pause();
+    }
   }
 
-  cursor(at) {
-    return super.cursor(at) ?? (this.labelAt(at) && "pointer");
+  pause() {
+    this.playing = null;
+    this.models.play.set({ description: "play" });
   }
 
-  grab(at) {
-    return !this.labelAt(at) && super.grab(at);
+  /**
+   * @param {number} run
+   * @param {number} position
+   */
+  value(run, position) {
+    return this.values[this.offsets[run] + position];
   }
 
+  /** @param {CanvasRenderingContext2D} context */
+  paint(context) {
+    const { palette, envelopes } = this.scene;
+    const { colours, picked, pickedWidths, own } = this.emphasis;
+    this.paintBackdrop(context);
+    const chosen = unpack(picked, pickedWidths);
+    const heavy = chosen.filter((piece) => piece.width >= HAIRLINE);
+    const light = chosen.filter((piece) => piece.width < HAIRLINE);
+    this.paintPicked(context, heavy, 2 * HALO_WIDTH);
+    context.lineCap = "round";
+    // The larger a stream, the later it is drawn. The common one has the number -1.
+    for (let stream = colours.length - 1; stream >= -1; stream--) {
+      context.strokeStyle = colours[stream] ?? palette.rest;
+      this.pieces.forEach((piece, at) => {
+        if (this.streams[at] === stream) this.strokePiece(context, piece);
+      });
+    }
+    // A halo for so few runs would be hidden by a heavy stream.
+    this.paintPicked(context, light, 0);
+    context.strokeStyle = this.ink;
+    context.lineWidth = OWN_WIDTH;
+    if (own) this.strokeCurve(context, own);
+    context.lineWidth = 1;
+    context.setLineDash([DASHED.dash, DASHED.gap]);
+    for (const envelope of envelopes) this.strokeCurve(context, envelope);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Piece[]} pieces
+   * @param {number} wider
+   */
+  paintPicked(context, pieces, wider) {
+    context.strokeStyle = this.scene.palette.selected;
+    context.globalAlpha = OPACITY.picked;
+    for (const piece of pieces) this.strokePiece(context, piece, wider);
+    context.globalAlpha = 1;
+  }
+
+  /**
+   * The band and the lesser streams change only with the data or the view.
+   * @param {CanvasRenderingContext2D} context
+   */
+  paintBackdrop(context) {
+    const key = this.backdropKey();
+    if (key === this.backdrop?.key)
+      return context.putImageData(this.backdrop.pixels, 0, 0);
+    const { steps, zoom } = this;
+    const [low, median, high] = this.scene.bands.map((band) =>
+      typed(Float32Array, band),
+    );
+    context.fillStyle = this.scene.palette.rest;
+    context.strokeStyle = this.scene.palette.rest;
+    context.globalAlpha = OPACITY.band;
+    context.beginPath();
+    for (let k = 0; k < steps.length; k++)
+      context.lineTo(zoom.px(steps[k]), zoom.py(low[k]));
+    for (let k = steps.length - 1; k >= 0; k--) {
+      context.lineTo(zoom.px(steps[k]), zoom.py(high[k]));
+    }
+    context.fill();
+    context.globalAlpha = OPACITY.lesser;
+    this.pieces.forEach((piece, at) => {
+      if (this.streams[at] >= this.emphasis.colours.length)
+        this.strokePiece(context, piece);
+    });
+    context.globalAlpha = 1;
+    context.lineWidth = 1;
+    context.setLineDash([DOTTED.dash, DOTTED.gap]);
+    this.stroke(context, steps, (k) => median[k]);
+    context.setLineDash([]);
+    const { width, height } = this.canvas;
+    this.backdrop = { key, pixels: context.getImageData(0, 0, width, height) };
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Piece} piece
+   */
+  strokePiece(context, { run, first, last, width }, wider = 0) {
+    context.lineWidth = (width < HAIRLINE ? 1 : width) + wider;
+    this.stroke(context, this.steps, (k) => this.value(run, k), first, last);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {DataView[]} curve Its steps and its values.
+   */
+  strokeCurve(context, curve) {
+    const [xs, ys] = curve.map((part) => typed(Float32Array, part));
+    this.stroke(context, xs, (k) => ys[k]);
+  }
+
+  /** A dot on the cursor ties each label to its curve. */
+  overlay() {
+    const { bunches, step } = this.emphasis;
+    const [position] = this.locate(step);
+    const dots = bunches.toReversed().map(({ run, colour }) =>
+      shape("circle", {
+        class: "cs-bunch",
+        cx: this.zoom.px(step),
+        cy: this.zoom.py(this.value(run, position)),
+        r: DOT_RADIUS,
+        fill: colour,
+      }),
+    );
+    return [...super.overlay(), ...dots];
+  }
+
+  /** @param {Point} at */
   target(at) {
-    const label = this.labelAt(at);
-    if (label) return { run: label.run, step: this.marks.step };
-    const [before, share] = this.locate(this.toData(at)[0]), k = before + Math.round(share);
-    let best = null, nearest = 8;
-    for (let i = 0; i < this.pieces.length; i += 4) {
-      const run = this.pieces[i];
-      if (k < this.pieces[i + 1] || k > this.pieces[i + 2]) continue;
-      const distance = Math.abs(this.py(this.values[this.offsets[run] + k]) - at[1]);
-      if (distance < nearest) [best, nearest] = [{ run, step: this.steps[k] }, distance];
+    const [before, share] = this.locate(this.zoom.toData(at)[0]);
+    const position = before + Math.round(share);
+    let best = null;
+    let nearest = REACH_PIXELS;
+    for (const { run, first, last, width } of this.pieces) {
+      if (position < first || position > last) continue;
+      // Measured from its edge, a heavy curve wins over a hairline that crosses it.
+      const distance =
+        Math.abs(this.zoom.py(this.value(run, position)) - at[1]) - width;
+      if (distance < nearest) {
+        nearest = distance;
+        best = { run, step: this.steps[position] };
+      }
     }
     return best;
   }
 }
-
-export default BundlePlot.module();

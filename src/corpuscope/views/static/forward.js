@@ -1,63 +1,121 @@
-// What the two forward plots share: steps along x, and a cursor to drag or play.
+// What the two forward plots share: steps along x, and a cursor to drag.
 
-class ForwardPlot extends Plot {
-  constructor(model, el) {
-    super(model, el, ["box", "pan"]);
-    this.cleanups.push(() => (this.playing = false));
+import { clamp, shape, typed, whole } from "./dom.js";
+import { Plot } from "./plot.js";
+
+const GRIP_PIXELS = 6;
+const STEPS_WITH_SHIFT = 10;
+const LABEL = { width: 62, gap: 9, rise: 3 };
+const ARROWHEAD = "m-6,0h12l-6,-9z";
+
+/**
+ * @template {ForwardScene} S
+ * @template {ForwardEmphasis} E
+ * @extends {Plot<S, E>}
+ */
+export class ForwardPlot extends Plot {
+  counts = true;
+  steps = new Int32Array();
+  /** Where the cursor is drawn. While it is dragged, this is ahead of Python. */
+  step = 0;
+
+  load() {
+    this.steps = typed(Int32Array, this.scene.steps);
+    this.step = this.emphasis.step;
   }
 
-  mark(marks) {
-    if (!this.drag && !this.sent) this.step = marks.step;
-    this.step ??= marks.step;
-    this.footer.textContent = this.footer.title = marks.caption;
+  mark() {
+    if (!this.drag) this.step = this.emphasis.step;
   }
 
   settled() {
-    if (this.drag || !this.scene.extent || this.step === this.marks.step) return;
-    this.step = this.marks.step;
+    if (this.scene.guide) return;
+    this.mark();
     this.drawOverlay();
   }
 
-  /** Return the position of the last step at or before x, and the share of the way on. */
+  get lastStep() {
+    return this.steps[this.steps.length - 1];
+  }
+
+  /**
+   * Return the position of the last step at or before x, and the share of the way on.
+   * @param {number} x
+   */
   locate(x) {
-    const steps = this.steps, after = steps.findIndex((step) => step > x);
-    const at = after < 0 ? steps.length - 1 : Math.max(after - 1, 0);
-    return [at, after > 0 ? (x - steps[at]) / (steps[after] - steps[at]) : 0];
+    const steps = this.steps;
+    const after = steps.findIndex((step) => step > x);
+    if (after <= 0) return [after < 0 ? steps.length - 1 : 0, 0];
+    return [after - 1, (x - steps[after - 1]) / (steps[after] - steps[after - 1])];
   }
 
+  /** @param {Point} at */
   cursor([u]) {
-    return Math.abs(u - this.px(this.step)) < 6 ? "ew-resize" : null;
+    return Math.abs(u - this.zoom.px(this.step)) < GRIP_PIXELS ? "ew-resize" : "";
   }
 
-  moveTo(step) {
-    this.step = clamp(Math.round(step), this.steps[0], this.steps.at(-1));
-    this.drawOverlay();
-    return this.ask("step", { step: this.step });
-  }
-
+  /**
+   * @param {Point} at
+   * @returns {Drag | null}
+   */
   grab(at) {
-    return this.cursor(at) && { move: (to) => this.moveTo(this.toData(to)[0]), end: () => this.sent || this.settled() };
+    if (!this.cursor(at)) return null;
+    const [left, right] = this.zoom.limits;
+    const first = Math.max(this.steps[0], Math.ceil(left));
+    const last = Math.min(this.lastStep, Math.floor(right));
+    return {
+      move: (to) => {
+        this.step = clamp(Math.round(this.zoom.toData(to)[0]), first, last);
+        this.drawOverlay();
+        this.ask("step", { step: this.step });
+      },
+      end: () => this.link.busy || this.settled(),
+    };
   }
 
+  /** @param {KeyboardEvent} event */
   key(event) {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    return by && this.ask("advance", { by: by * (event.shiftKey ? 10 : 1) }, true);
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!direction) return false;
+    const by = direction * (event.shiftKey ? STEPS_WITH_SHIFT : 1);
+    this.ask("advance", { by }, true);
+    return true;
   }
 
   overlay() {
-    const u = this.px(this.step), left = u > this.width - 62;
+    const { width, height } = this.zoom;
+    const u = this.zoom.px(this.step);
+    const leftward = u > width - LABEL.width;
+    const place = {
+      x: leftward ? u - LABEL.gap : u + LABEL.gap,
+      y: height - LABEL.rise,
+      "text-anchor": leftward ? "end" : "start",
+    };
     return [
-      make("svg:path", { class: "cs-cursor", d: `M${u},0V${this.height}m-6,0h12l-6,-9z` }),
-      make("svg:text", { x: u + (left ? -9 : 9), y: this.height - 3, "text-anchor": left ? "end" : "start" }, `m = ${whole(this.step)}`),
+      shape("path", { class: "cs-cursor", d: `M${u},0V${height}${ARROWHEAD}` }),
+      shape("text", place, `m = ${whole(this.step)}`),
     ];
   }
 
-  stroke(context, xs, value, first, last, colour, width) {
-    Object.assign(context, { strokeStyle: colour, lineWidth: width });
+  /**
+   * Draw a curve in the context's present style, from one position in `xs` to another.
+   * @param {CanvasRenderingContext2D} context
+   * @param {ArrayLike<number>} xs
+   * @param {(position: number) => number} valueAt
+   */
+  stroke(context, xs, valueAt, first = 0, last = xs.length - 1) {
+    let drawnU = Number.POSITIVE_INFINITY;
+    let drawnV = 0;
     context.beginPath();
-    for (let k = first, u = NaN, v = NaN; k <= last; k++) {
-      const x = this.px(xs[k]), y = this.py(value(k));
-      if (k === last || !(Math.abs(x - u) + Math.abs(y - v) < 1)) context.lineTo((u = x), (v = y));
+    for (let k = first; k <= last; k++) {
+      const u = this.zoom.px(xs[k]);
+      const v = this.zoom.py(valueAt(k));
+      // Many steps may share a pixel.
+      if (k < last && Math.abs(u - drawnU) + Math.abs(v - drawnV) < 1) continue;
+      context.lineTo(u, v);
+      drawnU = u;
+      drawnV = v;
+      if (u > this.zoom.width) break;
     }
     context.stroke();
   }

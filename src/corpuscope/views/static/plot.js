@@ -1,250 +1,374 @@
-// What all plots share: axes, zoom and pan, box and lasso, the tooltip and the legend.
+// What all plots share: the canvas, the pointer, the tooltip and the legend.
 
-const MARGIN = { left: 58, right: 12, top: 6, bottom: 36 };
-const TOOLS = {
-  box: "Drag a box to select. Shift adds, Alt subtracts.",
-  lasso: "Draw around points to select. Shift adds, Alt subtracts.",
-  pan: "Drag to move. The wheel zooms and the right button pans at any time.",
-};
+import { make, modeOf, shape, swallow } from "./dom.js";
+import { relayout, thinTicks } from "./figure.js";
+import { Panel } from "./panel.js";
+import { Zoom } from "./zoom.js";
 
-function ticks([low, high], most, least = 0) {
-  const rough = Math.max((high - low) / most, least), power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((k) => k * power >= rough);
-  const digits = clamp(-Math.floor(Math.log10(step)), 0, 12), values = [];
-  for (let k = Math.ceil(low / step); k * step <= high && values.length < 30; k++) {
-    values.push([k * step, (k * step + 0).toFixed(digits)]);
-  }
-  return values;
-}
+const CLICK_PIXELS = 3; // A press that moves no further is a click.
+const TIP_OFFSET = 14;
+const SIDES = ["top", "right", "bottom", "left"];
+const BACKWARDS = "Nothing is in view: each scale's min must be below its max.";
 
 /**
- * Python sets `scene` when the data change and `marks` when only the emphasis does.
- * Subclasses unpack them in `load` and `mark`, and draw in `paint` and `overlay`.
+ * Subclasses unpack the scene in `load` and the emphasis in `mark`, and draw the mass
+ * of marks in `paint` and the few that move in `overlay`.
+ * @template {Scene} S
+ * @template {Emphasis} E
  */
-class Plot extends Panel {
-  constructor(model, el, tools) {
-    super(model, el, "plot");
-    this.tool = tools[0];
-    this.title = make("b");
-    this.buttons = tools.map((tool) =>
-      make("button", { title: TOOLS[tool], onclick: () => this.choose(tool) }, tool),
-    );
-    const reset = make("button", { title: "Show everything", onclick: () => this.reset() }, "reset");
-    this.bar = make("span", { class: "cs-tools" }, this.buttons, tools.length > 0 && reset);
-    this.legend = make("div", { class: "cs-legend" });
-    this.canvas = make("canvas");
-    this.axes = make("svg:svg", { class: "cs-axes" });
-    this.layer = make("svg:g");
-    this.brush = make("svg:polygon", { class: "cs-brush" });
-    this.tip = make("div", { class: "cs-tip", hidden: true });
-    this.guide = make("div", { class: "cs-guide" });
-    const top = make("svg:svg", { class: "cs-overlay" }, this.layer, this.brush);
-    this.area = make("div", { class: "cs-area", tabindex: 0, role: "application" }, this.canvas, top);
-    this.area.style.inset = ["top", "right", "bottom", "left"].map((s) => `${MARGIN[s]}px`).join(" ");
-    this.frame = make("div", { class: "cs-frame" }, this.axes, this.area, this.guide, this.tip);
-    this.footer = make("div", { class: "cs-footer" });
-    const header = make("div", { class: "cs-header" }, this.title, this.bar);
-    this.root.append(header, this.frame, this.legend, this.footer);
-    this.choose(this.tool);
+export class Plot extends Panel {
+  /** @type {S} */
+  scene = this.models.channel.get("scene");
+  /** @type {E} */
+  emphasis = this.models.channel.get("emphasis");
+  zoom = new Zoom(this.models.x, this.models.y);
+  /** @type {Drag | null} */
+  drag = null;
+  /** Whether x is a count. */
+  counts = false;
+  /** The serial number of the scene that is loaded, and of the one on the canvas. */
+  loaded = 0;
+  drawn = 0;
+  frameRequest = 0;
+  hovered = "";
+  ink = "";
+  paper = "";
+
+  title = make("b", { class: "cs-title" });
+  canvas = make("canvas");
+  layer = shape("g");
+  brush = shape("polygon", { class: "cs-brush" });
+  tip = make("div", { class: "cs-tip", hidden: true });
+  area = make(
+    "div",
+    { class: "cs-area", tabindex: 0, role: "application" },
+    this.canvas,
+    shape("svg", { class: "cs-overlay" }, this.layer, this.brush),
+    this.tip,
+  );
+  guide = make("div", { class: "cs-guide" });
+  legend = make("div", { class: "cs-legend" });
+  footer = make("div", { class: "cs-footer" });
+
+  start() {
+    const { figure, tool, x, y } = this.models;
+    const frame = make("div", { class: "cs-frame" }, this.area, this.guide);
+    this.el.append(this.title, frame, this.legend, this.footer);
     this.bindPointer();
-    this.listen("change:scene", () => this.update());
-    this.listen("change:marks", () => this.update());
-    const resized = new ResizeObserver(() => this.redraw());
+    this.watchControls();
+    this.onButton("reset", () => this.zoom.reset());
+    for (const model of [x, y, figure, tool]) {
+      if (model) this.listen(model, "change", () => this.redraw());
+    }
+    this.inset();
+    this.observe();
+    super.start();
+  }
+
+  observe() {
+    const resized = new ResizeObserver(() => {
+      relayout(this.models.figure);
+      this.redraw();
+    });
     const themed = new MutationObserver(() => this.redraw());
+    const ticked = new MutationObserver((changes) => {
+      const axes = this.root.querySelector(".bqplot");
+      if (
+        changes.some(({ target }) => axes?.contains(target) || target === this.root)
+      ) {
+        thinTicks(this.root, this.zoom, this.counts);
+      }
+    });
     resized.observe(this.area);
-    themed.observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-jp-theme-light"] });
-    this.cleanups.push(() => [resized, themed].forEach((observer) => observer.disconnect()));
-    queueMicrotask(() => this.update());
+    themed.observe(document.body, {
+      attributeFilter: ["data-jp-theme-name", "data-jp-theme-light"],
+    });
+    ticked.observe(this.root, { childList: true, subtree: true });
+    this.signal.addEventListener("abort", () => {
+      for (const observer of [resized, themed, ticked]) observer.disconnect();
+    });
+  }
+
+  /**
+   * Act on one of the toolbar's buttons here, with no round trip.
+   * @param {string} name
+   * @param {() => void} callback
+   */
+  onButton(name, callback) {
+    this.on(this.root, "click", ({ target }) => {
+      if (target instanceof Element && target.closest(`.cs-is-${name}`)) callback();
+    });
+  }
+
+  get tool() {
+    const tool = this.models.tool;
+    return tool?.get("_options_labels")[tool.get("index")];
+  }
+
+  /** Tell whether the picture is of the present scene, so that it can be pointed at. */
+  get ready() {
+    return this.drawn === this.scene.serial;
   }
 
   update() {
-    const scene = this.model.get("scene"), marks = this.model.get("marks");
-    if (marks.serial !== scene.serial) return; // The other half is on its way.
-    this.marks = marks;
-    if (scene.serial !== this.scene?.serial) {
-      if (String(scene.extent) !== String(this.scene?.extent)) this.view = scene.extent;
-      this.scene = scene;
-      if (scene.extent) this.load(scene);
+    this.scene = this.models.channel.get("scene");
+    this.emphasis = this.models.channel.get("emphasis");
+    const { title, legend = [], caption, home } = this.emphasis;
+    this.zoom.home = home;
+    this.title.textContent = title;
+    this.area.ariaLabel = title;
+    if (caption !== undefined) {
+      this.footer.textContent = caption;
+      this.footer.title = caption;
     }
-    this.title.textContent = this.title.title = marks.title;
-    this.area.setAttribute("aria-label", marks.title);
-    this.guide.textContent = scene.guide ?? "";
-    this.root.classList.toggle("cs-empty", !scene.extent);
-    const entry = ([label, colour, sign]) =>
-      make("span", { title: label }, make("i", { style: `color:${colour}` }, sign), label);
-    this.legend.replaceChildren(...(marks.legend ?? []).map(entry));
-    if (scene.extent) this.mark(marks);
+    const keys = legend.map(([label, colour, sign]) =>
+      make(
+        "span",
+        { title: label },
+        make("i", { style: `color:${colour}` }, sign),
+        label,
+      ),
+    );
+    this.legend.replaceChildren(...keys);
+    if (!this.scene.guide) {
+      if (this.loaded !== this.scene.serial) this.load();
+      this.loaded = this.scene.serial;
+      this.mark();
+    }
     this.redraw();
   }
 
   redraw() {
-    this.pending ??= requestAnimationFrame(() => {
-      this.pending = null;
-      const { clientWidth: width, clientHeight: height } = this.area;
-      if (!this.scene?.extent || !width || !height) return;
-      const ratio = window.devicePixelRatio || 1, [x0, x1, y0, y1] = this.view;
-      Object.assign(this, { width, height, kx: width / (x1 - x0), ky: height / (y1 - y0) });
-      Object.assign(this.canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
-      const context = this.canvas.getContext("2d", { willReadFrequently: true });
-      context.setTransform(ratio, 0, 0, ratio, 0, 0);
-      context.lineJoin = "bevel";
-      const { backgroundColor, color } = getComputedStyle(this.root);
-      this.ink = color;
-      this.drawAxes();
-      this.paint(context, backgroundColor);
-      this.drawOverlay();
-      this.area.dataset.view = JSON.stringify(this.view);
-      this.painted();
+    this.frameRequest ||= requestAnimationFrame(() => {
+      this.frameRequest = 0;
+      this.draw();
     });
   }
 
-  /** Benchmarks time gestures by this event. */
-  painted() {
+  /** Lay the canvas exactly under the figure's plot area. */
+  inset() {
+    const margin = this.models.figure.get("fig_margin");
+    this.area.style.inset = SIDES.map((side) => `${margin[side]}px`).join(" ");
+  }
+
+  draw() {
+    this.inset();
+    this.area.dataset.tool = this.tool;
+    const { width, height } = this.area.getBoundingClientRect();
+    if (!width || !height) return;
+    const guide = this.zoom.fit(width, height) ? this.scene.guide : BACKWARDS;
+    this.guide.textContent = guide ?? "";
+    this.root.classList.toggle("cs-empty", Boolean(this.scene.guide));
+    this.root.classList.toggle("cs-blank", Boolean(guide));
+    if (guide) return;
+    const { backgroundColor, color } = getComputedStyle(this.root);
+    this.ink = color;
+    this.paper = backgroundColor;
+    this.paint(this.context(width, height));
+    this.drawn = this.scene.serial;
+    this.drawOverlay();
+    if (this.area.dataset.size !== `${width} ${height}`) {
+      this.area.dataset.size = `${width} ${height}`;
+      thinTicks(this.root, this.zoom, this.counts);
+    }
+    // Tests find their way by the limits, and benchmarks time gestures by the event.
+    this.area.dataset.view = JSON.stringify(this.zoom.limits);
     this.root.dispatchEvent(new CustomEvent("cs-painted", { bubbles: true }));
   }
 
+  /**
+   * Return a cleared canvas that is measured in the page's pixels.
+   * @param {number} width
+   * @param {number} height
+   */
+  context(width, height) {
+    const ratio = window.devicePixelRatio;
+    const size = {
+      width: Math.round(width * ratio),
+      height: Math.round(height * ratio),
+    };
+    if (this.canvas.width !== size.width || this.canvas.height !== size.height) {
+      Object.assign(this.canvas, size);
+    }
+    const context = /** @type {CanvasRenderingContext2D} */ (
+      this.canvas.getContext("2d", { willReadFrequently: true })
+    );
+    context.reset();
+    context.scale(ratio, ratio);
+    context.lineJoin = "bevel";
+    return context;
+  }
+
+  /** Name all that a picture depends on, apart from the emphasis. */
+  backdropKey() {
+    const { width, height } = this.canvas;
+    return String([this.scene.serial, this.zoom.limits, width, height, this.paper]);
+  }
+
   drawOverlay() {
-    if (this.width) this.layer.replaceChildren(...this.overlay().filter(Boolean));
+    if (this.ready) this.layer.replaceChildren(...this.overlay());
   }
 
-  px(x) { return (x - this.view[0]) * this.kx; }
-  py(y) { return (this.view[3] - y) * this.ky; }
-  toData([u, v]) { return [this.view[0] + u / this.kx, this.view[3] - v / this.ky]; }
-
-  drawAxes() {
-    const { left, top } = MARGIN, base = top + this.height, [xTitle, yTitle] = this.scene.titles;
-    const text = (x, y, anchor, words, more) =>
-      make("svg:text", { x, y, "text-anchor": anchor, ...more }, words);
-    const marks = [text(left + this.width / 2, base + 31, "middle", xTitle)];
-    marks.push(text(-top - this.height / 2, 11, "middle", yTitle, { transform: "rotate(-90)" }));
-    let path = `M${left - 0.5},${top}V${base + 0.5}h${this.width}`;
-    for (const [x, words] of ticks(this.view.slice(0, 2), this.width / 55, this.scene.tick)) {
-      if (this.px(x) > this.width + MARGIN.right - 3.5 * words.length) continue;
-      path += `M${left + this.px(x)},${base}v4`;
-      marks.push(text(left + this.px(x), base + 15, "middle", words));
-    }
-    for (const [y, words] of ticks(this.view.slice(2), this.height / 30)) {
-      path += `M${left},${top + this.py(y)}h-4`;
-      marks.push(text(left - 6, top + this.py(y) + 4, "end", words));
-    }
-    this.axes.replaceChildren(make("svg:path", { d: path }), ...marks);
-  }
-
-  choose(tool) {
-    this.tool = this.area.dataset.tool = tool;
-    for (const b of this.buttons) b.setAttribute("aria-pressed", b.textContent === tool);
-  }
-
-  reset() {
-    this.view = this.scene.extent;
-    this.redraw();
-  }
-
+  /**
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
   where(event) {
-    const box = this.area.getBoundingClientRect();
-    return [event.clientX - box.left, event.clientY - box.top];
+    const { left, top } = this.area.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
   }
 
   bindPointer() {
-    const on = (name, callback) => this.area.addEventListener(name, callback, { passive: false });
-    on("pointerdown", (event) => {
-      if (!this.width) return;
-      const at = this.where(event), pans = event.button > 0;
-      this.hideTip();
-      this.area.setPointerCapture(event.pointerId);
-      this.area.focus({ preventScroll: true });
-      const own = !pans && this.grab(at);
-      this.drag = own || (pans || this.tool === "pan" ? this.panning(at) : this.brushing(at));
-    });
-    // Jupyter would take a shift-click for selecting cells, and a right click for its menu.
-    for (const name of ["mousedown", "contextmenu"]) {
-      on(name, (event) => (event.preventDefault(), event.stopPropagation()));
-    }
-    on("pointermove", (event) => {
+    const area = this.area;
+    this.on(area, "pointerdown", (event) => this.press(event));
+    // Jupyter would select text or cells, and take a right click for its menu.
+    this.on(area, "mousedown", swallow);
+    this.on(area, "contextmenu", swallow);
+    this.on(area, "pointermove", (event) => {
       if (this.drag) this.drag.move(this.where(event));
-      else if (this.width) this.hover(this.where(event));
+      else if (this.ready) this.hover(this.where(event));
     });
-    on("pointerup", (event) => {
+    this.on(area, "pointerup", (event) => {
       const drag = this.drag;
       this.drag = null;
-      drag?.end?.(event);
+      drag?.end(event);
     });
-    on("pointercancel", () => {
+    this.on(area, "pointercancel", () => {
       this.drag = null;
       this.brush.removeAttribute("points");
+      this.zoom.save();
       this.update();
     });
-    on("pointerleave", () => this.hideTip());
-    on("wheel", (event) => this.zoom(event));
-    on("keydown", (event) => {
-      if (this.width && this.key(event)) event.preventDefault(), event.stopPropagation();
+    this.on(area, "pointerleave", () => this.hideTip());
+    this.on(area, "wheel", (event) => {
+      if (!this.ready || this.drag || !this.zoom.turn(event, this.where(event))) return;
+      event.preventDefault();
+      this.hideTip();
+    });
+    this.on(area, "keydown", (event) => {
+      if (this.ready && this.key(event)) swallow(event);
     });
   }
 
-  zoom(event) {
-    const home = this.scene.extent, [x0, x1, y0, y1] = this.view;
-    if (!this.tool || !this.width || this.drag) return;
-    // Once everything is in view, the wheel scrolls the page again.
-    if (event.deltaY >= 0 && this.view === home) return;
-    event.preventDefault();
-    const factor = Math.exp(clamp(event.deltaY * (event.deltaMode ? 30 : 1), -300, 300) / 500);
-    const share = (factor * (x1 - x0)) / (home[1] - home[0]), [x, y] = this.toData(this.where(event));
-    if (share < 1e-4) return;
-    const toward = (edge, centre) => centre + (edge - centre) * factor;
-    this.view = share >= 1 ? home : [toward(x0, x), toward(x1, x), toward(y0, y), toward(y1, y)];
+  /** @param {PointerEvent} event */
+  press(event) {
+    if (!this.ready) return;
+    const at = this.where(event);
     this.hideTip();
-    this.redraw();
+    this.area.setPointerCapture(event.pointerId);
+    this.area.focus({ preventScroll: true });
+    const own = event.button === 0 ? this.grab(at) : this.zoom.pan(at);
+    this.drag = own ?? (this.tool === "pan" ? this.zoom.pan(at) : this.brushing(at));
   }
 
-  panning([u0, v0]) {
-    const [x0, x1, y0, y1] = this.view;
-    const move = ([u, v]) => {
-      const dx = (u0 - u) / this.kx, dy = (v - v0) / this.ky;
-      this.view = [x0 + dx, x1 + dx, y0 + dy, y1 + dy];
-      this.redraw();
-    };
-    return { move };
-  }
-
+  /**
+   * @param {Point} start
+   * @returns {Drag}
+   */
   brushing(start) {
-    let path = [start], moved = false;
-    const move = (at) => {
-      moved ||= Math.hypot(at[0] - start[0], at[1] - start[1]) > 3;
-      if (this.tool === "lasso") path.push(at);
-      else path = [start, [at[0], start[1]], at, [start[0], at[1]]];
-      if (this.tool) this.brush.setAttribute("points", path.join(" "));
+    let path = [start];
+    let moved = false;
+    return {
+      move: (at) => {
+        moved ||= Math.hypot(at[0] - start[0], at[1] - start[1]) > CLICK_PIXELS;
+        if (this.tool === "lasso") path.push(at);
+        else path = [start, [at[0], start[1]], at, [start[0], at[1]]];
+        if (this.tool) this.brush.setAttribute("points", path.join(" "));
+      },
+      end: async (event) => {
+        const mode = modeOf(event);
+        if (moved && this.tool) {
+          const corners = path.map((at) => this.zoom.toData(at));
+          await this.ask("brush", { path: corners, mode }, mode !== "replace");
+        } else {
+          this.click(this.where(event), mode);
+        }
+        if (!this.drag) this.brush.removeAttribute("points");
+      },
     };
-    const end = async (event) => {
-      const mode = modeOf(event);
-      if (!moved || !this.tool) this.click(this.where(event), mode);
-      else await this.ask("brush", { path: path.map((at) => this.toData(at)), mode }, mode !== "replace");
-      if (!this.drag) this.brush.removeAttribute("points");
-    };
-    return { move, end };
   }
 
+  /** @param {Point} at */
   async hover(at) {
-    const target = this.target(at), key = JSON.stringify(target);
-    this.area.style.cursor = this.cursor(at) ?? "";
+    const [u, v] = at;
+    const target = this.target(at);
+    this.area.style.cursor = this.cursor(at);
     if (!target) return this.hideTip();
-    const right = at[0] > this.width / 2;
-    this.tip.style.left = right ? "" : `${at[0] + MARGIN.left + 12}px`;
-    this.tip.style.right = right ? `${this.width - at[0] + MARGIN.right + 12}px` : "";
-    this.tip.style.top = `${at[1] + 18}px`;
+    const leftward = u > this.zoom.width / 2;
+    this.tip.style.left = leftward ? "" : `${u + TIP_OFFSET}px`;
+    this.tip.style.right = leftward ? `${this.zoom.width - u + TIP_OFFSET}px` : "";
+    this.tip.style.top = `${v + TIP_OFFSET}px`;
+    const key = JSON.stringify(target);
     if (key === this.hovered) return;
     this.hovered = key;
-    const words = await this.describe(target);
-    if (key === this.hovered) Object.assign(this.tip, { textContent: words, hidden: !words });
+    const words = await this.describe(at);
+    if (key !== this.hovered) return;
+    this.tip.textContent = words ? String(words) : "";
+    this.tip.hidden = !words;
   }
 
   hideTip() {
-    this.hovered = null;
+    this.hovered = "";
     this.tip.hidden = true;
   }
 
-  describe(target) { return this.ask("hover", target); }
-  click(at, mode) { this.ask("click", { ...this.target(at), mode }, mode !== "replace"); }
-  grab() {}
-  cursor() {}
-  key() {}
+  /**
+   * @param {Point} at
+   * @returns {Promise<unknown>} The words of the tooltip.
+   */
+  describe(at) {
+    return this.link.ask("hover", this.target(at) ?? {}, { quiet: true });
+  }
+
+  /**
+   * @param {Point} at
+   * @param {Mode} mode
+   */
+  click(at, mode) {
+    this.ask("click", { ...this.target(at), mode }, mode !== "replace");
+  }
+
+  load() {}
+
+  mark() {}
+
+  /** @param {CanvasRenderingContext2D} _context */
+  paint(_context) {}
+
+  /** @returns {SVGElement[]} */
+  overlay() {
+    return [];
+  }
+
+  /**
+   * @param {Point} _at
+   * @returns {object | null} What is under the pointer, as Python knows it.
+   */
+  target(_at) {
+    return null;
+  }
+
+  /**
+   * @param {Point} _at
+   * @returns {Drag | null} The drag of a handle that is under the pointer.
+   */
+  grab(_at) {
+    return null;
+  }
+
+  /**
+   * @param {Point} _at
+   * @returns {string} The CSS cursor of that handle.
+   */
+  cursor(_at) {
+    return "";
+  }
+
+  /**
+   * @param {KeyboardEvent} _event
+   * @returns {boolean} Whether the key was used.
+   */
+  key(_event) {
+    return false;
+  }
 }

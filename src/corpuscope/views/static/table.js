@@ -1,48 +1,121 @@
 // One page of a list that Python searches, sorts and pages.
 
-class Table extends Panel {
-  constructor(model, el) {
-    super(model, el, "table");
-    this.title = make("b");
-    this.search = make("input", { type: "search" });
-    this.search.addEventListener("input", () => {
+import { make, modeOf, whole } from "./dom.js";
+import { Panel } from "./panel.js";
+
+const TYPING_REST_MS = 250;
+
+export default class Table extends Panel {
+  title = make("b");
+  search = make("input", { type: "search" });
+  range = make("span", { class: "cs-range" });
+  previous = this.pager(-1, "‹", "Previous page");
+  next = this.pager(1, "›", "Next page");
+  body = make("div", { class: "cs-rows" });
+  note = make("div", { class: "cs-footer" });
+  /** The keys of the rows on the page. While they stay, so does the scrolling. */
+  keys = "";
+  timer = 0;
+
+  start() {
+    const pages = make(
+      "span",
+      { class: "cs-pages" },
+      this.range,
+      this.previous,
+      this.next,
+    );
+    const header = make("div", { class: "cs-header" }, this.title, this.search, pages);
+    this.el.append(header, this.body, this.note);
+    this.on(this.search, "input", () => {
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.ask("search", { query: this.search.value }), 250);
+      const search = () => this.ask("search", { query: this.search.value });
+      this.timer = setTimeout(search, TYPING_REST_MS);
     });
-    const pager = (by, sign, title) => make("button", { title, onclick: () => this.ask("page", { by }, true) }, sign);
-    this.pagers = [pager(-1, "‹", "Previous page"), pager(1, "›", "Next page")];
-    this.range = make("span", { class: "cs-range" });
-    this.body = make("div", { class: "cs-rows" });
-    this.note = make("div", { class: "cs-footer" });
-    const tools = make("span", { class: "cs-tools" }, this.range, this.pagers);
-    this.root.append(make("div", { class: "cs-header" }, this.title, this.search, tools), this.body, this.note);
-    this.listen("change:scene", () => this.update());
-    this.update();
+    super.start();
+  }
+
+  /**
+   * @param {number} by
+   * @param {string} sign
+   * @param {string} title
+   */
+  pager(by, sign, title) {
+    return make(
+      "button",
+      { title, onclick: () => this.ask("page", { by }, true) },
+      sign,
+    );
   }
 
   update() {
-    const { title, hint, query, columns, rows, sort, first, total, guide, note } = this.model.get("scene");
-    this.title.textContent = title;
-    this.search.placeholder = this.search.ariaLabel = hint;
-    if (document.activeElement !== this.search) this.search.value = query;
-    this.range.textContent = total ? `${whole(first + 1)}–${whole(first + rows.length)} of ${whole(total)}` : "";
-    this.pagers[0].disabled = !first;
-    this.pagers[1].disabled = first + rows.length >= total;
-    this.note.textContent = this.note.title = note;
-    const head = columns.map(([name, width]) => {
-      const arrow = sort[0] === name ? (sort[1] ? " ▾" : " ▴") : "";
-      const button = make("button", { title: "Sort", onclick: () => this.ask("sort", { column: name }, true) }, name + arrow);
-      return make("th", { style: `width:${width}` }, button);
+    /** @type {TableScene} */
+    const scene = this.models.channel.get("scene");
+    const { rows, first, total } = scene;
+    const end = first + rows.length;
+    this.title.textContent = scene.title;
+    this.search.placeholder = scene.hint;
+    this.search.ariaLabel = scene.hint;
+    if (document.activeElement !== this.search) this.search.value = scene.query;
+    const range = `${whole(first + 1)}–${whole(end)} of ${whole(total)}`;
+    this.range.textContent = total ? range : "";
+    this.previous.disabled = !first;
+    this.next.disabled = end >= total;
+    this.note.textContent = scene.note;
+    this.note.title = scene.note;
+
+    const focused = this.body.querySelector("tbody tr:focus")?.getAttribute("data-key");
+    const guide = make("div", { class: "cs-guide" }, scene.guide);
+    this.body.replaceChildren(rows.length ? this.table(scene) : guide);
+    const again = this.body.querySelector(`[data-key="${focused}"]`);
+    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+    const keys = String(rows.map((row) => row.key));
+    if (keys !== this.keys) this.body.scrollTop = 0;
+    this.keys = keys;
+  }
+
+  /** @param {TableScene} scene */
+  table({ columns, rows, sort: [sorted, downward] }) {
+    const arrow = downward ? " ▾" : " ▴";
+    const head = columns.map(([column, claim]) => {
+      const onclick = () => this.ask("sort", { column }, true);
+      const button = make(
+        "button",
+        { title: "Sort", onclick },
+        column,
+        column === sorted && arrow,
+      );
+      return make("th", { class: `cs-${claim}` }, button);
     });
-    const lines = rows.map(({ key, cells, state }) => {
-      const open = () => this.ask("open", { key });
-      const onkeydown = (event) => event.key === "Enter" && open();
-      return make("tr", { class: state, tabindex: 0, onclick: open, onkeydown }, cells.map((cell) => make("td", { title: cell }, cell)));
-    });
-    const table = make("table", {}, make("thead", {}, make("tr", {}, head)), make("tbody", {}, lines));
-    this.body.replaceChildren(rows.length ? table : make("div", { class: "cs-guide" }, guide));
-    if (this.first !== (this.first = first)) this.body.scrollTop = 0;
+    const claims = columns.map(([, claim]) => claim);
+    return make(
+      "table",
+      {},
+      make("thead", {}, make("tr", {}, ...head)),
+      make("tbody", {}, ...rows.map((row) => this.row(row, claims))),
+    );
+  }
+
+  /**
+   * @param {Row} row
+   * @param {string[]} claims
+   */
+  row({ key, cells, state }, claims) {
+    const open = (/** @type {MouseEvent | KeyboardEvent} */ event) => {
+      const mode = modeOf(event);
+      this.ask("open", { key, mode, twice: event.detail === 2 }, mode !== "replace");
+    };
+    const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+      if (event.key !== "Enter") return;
+      event.stopPropagation();
+      open(event);
+    };
+    return make(
+      "tr",
+      { class: state, tabindex: 0, "data-key": key, onclick: open, onkeydown },
+      ...cells.map((cell, at) =>
+        make("td", { class: `cs-${claims[at]}`, title: cell }, cell),
+      ),
+    );
   }
 }
-
-export default Table.module();

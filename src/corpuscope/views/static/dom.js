@@ -1,0 +1,86 @@
+// Building elements, and small helpers that every script needs.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined | Function>} Attributes */
+
+/**
+ * Children that are strings become text, never markup.
+ * @template {Element} T
+ * @param {T} node
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") {
+      node.addEventListener(name.replace(/^on/, ""), (event) => value(event));
+    } else if (value !== undefined && value !== false) {
+      node.setAttribute(name, String(value));
+    }
+  }
+  for (const child of children) if (child) node.append(child);
+  return node;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function shape(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return fill(node, attributes, children);
+}
+
+/**
+ * Copy a buffer from Python, since it may not be aligned for a typed array.
+ * @template T
+ * @param {new (buffer: ArrayBuffer) => T} Type
+ * @param {DataView} view
+ */
+export function typed(Type, view) {
+  const copy = view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
+  return new Type(/** @type {ArrayBuffer} */ (copy));
+}
+
+/** @param {number} number */
+export function whole(number) {
+  return number.toLocaleString("en-US");
+}
+
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+export function clamp(value, low, high) {
+  return Math.min(high, Math.max(low, value));
+}
+
+/**
+ * @param {MouseEvent | KeyboardEvent} event
+ * @returns {Mode}
+ */
+export function modeOf(event) {
+  if (event.altKey) return "subtract";
+  return event.shiftKey ? "add" : "replace";
+}
+
+/**
+ * Keep an event from the browser and from Jupyter.
+ * @param {Event} event
+ */
+export function swallow(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}

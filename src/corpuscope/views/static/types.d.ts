@@ -1,0 +1,174 @@
+// What the scripts get from Jupyter and from Python.
+
+/** The part of JupyterLab's kernel connection that tells whether it still works. */
+interface Kernel {
+  connectionStatus: string;
+  isDisposed: boolean;
+  status: string;
+  hasComm(id: string): boolean;
+}
+
+/** A cell's output in JupyterLab. Setting no data has it rendered again. */
+interface Output {
+  data: Record<string, { model_id?: string } | undefined>;
+  setData(options: object): void;
+}
+
+interface Cell {
+  outputs?: { length: number; get(at: number): Output };
+}
+
+/** Knows the widgets of one kernel. Only some front ends have the optional parts. */
+interface Manager {
+  kernel?: Kernel | null;
+  context?: { model: { cells: Iterable<Cell> } } | null;
+  restoredStatus?: boolean;
+  has_model(id: string): boolean;
+  get_model(id: string): Promise<Model>;
+}
+
+/** The browser's side of a widget. */
+interface Model {
+  model_id: string;
+  comm_live: boolean;
+  views?: Record<string, Promise<{ relayout?(): void }>>;
+  widget_manager: Manager;
+  // biome-ignore lint/suspicious/noExplicitAny: each script states its scene's type
+  get(name: string): any;
+  set(values: object): void;
+  save_changes(): void;
+  send(content: object, callbacks: object): void;
+  on(event: string, callback: (...values: never[]) => void): void;
+  off(event: string, callback: (...values: never[]) => void): void;
+}
+
+type Models = Record<string, Model>;
+type Point = [number, number];
+/** A slope and an intercept. An infinite slope is vertical at x = intercept. */
+type Line = [number, number];
+/** Left, right, bottom and top, in the data's units. */
+type Limits = [number, number, number, number];
+type Counts = Record<"tp" | "fp" | "fn" | "tn", number>;
+type Mode = "replace" | "add" | "subtract";
+
+/** What follows the pointer while a button is down. */
+interface Drag {
+  move(at: Point): void;
+  end(event: PointerEvent): void;
+}
+
+/** A plot's data. With nothing to draw, it has a guide in place of all the rest. */
+interface Scene {
+  serial: number;
+  guide?: string;
+  palette: { rest: string; category: string; selected: string };
+  extent: Limits;
+}
+
+/** What a gesture may change. A legend's entry is a label, a colour and a sign. */
+interface Emphasis {
+  title: string;
+  home: Limits;
+  legend?: [string, string, string][];
+  caption?: string;
+}
+
+interface ForwardScene extends Scene {
+  steps: DataView;
+}
+
+interface ForwardEmphasis extends Emphasis {
+  step: number;
+  colours: string[];
+}
+
+interface BundleScene extends ForwardScene {
+  values: DataView;
+  offsets: DataView;
+  pieces: DataView;
+  widths: DataView;
+  streams: DataView;
+  bands: DataView[];
+  envelopes: DataView[][];
+}
+
+interface Bunch {
+  run: number;
+  size: number;
+  colour: string;
+  group: string | null;
+}
+
+interface BundleEmphasis extends ForwardEmphasis {
+  bunches: Bunch[];
+  picked: DataView;
+  pickedWidths: DataView;
+  own: DataView[] | null;
+}
+
+interface TracesScene extends ForwardScene {
+  rows: DataView;
+  levels: DataView;
+  resolution: number;
+}
+
+interface TracesEmphasis extends ForwardEmphasis {
+  layers: DataView;
+  members: DataView;
+}
+
+interface PlaneScene extends Scene {
+  x: DataView;
+  y: DataView;
+  flags: DataView;
+  parts: string[];
+}
+
+interface PlaneEmphasis extends Emphasis {
+  line: string[];
+  layers: DataView;
+  ringed: boolean;
+  colours: string[];
+  region: Line[] | null;
+  tried: Line[];
+}
+
+interface SurfaceScene extends Scene {
+  size: number;
+  f1: DataView;
+  pixels: DataView;
+}
+
+interface SurfaceEmphasis extends Emphasis {
+  line: Line;
+}
+
+interface Row {
+  key: number;
+  cells: string[];
+  state: string;
+}
+
+interface TableScene {
+  title: string;
+  hint: string;
+  guide: string;
+  note: string;
+  query: string;
+  columns: [string, string][];
+  rows: Row[];
+  sort: [string, boolean];
+  first: number;
+  total: number;
+}
+
+interface ReaderScene {
+  guide?: string;
+  title: string;
+  facts: string;
+  pieces: [string, number][];
+  key: [string, string] | null;
+  page: number;
+  pages: number;
+  palette: Scene["palette"];
+}

@@ -1,0 +1,127 @@
+import ipywidgets
+import numpy as np
+import pytest
+
+import corpuscope as cs
+from corpuscope.figures.style import BUNCH_COLOURS, GROUP_COLOURS
+from corpuscope.views.channel import Channel
+
+
+def colours(explorer):
+    legend = explorer.views["traces"].emphasis["legend"]
+    return {key.label: key.colour for key in legend if key.label in explorer.groups}
+
+
+@pytest.mark.parametrize("kind", [cs.explore, cs.Game])
+def test_every_panel_is_whole_when_the_page_first_hears_of_it(
+    topics, monkeypatch, kind
+):
+    opened, open_ = {}, ipywidgets.Widget.open
+
+    def note(channel):
+        opened[channel.name] = channel.scene, channel.emphasis
+        open_(channel)
+
+    monkeypatch.setattr(Channel, "open", note)
+    views = kind(topics).views
+    assert opened == {name: (view.scene, view.emphasis) for name, view in views.items()}
+
+
+def test_a_bunch_has_a_groups_colour_only_if_they_share_documents(reuters):
+    explorer = cs.ForwardSearchExplorer(reuters, "crude")
+    view, bundle, groups = explorer.views["bundle"], explorer.bundle, explorer.groups
+    assert view.scales["x"].max < len(bundle.ids) / 3
+    for number, bunch in enumerate(bundle.bunches(explorer.step)[:2]):
+        explorer.runs = bunch
+        groups[f"mine {number}"] = explorer.selection
+    explorer.groups = groups
+    names = {colour: name for name, colour in colours(explorer).items()}
+    bunches = view.emphasis["bunches"]
+    assert [names[bunch["colour"]] for bunch in bunches[:2]] == ["mine 0", "mine 1"]
+    for explorer.step in range(10, 200, 7):
+        for bunch in view.emphasis["bunches"]:
+            subset = set(bundle.ids[bundle.search(bunch["run"]).subset(explorer.step)])
+            if bunch["colour"] in GROUP_COLOURS:
+                group = set(groups[names[bunch["colour"]]])
+                assert len(subset & group) >= min(len(subset), len(group)) / 2
+    assert not set(BUNCH_COLOURS) & set(GROUP_COLOURS)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [("n_starts", 50), ("m0", 3), ("envelopes", True), ("weighting", "binary")],
+)
+def test_a_setting_keeps_the_selection_and_the_colours(docs, setting, value):
+    explorer = cs.ForwardSearchExplorer(docs, "linalg")
+    explorer.groups |= {"mine": explorer.bundle.ids[:5]}
+    explorer.selection = chosen = tuple(explorer.bundle.ids[5:9])
+    before = colours(explorer)
+    setattr(explorer, setting, value)
+    after = colours(explorer)
+    assert explorer.selection == chosen
+    assert all(after[name] == before[name] for name in {"mine", *before} & {*after})
+    assert after == before or setting == "weighting"
+    assert "mine" in after
+
+
+def test_forgetting_a_group_recolours_no_other_and_it_returns_in_its_colour(docs):
+    explorer = cs.ForwardSearchExplorer(docs, "stats")
+    groups, before = explorer.groups, colours(explorer)
+    first, second, third = groups
+    explorer.groups = {third: groups[third]}
+    assert colours(explorer) == {third: before[third]}
+    explorer.groups |= {second: groups[second]}
+    assert colours(explorer) == {k: v for k, v in before.items() if k != first}
+
+
+def test_python_is_warned_when_it_replaces_a_group(topics):
+    selection = cs.Selection(topics)
+    selection.groups, selection.ids = {"mine": ["a1"]}, ["a2"]
+    with pytest.warns(UserWarning, match="Replaced the group 'mine'"):
+        selection.keep("mine")
+    assert selection.groups == {"mine": ("a2",)}
+
+
+def test_a_stride_names_the_changes_of_all_its_steps(docs):
+    explorer = cs.ForwardSearchExplorer(docs, "stats")
+    explorer.step = 280
+    explorer._search.advance(4)
+    entered = set(explorer.search.subset(284)) - set(explorer.search.subset(280))
+    caption = explorer.views["bundle"].emphasis["caption"]
+    assert "Since m = 280" in caption
+    assert [id_ in caption for id_ in explorer.bundle.ids[list(entered)]] == [True] * 4
+
+
+def test_the_view_widens_for_the_cursor_but_a_zoom_stays(docs):
+    explorer = cs.ForwardSearchExplorer(docs, "stats")
+    scale = explorer.views["bundle"].scales["x"]
+    explorer.step = 250
+    assert scale.min < 5 < 298 < scale.max
+    explorer.n_starts = 400
+    scale.max = 60
+    explorer.step = 250
+    assert scale.max == 60
+
+
+def test_the_reader_tints_the_few_strongest_terms(docs):
+    explorer = cs.CategorySpaceExplorer(docs, "signal")
+    explorer.focus = "signal.butter"
+    pieces = explorer.views["reader"].scene["pieces"]
+    tinted = [words for words, pull in pieces if pull]
+    terms = docs.preprocessor.transform(tinted).indices
+    pulls = np.abs(explorer._plane.pulls(docs.ids.index("signal.butter")).toarray()[0])
+    assert set(terms) == set(np.argsort(-pulls)[:8])
+
+
+def test_the_f1_on_screen_can_be_checked_from_the_points(docs):
+    explorer = cs.CategorySpaceExplorer(docs, "signal")
+    slope, intercept = explorer.line
+    for part, points in explorer.points.groupby("split"):
+        accepted = points.y < slope * points.x + intercept
+        f1 = (
+            2
+            * (accepted & points.positive).sum()
+            / (accepted.sum() + points.positive.sum())
+        )
+        assert tuple(points.index) == getattr(docs, part).ids
+        assert getattr(explorer, f"{part}_scores").f1 == pytest.approx(f1)
