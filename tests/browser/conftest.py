@@ -19,18 +19,19 @@ def server(browser, tmp_path_factory):
     server.close()
 
 
-@pytest.fixture(scope="package")
-def lab(browser, server):
+def notebook_with_docs(browser, server):
     notebook = driver.Notebook(browser, server)
     notebook.run("import time; docs = cs.datasets.load_scipy_docs()")
     yield notebook
     notebook.close()
+
+
+@pytest.fixture(scope="package")
+def lab(browser, server):
+    yield from notebook_with_docs(browser, server)
 
 
 @pytest.fixture
 def fresh(browser, server):
     """A page and a kernel for one test, which may ruin them."""
-    notebook = driver.Notebook(browser, server)
-    notebook.run("import time; docs = cs.datasets.load_scipy_docs()")
-    yield notebook
-    notebook.close()
+    yield from notebook_with_docs(browser, server)

@@ -300,12 +300,17 @@ class View:
             self.page.keyboard.up(key)
         settle(self.page)
 
+    def pixels_of(self, colour):
+        """Tell which of the plot's pixels on screen have a colour."""
+        pixels = imread(io.BytesIO(self.area.screenshot()))[..., :3]
+        return np.abs(pixels - to_rgb(colour)).max(axis=2) < 0.1
+
     def centre_of(self, colour):
         """Return the middle of the pixels of one colour on screen, as `share` would."""
-        pixels = imread(io.BytesIO(self.area.screenshot()))[..., :3]
-        rows, columns = np.nonzero(np.abs(pixels - to_rgb(colour)).max(axis=2) < 0.1)
+        own = self.pixels_of(colour)
+        rows, columns = np.nonzero(own)
         assert len(rows), f"nothing is {colour}"
-        height, width, _ = pixels.shape
+        height, width = own.shape
         return (columns.mean() + 0.5) / width, (rows.mean() + 0.5) / height
 
     def picture(self):

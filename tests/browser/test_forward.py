@@ -1,11 +1,8 @@
-import io
 import re
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
-from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from corpuscope.figures.style import GROUP_COLOURS
@@ -202,15 +199,13 @@ def test_the_bundle_opens_on_its_bunches_in_their_groups_colours(lab, plots):
         lab.settle()
         lab.view("groups")["keep"].click()
         lab.run("e.runs = ()")
-        colour = np.array(to_rgb(GROUP_COLOURS[number]))
         lab.page.wait_for_timeout(300)
         lab.settle()
         # Well beyond the cursor, the bunch still has its group's colour.
-        pixels = imread(io.BytesIO(bundle.area.screenshot()))[..., :3]
+        own = bundle.pixels_of(GROUP_COLOURS[number])
         u, v = bundle.share(100, height)
-        own = np.abs(pixels - colour).max(axis=2) < 0.1
-        column = np.flatnonzero(own[:, int(u * pixels.shape[1])])
-        assert column.mean() / len(pixels) == pytest.approx(v, abs=0.03)
+        column = np.flatnonzero(own[:, int(u * own.shape[1])])
+        assert column.mean() / len(own) == pytest.approx(v, abs=0.03)
         thickness.append(
             own[:, int(0.35 * own.shape[1]) : int(0.45 * own.shape[1])].sum()
         )

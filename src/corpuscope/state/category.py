@@ -164,9 +164,9 @@ class CategoryState(traitlets.HasTraits):
             self.labelled & (part == "all" or is_test == (part == "test"))
         )
 
-    def points(self, part: str | None = None) -> pd.DataFrame:
-        """Return the documents of a part; by default, those shown."""
-        rows, result = self.rows(part), self.result
+    def points(self) -> pd.DataFrame:
+        """Return the documents that are shown."""
+        rows, result = self.rows(), self.result
         columns = {
             "x": result.x[rows],
             "y": result.y[rows],

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from corpuscope.figures.style import BUNCH_COLOURS, GROUP_COLOURS
+from corpuscope.figures.style import BUNCH_COLOURS, GROUP_COLOURS, group_colour
 from corpuscope.search.streams import MOST_BUNCHES, Streams
 from corpuscope.state.selection import Group
 from corpuscope.utils.typing import Ints
@@ -52,6 +52,6 @@ class Likeness:
 def colours_of(matches: list[Group | None]) -> list[str]:
     """Give each stream its group's colour, or else one that no group has."""
     return [
-        BUNCH_COLOURS[stream] if group is None else GROUP_COLOURS[group.number]
+        BUNCH_COLOURS[stream] if group is None else group_colour(group.number)
         for stream, group in enumerate(matches)
     ]

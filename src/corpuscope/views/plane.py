@@ -70,27 +70,26 @@ class PlaneView(Plot):
         }
 
     def _emphasise(self) -> Scene:
-        state, rows = self._state, self._state.rows()
-        coloured = self._colouring()
+        state, coloured, tried = self._state, self._colouring(), self._tried()
         left_out = np.count_nonzero(~state.labelled)
         unlabelled = f", and {left_out:,} unlabelled not shown" if left_out else ""
         return {
-            "title": f"{len(rows):,} documents{unlabelled}",
+            "title": f"{len(coloured.layers):,} documents{unlabelled}",
             # JSON has no infinity.
             "line": [repr(value).replace("inf", "Infinity") for value in state.line],
             "layers": binary(coloured.layers + _SELECTED * coloured.selected, "u1"),
             "ringed": _ringed(coloured),
             "colours": coloured.colours,
-            "legend": self._legend(coloured),
+            "legend": self._legend(coloured, tried),
             "region": self._region(),
-            "tried": self._tried(),
+            "tried": tried,
         }
 
     def _colouring(self) -> Colouring:
         state, rows = self._state, self._state.rows()
         return colouring(state.selection, rows, state.result.positive[rows])
 
-    def _legend(self, coloured: Colouring) -> list[Key]:
+    def _legend(self, coloured: Colouring, tried: list[Line]) -> list[Key]:
         state, category = self._state, self._state.result.category
         own = Key(category, PALETTE["category"], "●")
         if coloured.keys and not (coloured.layers == 1).any():
@@ -105,7 +104,7 @@ class PlaneView(Plot):
         if coloured.selected.any():
             sign = "○" if _ringed(coloured) else "●"
             legend.append(Key("selected", PALETTE["selected"], sign))
-        if tried := self._tried():
+        if tried:
             legend.append(Key(f"{len(tried)} lines tried", TRIED_COLOUR, "—"))
         if state.region:
             legend.append(Key("angular region", f"{REGION_COLOUR}66", "■"))

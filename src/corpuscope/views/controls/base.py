@@ -76,11 +76,17 @@ class Toolbar(View):
     def _note(self, name: str, *classes: str) -> Any:
         return self._control(ipywidgets.HTML, name, "cs-note", *classes)
 
-    def _caption(self, words: str) -> Any:
-        """Name a control that is shown at first. A description would load MathJax."""
-        caption = self._note(f"{words.lower()}_caption", "cs-faint")
-        self._say(f"{words.lower()}_caption", words)
-        return caption
+    def _captioned_menu(
+        self, name: str, act: Callable[[Any], None], options: Any
+    ) -> list[Any]:
+        """Make a menu that is shown at first. A description would load MathJax."""
+        words, note = name.capitalize(), f"{name}_caption"
+        menu = self._input(
+            ipywidgets.Dropdown, name, act, "", options=options, tooltip=words
+        )
+        caption = self._note(note, "cs-faint")
+        self._say(note, words)
+        return [caption, menu]
 
     def _fold(self, controls: list[Any], contents: str) -> tuple[Any, Any]:
         """Make a switch, and a row that holds `controls` while the switch is on."""
@@ -99,6 +105,11 @@ class Toolbar(View):
         """Put text, never markup, into a note."""
         opening = f'<span class="cs-{tone}" role="status" title="{html.escape(hint)}">'
         self.controls[name].value = text and f"{opening}{html.escape(text)}</span>"
+
+    def _set(self, values: Mapping[str, Any]) -> None:
+        """Give values to those of the named controls that this toolbar has."""
+        for name in values.keys() & self.controls.keys():
+            self.controls[name].value = values[name]
 
     def _offer(self, name: str, options: Mapping[Any, str], value: Any) -> None:
         """Set a menu's values, each with the words for it, and the chosen one."""

@@ -57,11 +57,7 @@ class PlaneControls(Toolbar):
         def configure(value: str) -> None:
             self._state.configure(**{name: value})
 
-        words = name.capitalize()
-        menu = self._input(
-            Dropdown, name, configure, "", options=options, tooltip=words
-        )
-        return [self._caption(words), menu]
+        return self._captioned_menu(name, configure, options)
 
     def _number(self, name: str, **traits: Any) -> Any:
         def place(typed: str) -> None:
@@ -83,8 +79,7 @@ class PlaneControls(Toolbar):
             "intercept": f"{state.line.intercept:.4g}",
             "region": state.region,
         }
-        for name in values.keys() & self.controls.keys():
-            self.controls[name].value = values[name]
+        self._set(values)
         folds = {
             number: f"{number}: held-out F1 {fold.validation_f1:.3f}"
             for number, fold in enumerate(

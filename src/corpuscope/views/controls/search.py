@@ -61,10 +61,9 @@ class SearchControls(Toolbar):
     def _category_menu(self) -> list[Any]:
         names = {name: name for name in self._state.corpus.categories}
         options = choices({EVERYTHING: "(all documents)"} | names)
-        menu = self._setting(
-            Dropdown, "category", "", options=options, tooltip="Category"
+        return self._captioned_menu(
+            "category", lambda name: self._state.configure(category=name), options
         )
-        return [self._caption("Category"), menu]
 
     def _setting(self, kind: Any, name: str, words: str, **traits: Any) -> Any:
         def configure(value: Any) -> None:
@@ -89,8 +88,7 @@ class SearchControls(Toolbar):
                 "weighting": settings.weighting,
                 "envelopes": bool(settings.envelopes),
             }
-        for name in values.keys() & self.controls.keys():
-            self.controls[name].value = values[name]
+        self._set(values)
         self.controls["outliers"].disabled = not result.verdict.outliers
         self.controls["restart"].disabled = not (state.selection.ids and result.bundle)
         self._say("verdict", result.verdict.sentence, "strong")

@@ -68,6 +68,16 @@ export class Panel {
     return this.link.ask(type, values, { each });
   }
 
+  /**
+   * Make a button that has Python turn the page.
+   * @param {number} by
+   * @param {{title?: string, disabled?: boolean}} attributes
+   */
+  pager(by, attributes) {
+    const onclick = () => this.ask("page", { by }, true);
+    return make("button", { ...attributes, onclick }, by < 0 ? "‹" : "›");
+  }
+
   showLink() {
     const { lost, notice } = this.link;
     const busy = this.link.busy || this.unpinged > 0;

@@ -301,7 +301,7 @@ export class Plot extends Panel {
     const key = JSON.stringify(target);
     if (key === this.hovered) return;
     this.hovered = key;
-    const words = await this.describe(at);
+    const words = await this.describe(target);
     if (key !== this.hovered) return;
     this.tip.textContent = words ? String(words) : "";
     this.tip.hidden = !words;
@@ -313,11 +313,11 @@ export class Plot extends Panel {
   }
 
   /**
-   * @param {Point} at
+   * @param {object} target The result of `target`.
    * @returns {Promise<unknown>} The words of the tooltip.
    */
-  describe(at) {
-    return this.link.ask("hover", this.target(at) ?? {}, { quiet: true });
+  describe(target) {
+    return this.link.ask("hover", target, { quiet: true });
   }
 
   /**

@@ -43,16 +43,10 @@ export default class Reader extends Panel {
   pagers() {
     const { page, pages } = this.scene;
     if (pages === 1) return null;
-    const pager = (/** @type {number} */ by, /** @type {string} */ sign) => {
-      const disabled = page + by < 0 || page + by >= pages;
-      return make(
-        "button",
-        { disabled, onclick: () => this.ask("page", { by }, true) },
-        sign,
-      );
-    };
+    const previous = this.pager(-1, { disabled: page <= 0 });
+    const next = this.pager(1, { disabled: page + 1 >= pages });
     const place = `page ${page + 1} of ${pages}`;
-    return make("span", { class: "cs-pages" }, place, pager(-1, "‹"), pager(1, "›"));
+    return make("span", { class: "cs-pages" }, place, previous, next);
   }
 
   /**

@@ -51,10 +51,8 @@ export default class SurfacePlot extends Plot {
     return { line: [slope, intercept], f1: this.f1[row * size + column] };
   }
 
-  /** @param {Point} at */
-  async describe(at) {
-    const cell = this.target(at);
-    if (!cell) return "";
+  /** @param {{line: number[], f1: number}} cell */
+  async describe(cell) {
     const [slope, intercept] = cell.line.map((value) => value.toPrecision(DIGITS));
     return `F1 ${cell.f1.toFixed(DIGITS)} at slope ${slope}, intercept ${intercept}`;
   }

@@ -9,8 +9,8 @@ export default class Table extends Panel {
   title = make("b");
   search = make("input", { type: "search" });
   range = make("span", { class: "cs-range" });
-  previous = this.pager(-1, "‹", "Previous page");
-  next = this.pager(1, "›", "Next page");
+  previous = this.pager(-1, { title: "Previous page" });
+  next = this.pager(1, { title: "Next page" });
   body = make("div", { class: "cs-rows" });
   note = make("div", { class: "cs-footer" });
   /** The keys of the rows on the page. While they stay, so does the scrolling. */
@@ -33,19 +33,6 @@ export default class Table extends Panel {
       this.timer = setTimeout(search, TYPING_REST_MS);
     });
     super.start();
-  }
-
-  /**
-   * @param {number} by
-   * @param {string} sign
-   * @param {string} title
-   */
-  pager(by, sign, title) {
-    return make(
-      "button",
-      { title, onclick: () => this.ask("page", { by }, true) },
-      sign,
-    );
   }
 
   update() {
