@@ -173,16 +173,16 @@ def test_a_large_search_shows_at_once_and_the_stop_button_ends_it(lab):
 
 
 def test_a_slow_cell_shows_its_progress_and_leaves_no_line(lab):
-    lab.run(
-        "from unittest.mock import patch\n"
-        "slow = patch('corpuscope.corpus.writing.write_records',"
-        " lambda table, path, lines: (time.sleep(4), path.touch()))"
-    )
+    lab.run("slow = cs.Preprocessor(tokenizer=lambda text: time.sleep(0.3) or [text])")
     outputs = lab.page.locator(".jp-OutputArea-output")
-    lab.start("with slow: docs.write('slow.json')\nprint('done')", wait=False)
-    expect(outputs.first).to_contain_text("Writing... 00:0", timeout=30_000)
+    code = "for _ in range(4): slow.fit(['oil'] * 5)\nprint('done')"
+    lab.start(code, wait=False)
+    expect(outputs.first).to_contain_text("Counting words: ", timeout=30_000)
     expect(outputs.last).to_have_text("done", timeout=30_000)
     assert "".join(outputs.all_inner_texts()).strip() == "done"
+    # Erased outputs count towards JupyterLab's limit, so the jobs shared one.
+    cell = "jupyterapp.shell.currentWidget.content.widgets[0]"
+    assert lab.page.evaluate(f"{cell}.model.outputs.length") == 2
 
 
 def test_the_bundle_opens_on_its_bunches_in_their_groups_colours(lab, plots):

@@ -77,4 +77,4 @@ def test_a_slow_workbook_shows_progress(topics, tmp_path, stages):
     topics.write(tmp_path / "a.xlsx")
     cs.read(tmp_path / "a.xlsx")
     reached = {stage.description: stage.fraction for stage in stages}
-    assert min(reached["Opening the workbook"], reached["Reading rows"]) > 0.8
+    assert reached["Reading rows"] > 0.8

@@ -65,11 +65,32 @@ def test_a_download_is_checked_cached_and_explained_when_offline(folders):
     with pytest.raises(OSError, match="arrived corrupt"):
         replace(archive, sha256="0" * 64).records()
     assert archive.records() == [{"text": "oil"}]
+    with pytest.raises(OSError, match="the server answered 404") as failure:
+        replace(archive, name="b.zip", url=f"{url}-not").records()
+    assert "offline" not in str(failure.value)
     server.shutdown()
     server.server_close()
     assert archive.records() == [{"text": "oil"}]
     with pytest.raises(OSError, match=f"offline.*save it as {folders / 'b.zip'}"):
         replace(archive, name="b.zip").records()
+
+
+@pytest.mark.parametrize("sized", [True, False])
+def test_a_download_advances_with_or_without_a_stated_length(folders, stages, sized):
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            if sized:
+                self.send_header("Content-Length", "2048000")
+            self.end_headers()
+            self.wfile.write(bytes(2_048_000))
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        Archive("a.zip", url, None, lambda path: []).records()
+    assert stages[0].description == "Downloading a.zip, 2.0 MB"
+    assert stages[0].fraction == (1 if sized else None)
 
 
 @pytest.mark.parametrize(

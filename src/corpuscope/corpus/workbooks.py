@@ -21,7 +21,7 @@ from corpuscope.corpus.delimited import flat
 from corpuscope.corpus.tables import Table, filled, table_in
 from corpuscope.corpus.values import is_missing
 from corpuscope.utils.checks import check_limit, check_option, some
-from corpuscope.utils.progress import track, tracked_bytes
+from corpuscope.utils.progress import track
 
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _REMEDY = "Excel cannot hold that: write .csv, .jsonl or .parquet instead."
@@ -120,8 +120,7 @@ def _drop_rows(sheet: Any, dropped: list[int]) -> None:
 
 
 def _load(raw: bytes) -> Any:
-    with tracked_bytes(raw, "Opening the workbook") as file:
-        return openpyxl.load_workbook(file)
+    return openpyxl.load_workbook(io.BytesIO(raw))
 
 
 def _sheets(raw: bytes) -> dict[str, list[list[Any]]]:

@@ -14,6 +14,7 @@ from typing import Any
 
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
+from corpuscope.datasets.download import download
 from corpuscope.utils.files import atomic
 from corpuscope.utils.progress import busy
 
@@ -46,7 +47,11 @@ class Archive:
         supplied = Path(os.environ.get("CORPUSCOPE_DATA") or cache) / self.name
         path = supplied if supplied.is_file() else cache / self.name
         if not path.is_file():
-            self._download(path, supplied)
+            remedy = (
+                f"Fetch it another way and save it as {supplied}, or in the folder "
+                "that CORPUSCOPE_DATA names."
+            )
+            download(self.url, self.sha256, path, remedy)
         return self._read(path, cache)
 
     @busy("Reading the archive")
@@ -83,25 +88,6 @@ class Archive:
                 for item in [[*stamp, len(records)], *records]:
                     print(json.dumps(item), file=file)
         return records
-
-    def _download(self, path: Path, supplied: Path) -> None:
-        import pooch
-        from tqdm import tqdm
-
-        bar = tqdm(desc=self.name, total=1, unit="B", unit_scale=True, leave=False)
-        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=30)
-        try:
-            pooch.retrieve(
-                self.url, self.sha256, path.name, path.parent, downloader=downloader
-            )
-        except (OSError, ValueError) as error:
-            cause = "it arrived corrupt" if type(error) is ValueError else "offline?"
-            raise OSError(
-                f"Could not download {self.url} ({cause}). Fetch it another way and "
-                f"save it as {supplied}, or in the folder that CORPUSCOPE_DATA names."
-            ) from error
-        finally:
-            bar.close()
 
 
 def corpus_of(

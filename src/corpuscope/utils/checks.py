@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from numbers import Integral
 
 import psutil
@@ -60,9 +61,21 @@ def check_memory(what: str, size: float, remedy: str) -> None:
     free = psutil.virtual_memory().available
     # JupyterHub and Binder state a container's allowance here; psutil sees the host.
     if (allowance := os.environ.get("MEM_LIMIT", "")).isdigit():
-        free = min(free, int(allowance))
+        free = min(free, max(int(allowance) - _memory_in_use(), 0))
     if size > free:
         raise ValueError(
             f"{what} would need about {size / 1e9:,.1f} GB of memory, "
             f"and {free / 1e9:,.1f} GB is free. {remedy}"
         )
+
+
+def _memory_in_use() -> int:
+    """Add up the Jupyter server and all its kernels, which share one allowance."""
+    top = psutil.Process()
+    server = os.environ.get("JPY_PARENT_PID")
+    top = next((parent for parent in top.parents() if str(parent.pid) == server), top)
+    used = 0
+    for process in [top, *top.children(recursive=True)]:
+        with suppress(psutil.Error):  # It has ended meanwhile.
+            used += process.memory_info().rss
+    return used

@@ -1,14 +1,16 @@
-"""One line of progress that is rewritten in place, and erased at the end."""
+"""One tqdm line that follows the stages of a job, wherever someone is watching."""
 
+import io
+import os
 import sys
 import time
-import uuid
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from tqdm import tqdm
 
 _WITH_BAR = "{desc}: {percentage:3.0f}% [{bar:20}] {elapsed}<{remaining}"
+_WITHOUT_BAR = "{desc}... {elapsed}"
 
 
 @dataclass
@@ -20,59 +22,83 @@ class Stage:
     began: float = field(default_factory=time.monotonic)
 
 
-class Meter:
-    """Writes to the cell's output in a notebook, and to standard error elsewhere."""
+class Meter(tqdm):  # type: ignore[misc]
+    """A line that appears after `delay` seconds, and is erased when it is closed."""
 
-    def __init__(self) -> None:
-        self._write: Callable[[str], None] | None = None
+    monitor_interval = 0  # Or tqdm starts a thread.
+
+    def __init__(self, stage: Stage, delay: float, interval: float) -> None:
+        self._stage = stage
+        screen = _screen()
+        super().__init__(
+            file=screen,
+            disable=screen is None,
+            delay=delay,
+            mininterval=interval,
+            miniters=0,
+            smoothing=0,
+            leave=False,
+            ascii=" =",
+            # A cell has one line, whatever other bars the user has open.
+            position=0 if isinstance(screen, _CellLine) else None,
+        )
 
     def show(self, stage: Stage) -> None:
-        """Show a stage, with the time that it has taken."""
-        description, fraction = stage.description, stage.fraction
-        elapsed = time.monotonic() - stage.began
-        if fraction is None:
-            line = f"{description}... {tqdm.format_interval(elapsed)}"
-        else:
-            line = tqdm.format_meter(
-                fraction, 1, elapsed, None, description, " =", bar_format=_WITH_BAR
-            )
-        if self._write is None:
-            self._write = _to_cell() if _in_kernel() else _to_stderr()
-        self._write(line)
+        """Show a stage, if it is time to draw."""
+        self._stage = stage
+        self.update(0)
 
-    def erase(self) -> None:
-        """Remove the line, if there is one."""
-        if self._write is not None:
-            self._write("")
+    @property
+    def format_dict(self) -> dict[str, Any]:
+        """What tqdm draws: the present stage, and not the whole job."""
+        stage = self._stage
+        return dict(
+            super().format_dict,
+            prefix=stage.description,
+            n=stage.fraction or 0,
+            total=1,
+            elapsed=time.monotonic() - stage.began,
+            bar_format=_WITHOUT_BAR if stage.fraction is None else _WITH_BAR,
+        )
 
 
-def _in_kernel() -> bool:
+def _screen() -> Any:
+    """Return a file that a person sees, or None for a log or a batch run."""
+    if os.environ.get("TQDM_DISABLE"):
+        return None
     ipython = sys.modules.get("IPython")
-    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+    shell = ipython and ipython.get_ipython()
+    if not hasattr(shell, "kernel"):
+        return sys.stderr if sys.stderr and sys.stderr.isatty() else None
+    request = getattr(shell, "parent_header", {})
+    # Only a front end with a person at it offers to answer `input`.
+    if request.get("content", {}).get("allow_stdin"):
+        return _CellLine(request["header"]["msg_id"])
+    return None
 
 
-def _to_cell() -> Callable[[str], None]:
-    """Use a display, since an erased line on standard error leaves a red box."""
-    from IPython.display import display
+class _CellLine(io.TextIOBase):
+    """A display, since an erased line on standard error leaves a red box.
 
-    name, shown = uuid.uuid4().hex, False
+    JupyterLab hides a cell's outputs past 50 and counts erased ones, so all the jobs
+    of one run of a cell share a display.
+    """
 
-    def write(line: str) -> None:
-        nonlocal shown
-        display({"text/plain": line}, raw=True, display_id=name, update=shown)
-        shown = True
-        if not line:  # This frees its room, but the classic Notebook passes over it.
-            display({}, raw=True, display_id=name, update=True)
+    _last_shown = ""
 
-    return write
+    def __init__(self, run: str) -> None:
+        self._name = f"progress-{run}"
 
+    def write(self, text: str) -> int:
+        from IPython.display import display
 
-def _to_stderr() -> Callable[[str], None]:
-    overwrite = tqdm.status_printer(sys.stderr)
-
-    def write(line: str) -> None:
-        overwrite(line)
-        if not line:
-            print(end="\r", file=sys.stderr, flush=True)
-
-    return write
+        line = text.strip()
+        shown = _CellLine._last_shown == self._name
+        if line or shown:
+            content = {"text/plain": line}
+            display(content, raw=True, display_id=self._name, update=shown)
+            _CellLine._last_shown = self._name
+        if shown and not line:
+            # This frees its room, but the classic Notebook passes over it.
+            display({}, raw=True, display_id=self._name, update=True)
+        return len(text)

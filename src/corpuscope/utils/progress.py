@@ -1,10 +1,9 @@
 """Progress of long work: as a line of text, or wherever a widget asks for it.
 
-The work only notes where it is. A timer reports that, so that one slow step or one
-call into a library is no silent wait, and quick work shows nothing.
+The work only notes where it is. tqdm draws that as the work goes by. A widget is told
+by a timer instead, since its page must tell one slow step from a lost kernel.
 """
 
-import io
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -24,8 +23,10 @@ DELAY = 0.7
 
 @dataclass
 class _Job:
-    reporter: Callable[[Stage], None] | None
     stage: Stage
+    #: Called whenever the work has advanced.
+    tick: Callable[[], None] = lambda: None
+    reporter: Callable[[Stage], None] | None = None
 
 
 _job: ContextVar[_Job | None] = ContextVar("job", default=None)
@@ -34,47 +35,61 @@ _job: ContextVar[_Job | None] = ContextVar("job", default=None)
 @contextmanager
 def busy(description: str) -> Iterator[None]:
     """Mark a block or a function that may be slow. Within another, it is a stage."""
+    stage = Stage(description)
     with ExitStack() as stack:
-        if _job.get() is None:
-            meter = Meter()
-            stack.callback(meter.erase)
-            stack.enter_context(report_to(meter.show, DELAY))
-        stack.enter_context(_staged(Stage(description)))
+        job = _job.get() or stack.enter_context(_metered(stage))
+        stack.callback(setattr, job, "stage", job.stage)
+        job.stage = stage
+        job.tick()
         yield
 
 
 def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
     """Yield the items, as a stage of the `busy` block around them."""
     # No `finally`: a loop that is left early may be collected during a later stage.
-    job = _job.get() or _Job(None, Stage(description))
-    before, stage = job.stage, Stage(description, 0)
+    stage = Stage(description, 0)
+    job = _job.get() or _Job(stage)
+    before = job.stage
     job.stage = stage
     for done, item in enumerate(items, 1):
         yield item
         stage.fraction = done / max(total, done)
+        job.tick()
     job.stage = before
+
+
+def advance(description: str, fraction: float | None) -> None:
+    """Say how far the present `busy` block is, for work that is no loop of ours."""
+    if job := _job.get():
+        job.stage.description = description
+        job.stage.fraction = fraction
+        job.tick()
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
     """Hide the progress of one part of a job that shows its own."""
-    with _running(_Job(None, Stage(""))):
+    inner = _Job(Stage(""))
+    if outer := _job.get():
+        inner.tick = outer.tick  # Its clock goes on.
+    with _running(inner):
         yield
 
 
 @contextmanager
 def report_to(reporter: Callable[[Stage], None], delay: float) -> Iterator[None]:
     """After `delay` seconds, call `reporter` from a thread until the block ends."""
-    job, ended = _Job(reporter, Stage("Working")), threading.Event()
+    job = _Job(Stage("Working"), reporter=reporter)
+    ended = threading.Event()
 
-    def tick() -> None:
+    def report() -> None:
         pause = delay
         while not ended.wait(pause):
             reporter(job.stage)
             pause = INTERVAL
 
     # The context tells the kernel which cell the output belongs to.
-    timer = threading.Thread(target=copy_context().run, args=(tick,), daemon=True)
+    timer = threading.Thread(target=copy_context().run, args=(report,), daemon=True)
     try:
         timer.start()
         with _running(job):
@@ -92,35 +107,17 @@ def reports_to(reporter: Callable[[Stage], None]) -> bool:
 
 
 @contextmanager
+def _metered(stage: Stage) -> Iterator[_Job]:
+    job = _Job(stage)
+    with Meter(stage, DELAY, INTERVAL) as meter, _running(job):
+        job.tick = lambda: meter.show(job.stage)
+        yield job
+
+
+@contextmanager
 def _running(job: _Job) -> Iterator[None]:
     token = _job.set(job)
     try:
         yield
     finally:
         _job.reset(token)
-
-
-@contextmanager
-def _staged(stage: Stage) -> Iterator[None]:
-    job = _job.get() or _Job(None, stage)
-    before, job.stage = job.stage, stage
-    try:
-        yield
-    finally:
-        job.stage = before
-
-
-@contextmanager
-def tracked_bytes(raw: bytes, description: str) -> Iterator[io.BytesIO]:
-    """Yield a file whose reading is a stage, for a library that reports nothing."""
-    stage, consumed = Stage(description, 0), 0
-
-    class File(io.BytesIO):
-        def read(self, size: int | None = -1, /) -> bytes:
-            nonlocal consumed
-            consumed += len(data := super().read(size))
-            stage.fraction = consumed / max(len(raw), consumed, 1)
-            return data
-
-    with _staged(stage), File(raw) as file:
-        yield file
