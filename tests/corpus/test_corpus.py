@@ -36,6 +36,26 @@ def test_words(text, options, expected):
     assert terms(text, **options) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "topics", "function_words"),
+    [
+        ("russian", "работа деньги война жизнь человек год", "и в не он был"),
+        ("spanish", "trabajo empleo estado poder tiempo", "el de que y está"),
+        ("german", "Recht Jahr Zeit Mensch Macht", "der und nicht ist mit"),
+        ("french", "état été avions valeur personne", "le et dans est qui"),
+        ("italian", "stato lavoro governo paese", "il di che è non"),
+        ("portuguese", "estado trabalho sistema valor", "o de que é não"),
+        ("ko", "경제 전쟁 사람", "그리고 우리 이것"),
+        ("ukrainian", "робота гроші війна", "і в не він був"),
+        ("hebrew", "עבודה כסף מלחמה", "של את הוא לא"),
+        ("vi", "tiền việc nước", "và của là những"),
+    ],
+)
+def test_stop_lists_hold_function_words_only(language, topics, function_words):
+    kept = terms(f"{topics} {function_words}", language=language, stem=False)
+    assert set(kept) == set(topics.lower().split())
+
+
 def test_every_snowball_language_is_known():
     import Stemmer
 
