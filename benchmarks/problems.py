@@ -87,4 +87,6 @@ def generated(n, n_categories, seed=0, n_terms=50_000, length=80):
     words = np.hstack([own, zipf(n_terms, (n, length - length // 4))])
     parts = (np.ones(words.size), words.ravel(), np.arange(n + 1) * length)
     labels = np.where(rng.random(n) < 0.02, rng.permutation(truth), truth)
-    return Corpus.from_matrix(sparse.csr_matrix(parts, (n, n_terms)), labels)
+    return Corpus.from_matrix(
+        sparse.csr_matrix(parts, (n, n_terms)), labels, kind="counts"
+    )

@@ -9,17 +9,21 @@ from pathlib import Path
 from typing import NoReturn
 
 import corpuscope as cs
-from corpuscope.corpus.writing import check_destination
+from corpuscope.files.writing import check_destination, source_at
 
 _READING = {
-    "text": "the column of texts",
+    "text": "the column of texts; repeat it to join several",
     "labels": "the column of labels; repeat it for several 0/1 columns",
-    "id": "the column of ids",
+    "id": 'the column of ids; "" to number the documents',
+    "title": "the column of titles",
+    "split": "the column that says train or test",
+    "vectors": "a column with a vector in each cell, to use in place of the words",
     "label_separator": "what separates several labels in one cell",
     "encoding": "if the file is not UTF-8, UTF-16 or Windows-1252",
     "sheet": "a workbook's sheet",
     "language": "such as german or de (default: english)",
 }
+_REPEATABLE = ("text", "labels")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -57,18 +61,26 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
     for command in (demo, audit):
         formats = (
-            "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, or a folder with one "
+            "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, Arrow or fastText, also "
+            "compressed; several of them; or a folder or zip of them, or with one "
             "subfolder a label"
         )
-        command.add_argument("file", nargs="?", type=Path, metavar="FILE", help=formats)
+        command.add_argument(
+            "files", nargs="*", type=Path, metavar="FILE", help=formats
+        )
         group = command.add_argument_group(
             "reading FILE", "Columns are found unasked when the choice is plain."
         )
         for name, words in _READING.items():
-            action = "append" if name == "labels" else "store"
+            action = "append" if name in _REPEATABLE else "store"
             group.add_argument(
                 f"--{name.replace('_', '-')}", action=action, metavar="NAME", help=words
             )
+        group.add_argument(
+            "--header",
+            action=argparse.BooleanOptionalAction,
+            help="whether the first row names the columns; if not, they are 1, 2, ...",
+        )
     for command in (demo, lab):
         command.add_argument(
             "--port", type=int, help="on 127.0.0.1 (default: a free one)"
@@ -109,13 +121,13 @@ def _demo(options: argparse.Namespace) -> None:
     from corpuscope import launch
     from corpuscope.explorers import export
 
-    if options.file is None:
-        _refuse_without_file(options, *_READING, "decisions")
+    if not options.files:
+        _refuse_without_file(options, "decisions")
         notebook = nbformat.read(launch.notebooks() / launch.TOUR, 4)
     else:
         corpus = _read(options)
         path = options.decisions or Path(
-            f"{options.file.resolve().stem}-decisions.jsonl"
+            f"{options.files[0].resolve().stem}-decisions.jsonl"
         )
         print(f"Decisions are kept in {cs.Decisions(corpus, path).path}", flush=True)
         code = [
@@ -143,19 +155,10 @@ def _lab(options: argparse.Namespace) -> None:
 def _audit(options: argparse.Namespace) -> None:
     """List the suspect labels of FILE, or of SciPy's docstrings."""
     if options.out is not None:
-        check_destination(options.out, None, overwrite=False)
-        if (
-            options.file
-            and options.out.exists()
-            and options.file.exists()
-            and options.out.samefile(options.file)
-        ):
-            raise FileExistsError(
-                f"{options.out} is the file being audited. Give --out another name."
-            )
-    if options.file is None:
-        _refuse_without_file(options, *_READING)
-    corpus = cs.datasets.load_scipy_docs() if options.file is None else _read(options)
+        check_destination(options.out)
+    if not options.files:
+        _refuse_without_file(options)
+    corpus = _read(options) if options.files else cs.datasets.load_scipy_docs()
     report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
     if options.out is not None:
         report.write(options.out)
@@ -176,19 +179,25 @@ def _audit(options: argparse.Namespace) -> None:
 def _read(options: argparse.Namespace) -> cs.Corpus:
     given = {name: getattr(options, name) for name in _READING}
     preprocessor = cs.Preprocessor(given.pop("language") or "english")
-    if given["labels"] is not None:
-        given["labels"] = [name for name in given["labels"] if name]
-        given["labels"] = (
-            given["labels"][0] if len(given["labels"]) == 1 else given["labels"]
-        )
+    for role in _REPEATABLE:
+        if given[role] is not None:
+            given[role] = [name for name in given[role] if name]
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        corpus = cs.read(options.file, **given, preprocessor=preprocessor)
+        corpus = cs.read(
+            options.files, **given, header=options.header, preprocessor=preprocessor
+        )
+    out = getattr(options, "out", None)
+    if out is not None and source_at(out, corpus._digests):
+        raise FileExistsError(
+            f"{out} is a file being audited. Give --out another name."
+        )
     for note in corpus.notes:
         print(f"Note: {_printable(note)}", file=sys.stderr)
     return corpus
 
 
-def _refuse_without_file(options: argparse.Namespace, *names: str) -> None:
+def _refuse_without_file(options: argparse.Namespace, *others: str) -> None:
+    names = (*_READING, "header", *others)
     if given := [name for name in names if getattr(options, name) is not None]:
         raise ValueError(f"--{given[0].replace('_', '-')} needs a FILE.")
 

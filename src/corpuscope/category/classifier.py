@@ -76,9 +76,13 @@ class PlaneClassifier(CategoryClassifier):
         self.slope_window = slope_window
         self.intercept_window = intercept_window
 
-    @busy("Fitting")
     def fit(self, X: Any, y: Any) -> Self:
         """Learn a plane and a line for each category from the counts `X`."""
+        return self._fit(X, y, None)
+
+    @busy("Fitting")
+    def _fit(self, X: Any, y: Any, counted: bool | None) -> Self:
+        """Fit. A corpus knows whether `X` holds counts; otherwise its values tell."""
         check_option("line", self.line, LINES)
         region = AngularRegion(
             self.n_folds,
@@ -89,7 +93,9 @@ class PlaneClassifier(CategoryClassifier):
             self.intercept_window,
         )
         X, indicator = self._read_training(X, y)
-        self._counted = self._needs_counts() or holds_counts(X)
+        self._counted = self._needs_counts() or (
+            holds_counts(X) if counted is None else counted
+        )
         planes = Planes(self.space, self._as_trained(X), indicator, self._counted)
         seed, fitted = draw_seed(self.random_state), []
         for category in track(range(indicator.shape[1]), "Fitting", indicator.shape[1]):

@@ -24,16 +24,19 @@ class Labeller:
     classifier : PlaneClassifier
         Its columns follow `categories`.
     preprocessor : Preprocessor or None
-        None if the corpus was made from a matrix.
+        None if the corpus was made from a matrix, or works on vectors.
     """
 
     def __init__(
         self, corpus: Corpus, space: str, lines: Mapping[str, Line], seed: int
     ) -> None:
-        self.categories, self.preprocessor = corpus.categories, corpus.preprocessor
+        self.categories = corpus.categories
+        self.preprocessor = corpus.preprocessor if corpus._counted else None
         rows = np.flatnonzero(~corpus._is_test & corpus._is_labelled)
         self.classifier = PlaneClassifier(space, random_state=seed)
-        self.classifier.fit(corpus._matrix[rows], corpus.indicator[rows])
+        self.classifier._fit(
+            corpus._matrix[rows], corpus.indicator[rows], corpus._counted
+        )
         for category, line in lines.items():
             self.classifier.lines_[self.categories.index(category)] = line
 
@@ -50,7 +53,7 @@ class Labeller:
         Parameters
         ----------
         documents : iterable of str, or matrix
-            Raw texts, or rows of vectors if the corpus was made from a matrix.
+            Raw texts, or rows of vectors if there is no `preprocessor`.
 
         Returns
         -------

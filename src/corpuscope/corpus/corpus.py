@@ -4,6 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -12,22 +13,32 @@ from scipy import sparse
 from sklearn.base import clone
 
 from corpuscope.corpus import values
-from corpuscope.corpus.columns import Source, interpret
+from corpuscope.corpus.corrections import edits_for
 from corpuscope.corpus.preprocess import Preprocessor
-from corpuscope.corpus.tables import Table
+from corpuscope.corpus.source import Source, interpret, names_given
 from corpuscope.corpus.weighting import (
     WEIGHTINGS,
     as_matrix,
     holds_counts,
     inverse_frequency,
+    stacked,
     tidy,
     weigh,
 )
-from corpuscope.corpus.writing import corrected_table, write_table
+from corpuscope.files.cells import key_of
+from corpuscope.files.frames import from_object
+from corpuscope.files.table import Table
+from corpuscope.files.writing import write_table
 from corpuscope.utils.checks import check_option, count, some, unknown
 from corpuscope.utils.matrices import norms
 from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath, Floats, Id, Ints, Labels, Matrix
+
+KINDS = ("counts", "vectors")
+_NEEDS_COUNTS = (
+    "This needs term counts, but the corpus holds other vectors, such as embeddings. "
+    'Make it from texts, or use space="evidence" for a plane.'
+)
 
 
 class Corpus:
@@ -61,6 +72,9 @@ class Corpus:
         The term of each column of `counts`.
     preprocessor : Preprocessor or None
         The fitted preprocessor; None for a corpus made from a matrix.
+    kind : {"counts", "vectors"}
+        What `vectors` returns, and so what the methods work on: weighted term counts,
+        or vectors such as embeddings.
     notes : tuple of str
         What was chosen, merged or found empty when the corpus was made.
     """
@@ -85,31 +99,34 @@ class Corpus:
         cls,
         frame: Any,
         *,
-        text: str | None = None,
+        text: str | Sequence[str] | None = None,
         labels: str | Sequence[str] | None = None,
         id: str | None = None,
         title: str | None = None,
         split: str | None = None,
+        vectors: str | None = None,
         label_separator: str | None = None,
         preprocessor: Preprocessor | None = None,
     ) -> Self:
-        """Make a corpus from a pandas or polars frame. The index is ignored.
+        """Make a corpus from a table in memory. An index without a name is ignored.
 
         Parameters
         ----------
-        frame : DataFrame
-            One document a row.
-        text, labels, id, title, split, label_separator, preprocessor
+        frame : DataFrame, Arrow table or Dataset, or dict of them
+            From pandas, polars, Arrow or Hugging Face, with one document a row. The
+            keys of a dict or a `DatasetDict`, such as "test", give the split.
+        text, labels, id, title, split, vectors, label_separator, preprocessor
             As in `read`.
 
         Returns
         -------
         Corpus
         """
-        names = {"text": text, "labels": labels, "id": id, "title": title}
-        names |= {"split": split}
+        names = names_given(
+            text=text, labels=labels, id=id, title=title, split=split, vectors=vectors
+        )
         with busy("Reading"):
-            source = interpret(Table.of(frame), names, label_separator)
+            source = interpret(from_object(frame), names, label_separator)
             self = cls._from_source(source, preprocessor)
         return self._announce()
 
@@ -124,40 +141,39 @@ class Corpus:
         titles: Iterable[Any] | None = None,
         split: Iterable[Any] | None = None,
         vocabulary: Iterable[str] | None = None,
+        kind: str | None = None,
     ) -> Self:
         """Make a corpus from term counts or from embeddings.
 
         Parameters
         ----------
-        matrix : array-like or sparse matrix
-            One row a document. Whole numbers that are not negative are term counts;
-            other vectors are used as they are, whatever the weighting.
+        matrix : array-like, sparse matrix, or column of vectors
+            One row a document.
         labels, ids, texts, titles, split
             As in `Corpus`. The texts are only for reading.
         vocabulary : iterable of str, optional
             The term of each column of counts.
+        kind : {"counts", "vectors"}, optional
+            Counts are weighted, and vectors are used as they are. By default, whole
+            numbers that are not negative are taken for counts, and a note says so.
 
         Returns
         -------
         Corpus
         """
-        self, matrix = cls.__new__(cls), as_matrix(matrix)
-        n, width = matrix.shape
+        self = cls.__new__(cls)
+        matrix = as_matrix(matrix)
+        n = matrix.shape[0]
         texts = values.clean_texts([""] * n if texts is None else texts, n)
         self._describe(texts, labels, ids, titles, split)
-        counted = holds_counts(matrix)
-        terms = (
-            (f"term {i}" for i in range(width)) if vocabulary is None else vocabulary
-        )
-        self.vocabulary = tuple(map(str, terms)) if counted else ()
-        if counted and len(self.vocabulary) != width:
-            raise ValueError(
-                f"The matrix has {width:,} columns but the vocabulary has "
-                f"{len(self.vocabulary):,} terms. Give one term for each column."
-            )
         self.preprocessor = None
-        self._matrix = tidy(matrix).astype(np.int64) if counted else matrix.copy()
-        self._idf = inverse_frequency(self._matrix) if counted else None
+        if self._settle_kind(matrix, kind, vocabulary is not None) == "counts":
+            self.vocabulary = _terms(vocabulary, matrix.shape[1])
+            self._set_counts(tidy(matrix).astype(np.int64))
+        else:
+            self.vocabulary = ()
+            self._set_counts(None)
+            self._set_vectors(matrix)
         return self._announce()
 
     def __len__(self) -> int:
@@ -176,12 +192,17 @@ class Corpus:
     @property
     def counts(self) -> Matrix:
         """CSR matrix of term counts, one row for each document."""
-        if not self._counted:
-            raise ValueError(
-                "This needs term counts, but the corpus holds other vectors, such as "
-                'embeddings. Make it from texts, or use space="evidence" for a plane.'
-            )
-        return self._matrix
+        if self._counts is None:
+            raise ValueError(_NEEDS_COUNTS)
+        return self._counts
+
+    @cached_property
+    def meta(self) -> pd.DataFrame:
+        """The source's other columns, with their types, indexed by id."""
+        if self._source is None:
+            return pd.DataFrame(index=self._index)
+        rows = [self._source.row_of[id_] for id_ in self.ids]
+        return self._source.meta.take(rows).set_axis(self._index)
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
@@ -224,6 +245,26 @@ class Corpus:
         values.clean_ids(self._ids_at(rows), len(rows))
         return self._rows(rows)
 
+    def with_vectors(self, matrix: Any) -> Self:
+        """Return a corpus that works on other vectors, such as embeddings.
+
+        It keeps its texts, `counts` and `meta`, and can be written as a corrected copy.
+
+        Parameters
+        ----------
+        matrix : array-like, sparse matrix, or column of vectors
+            One row for each document, in order.
+
+        Returns
+        -------
+        Corpus
+        """
+        embedded = self._rows(np.arange(len(self)))
+        embedded._set_vectors(as_matrix(matrix))
+        embedded._whole = None
+        embedded._base = self
+        return embedded
+
     def vectors(self, weighting: str = "tfidf") -> Matrix:
         """Return one row for each document: weighted counts, or the embeddings.
 
@@ -246,35 +287,65 @@ class Corpus:
         columns = {"title": self.titles, "text": self.texts, "labels": self.labels}
         return pd.DataFrame(columns | {"split": self.split}, index=self._index)
 
-    @busy("Writing")
-    def write(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Write the documents and their labels to a file, atomically.
+    def write(
+        self, path: FilePath, *, overwrite: bool = False, escape: bool = True
+    ) -> None:
+        """Write the documents and their labels, atomically.
 
-        A corpus from a file or a frame is written as a copy of that table, with all
-        its columns. Only the label cells that changed are touched.
+        With its source's ending, the file is a copy in which only the changed labels
+        and the dropped documents differ. A warning tells of anything else.
 
         Parameters
         ----------
         path : path-like
-            Ends in .csv, .tsv, .xlsx, .json, .jsonl or .parquet.
+            Has the source's ending, or .csv, .tsv, .xlsx, .json, .jsonl or .parquet,
+            with .gz after it if you like. Several files go back into a .zip, or into a
+            new folder if there is no ending.
         overwrite : bool, default=False
-            Allow `path` to be the file that the corpus was read from.
+            Allow `path` to be what the corpus was read from, unless that has changed.
+        escape : bool, default=True
+            In CSV and TSV, put an apostrophe before a cell that a spreadsheet could
+            run as a formula.
         """
-        if self._source is None:
-            frame = self.to_frame().reset_index()
-            table = Table(frame.assign(labels=[list(own) for own in self.labels]))
-        else:
-            table = corrected_table(self._source, self.ids, self.labels)
-        write_table(table, path, self._source, overwrite)
+        notes: list[str] = []
+        with busy("Writing"):
+            if self._source is None:
+                frame = self.to_frame().reset_index()
+                table = Table(frame.assign(labels=[list(own) for own in self.labels]))
+                edits = None
+            else:
+                table = self._source.table
+                edits = edits_for(self._source, self.ids, self.labels, notes)
+            notes += write_table(
+                table,
+                edits,
+                path,
+                sources=table.digests,
+                overwrite=overwrite,
+                escape=escape,
+            )
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
 
     # What follows serves the other layers, and is not public.
 
     @classmethod
     def _from_source(cls, source: Source, preprocessor: Preprocessor | None) -> Self:
         self = cls.__new__(cls)
-        self._describe(source.texts, source.labels, source.ids, *source.extras)
-        self._source, self.notes = source, (*source.notes, *self.notes)
-        self._count(preprocessor)
+        titles = source.cells("title")
+        self._describe(
+            source.texts(), source.labels, source.ids, titles, source.cells("split")
+        )
+        self._source = source
+        self.notes = (*source.notes, *self.notes)
+        if source.columns["text"]:
+            self._count(preprocessor)
+        else:
+            self.preprocessor = None
+            self.vocabulary = ()
+            self._set_counts(None)
+        if (cells := source.cells("vectors")) is not None:
+            self._set_vectors(as_matrix(stacked(cells)))
         return self
 
     def _describe(
@@ -295,13 +366,53 @@ class Corpus:
         self._recipe: tuple[str, dict[str, Any]] | None = None
         #: The corpus that this one was cut from.
         self._whole: Corpus | None = None
+        #: The corpus that `with_vectors` made this one from.
+        self._base: Corpus | None = None
 
     def _count(self, preprocessor: Preprocessor | None) -> None:
         fitted = Preprocessor() if preprocessor is None else clone(preprocessor)
-        self._matrix: Matrix = fitted.fit_transform(self.texts)
-        self._idf: Floats | None = inverse_frequency(self._matrix)
+        self._set_counts(fitted.fit_transform(self.texts))
         self.preprocessor: Preprocessor | None = fitted
         self.vocabulary: tuple[str, ...] = fitted.vocabulary_
+
+    def _set_counts(self, counts: Matrix | None) -> None:
+        self.kind = "counts"
+        self._counts = counts
+        #: The rows that the methods work on: the counts, unless there are vectors.
+        self._matrix: Matrix = counts
+        self._idf: Floats | None = None if counts is None else inverse_frequency(counts)
+
+    def _set_vectors(self, matrix: Matrix) -> None:
+        if matrix.shape[0] != len(self):
+            raise ValueError(
+                f"There are {len(self):,} documents but {matrix.shape[0]:,} vectors. "
+                "Give one for each document, in the same order."
+            )
+        self.kind = "vectors"
+        self._matrix = matrix.copy()
+
+    def _settle_kind(self, matrix: Matrix, kind: str | None, has_terms: bool) -> str:
+        """Check what a matrix was said to hold, or else judge that and say so."""
+        whole = holds_counts(matrix)
+        if kind is not None:
+            check_option("kind", kind, KINDS)
+            if kind == "counts" and not whole:
+                raise ValueError(
+                    "Term counts are whole numbers and not negative. For weighted "
+                    'terms or embeddings, pass kind="vectors".'
+                )
+            return kind
+        if whole and not has_terms:
+            self.notes += (
+                "Took the matrix for term counts, since it holds whole numbers. Pass "
+                'kind="counts" to confirm that, or kind="vectors".',
+            )
+        elif has_terms and not whole:
+            self.notes += (
+                "Took the matrix for vectors and left the vocabulary unused, since it "
+                "holds fractions or negative numbers. Term counts would give words.",
+            )
+        return "counts" if whole else "vectors"
 
     def _announce(self) -> Self:
         if self.empty:
@@ -315,7 +426,23 @@ class Corpus:
 
     @property
     def _counted(self) -> bool:
-        return self._idf is not None
+        return self.kind == "counts"
+
+    def _own_counts(self) -> Matrix:
+        """Return the counts for a method that cannot work on other vectors."""
+        if not self._counted:
+            raise ValueError(_NEEDS_COUNTS)
+        return self._matrix
+
+    @property
+    def _digests(self) -> dict[Path, bytes]:
+        """The files that were read, which no write may replace unawares."""
+        return self._source.table.digests if self._source else {}
+
+    @property
+    def _aliases(self) -> dict[str, list[str]]:
+        """The labels that the source's own values stand for, by their keys."""
+        return self._source.aliases if self._source else {}
 
     @cached_property
     def _is_test(self) -> Any:
@@ -340,10 +467,15 @@ class Corpus:
 
     @cached_property
     def _name_of(self) -> dict[str, str]:
-        return {values.key_of(name): name for name in self.categories}
+        """Each category by its key, and by a class's number in the source."""
+        names = {key_of(name): name for name in self.categories}
+        aliases = {
+            k: key_of(own[0]) for k, own in self._aliases.items() if len(own) == 1
+        }
+        return {k: names[name] for k, name in aliases.items() if name in names} | names
 
     def _category_named(self, name: object) -> str:
-        if (found := self._name_of.get(values.key_of(name))) is None:
+        if (found := self._name_of.get(key_of(name))) is None:
             raise unknown("category", name, self.categories)
         return found
 
@@ -371,17 +503,20 @@ class Corpus:
             setattr(part, name, tuple(column[row] for row in listed))
         if labels:
             part.labels = tuple(map(labels.get, part.ids, part.labels))
-        for name in ("vocabulary", "preprocessor", "_idf", "_source"):
+        for name in ("vocabulary", "preprocessor", "kind", "_idf", "_source"):
             setattr(part, name, getattr(self, name))
-        part._matrix, part.notes = self._matrix[rows], ()
-        part._recipe, part._whole = None, self._whole or self
+        part._counts = None if self._counts is None else self._counts[rows]
+        part._matrix = part._counts if self._counted else self._matrix[rows]
+        part.notes = ()
+        part._recipe = part._base = None
+        part._whole = self._whole or self
         return part
 
     def _words(self, columns: Iterable[int]) -> tuple[str, ...]:
         """Return the most frequent spelling of some terms."""
         fitted = self.preprocessor
         names = self.vocabulary if fitted is None else fitted.spellings_
-        return tuple(names[column] for column in columns) if names else ()
+        return tuple(names[column] for column in columns) if self._counted else ()
 
     def _fingerprint(self, row: int) -> bytes:
         """Return a digest of a document's text, or of its vector if it has none.
@@ -390,7 +525,8 @@ class Corpus:
         """
         content = " ".join(self.texts[row].split()).encode(errors="backslashreplace")
         if not content and self.preprocessor is None:
-            if sparse.issparse(matrix := self._matrix):
+            matrix = self._matrix if self._counts is None else self._counts
+            if sparse.issparse(matrix):
                 cells = slice(*matrix.indptr[row : row + 2])
                 vector = np.append(matrix.indices[cells], matrix.data[cells])
             else:
@@ -401,6 +537,17 @@ class Corpus:
     def _heading(self, row: int) -> str:
         """Return a document's title, or else the start of its text."""
         return " ".join((self.titles[row] or self.texts[row])[:200].split())[:120]
+
+
+def _terms(vocabulary: Iterable[str] | None, width: int) -> tuple[str, ...]:
+    if vocabulary is None:
+        return tuple(f"term {column}" for column in range(width))
+    if len(terms := tuple(map(str, vocabulary))) != width:
+        raise ValueError(
+            f"The matrix has {width:,} columns but the vocabulary has "
+            f"{len(terms):,} terms. Give one term for each column."
+        )
+    return terms
 
 
 def check_corpus(value: object) -> None:

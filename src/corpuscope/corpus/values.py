@@ -1,66 +1,30 @@
 """Texts, labels, ids and splits as people give them, made regular."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
 from scipy import sparse
 
+from corpuscope.files.cells import as_text, is_list, key_of, parts_of
+from corpuscope.files.names import SPLITS
 from corpuscope.utils.checks import (
     MAX_CATEGORIES,
     MAX_CHARACTERS,
-    MAX_DOCUMENTS,
     check_limit,
+    check_size,
     some,
     unknown,
 )
 from corpuscope.utils.typing import Id, Labels
 
-SPLITS = {
-    **dict.fromkeys(
-        ["train", "training", "validation", "valid", "val", "dev"], "train"
-    ),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
+_NO_IDS = 'leave the ids out to number the documents (from a table, with id="").'
 _INDICATOR = (
     "The labels are rows of 0 and 1, which name no categories. Give each document's "
     "list of names, or a table with one named 0/1 column for each category."
 )
-
-
-def is_missing(value: object) -> bool:
-    """Tell whether a value is None, NaN or another of pandas' blanks."""
-    if isinstance(value, str):
-        return False
-    return value is None or pd.isna(value) is True
-
-
-def is_list(value: object) -> bool:
-    """Tell whether a cell holds several values."""
-    return not isinstance(value, str) and bool(pd.api.types.is_list_like(value))
-
-
-def as_text(value: Any) -> str:
-    """Spell a cell as a person typed it: nothing for a blank, and 3 for 3.0."""
-    if isinstance(value, str):
-        return str(value)
-    if is_missing(value):
-        return ""
-    if isinstance(value, bytes):
-        return value.decode()
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return str(int(float(value))) if float(value).is_integer() else str(value)
-    return str(value)
-
-
-def key_of(name: object) -> str:
-    """Return what two spellings of one label or header have in common."""
-    key = unicodedata.normalize("NFKC", as_text(name)).strip().casefold()
-    # pandas writes 3 as 3.0 once a column has a blank.
-    return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
 
 
 def per_document(name: str, values: Any, n: int | None = None) -> list[Any]:
@@ -79,11 +43,6 @@ def per_document(name: str, values: Any, n: int | None = None) -> list[Any]:
             "Give one entry for each document, in the same order."
         )
     return listed
-
-
-def check_size(n: int) -> None:
-    """Refuse too many documents."""
-    check_limit("documents", n, MAX_DOCUMENTS, "Take a sample, or work in parts.")
 
 
 def clean_texts(
@@ -106,11 +65,11 @@ def clean_texts(
 
 def labels_in(cell: Any) -> list[str]:
     """Return the labels in a cell that holds none, one or several."""
-    if isinstance(cell, Mapping):
-        raise TypeError(f"A label must be a name or a number, not {cell!r:.60}.")
     if isinstance(cell, set | frozenset):
         cell = sorted(map(as_text, cell))
-    parts = cell if is_list(cell) else [cell]
+    parts = parts_of(cell)
+    if isinstance(cell, Mapping) or any(map(is_list, parts)):
+        raise TypeError(f"A label must be a name or a number, not {cell!r:.60}.")
     return [text for text in map(as_text, parts) if text.strip()]
 
 
@@ -154,12 +113,12 @@ def clean_ids(ids: Any, n: int) -> tuple[Id, ...]:
     if "" in cleaned:
         raise ValueError(
             f"Document number {cleaned.index('') + 1:,} has no id. "
-            "Give every document one, or leave the ids out."
+            f"Give every document one, or {_NO_IDS}"
         )
     if repeated := [id_ for id_, uses in Counter(cleaned).items() if uses > 1]:
         raise ValueError(
             f"Ids must be unique, but these are repeated: {some(repeated)}. "
-            "Rename them, or leave the ids out to number the documents."
+            f"Rename them, or {_NO_IDS}"
         )
     return cleaned
 

@@ -59,6 +59,7 @@ def make_zipf(
         sparse.csr_matrix(parts, (n_documents, n_terms)),
         ["zipf"] * n_documents,
         titles=["ordinary unit"] * first + ["shuffled unit"] * shuffled,
+        kind="counts",
     )
     if isinstance(random_state, int):
         sizes = {"shuffled": shuffled, "n_documents": n_documents, "n_terms": n_terms}

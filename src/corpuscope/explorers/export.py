@@ -158,24 +158,31 @@ def _decisions(decisions: Decisions) -> list[str]:
 
 def source_of(corpus: Corpus) -> str:
     """Return code that makes the corpus again, with the vocabulary of its whole."""
+    return f"import corpuscope as cs\n\n{_part_of_whole(corpus)}"
+
+
+def _whole(corpus: Corpus) -> str:
+    if corpus._recipe is not None:
+        name, options = corpus._recipe
+        return f"corpus = {call(f'cs.{name}', **options)}"
+    if corpus._base is not None:
+        return f"{_part_of_whole(corpus._base)}\n{_embedding(corpus)}"
+    described = {
+        name: getattr(corpus, name) for name in ("labels", "ids", "titles", "split")
+    }
+    if (fitted := corpus.preprocessor) is not None:
+        made = call("cs.Corpus", corpus.texts, **described, preprocessor=fitted)
+        return f"corpus = {made}" + (
+            "" if corpus._counted else f"\n{_embedding(corpus)}"
+        )
+    described |= {"texts": corpus.texts, "vocabulary": corpus.vocabulary or None}
+    rest = call("", **described, kind=corpus.kind)[1:]
+    return f"{_matrix(corpus._matrix)}\ncorpus = cs.Corpus.from_matrix(matrix, {rest}"
+
+
+def _part_of_whole(corpus: Corpus) -> str:
     whole = corpus._whole or corpus
-    if whole._recipe is not None:
-        code = f"corpus = {call(f'cs.{whole._recipe[0]}', **whole._recipe[1])}"
-    else:
-        described = {
-            name: getattr(whole, name) for name in ("labels", "ids", "titles", "split")
-        }
-        if (fitted := whole.preprocessor) is not None:
-            made = call("cs.Corpus", whole.texts, **described, preprocessor=fitted)
-            code = f"corpus = {made}"
-        else:
-            rest = call(
-                "", **described, texts=whole.texts, vocabulary=whole.vocabulary or None
-            )[1:]
-            code = (
-                f"{_matrix(whole._matrix)}\ncorpus = cs.Corpus.from_matrix(matrix, "
-                f"{rest}"
-            )
+    code = _whole(whole)
     if corpus.ids != whole.ids:
         code += f"\ncorpus = {call('corpus.take', corpus.ids)}"
     before = (whole.labels[whole._row_of[id_]] for id_ in corpus.ids)
@@ -193,7 +200,11 @@ def source_of(corpus: Corpus) -> str:
         code += "\n".join(
             ["\nearlier = cs.Decisions(corpus)", *steps, "corpus = earlier.corrected()"]
         )
-    return f"import corpuscope as cs\n\n{code}"
+    return code
+
+
+def _embedding(corpus: Corpus) -> str:
+    return f"{_matrix(corpus._matrix)}\ncorpus = corpus.with_vectors(matrix)"
 
 
 def _matrix(matrix: Any) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.corpus.values import as_text, key_of
+from corpuscope.files.cells import as_text, key_of
 from corpuscope.review.journal import FORMAT, VERSION, Journal, Record
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.typing import FilePath, Id, Labels
@@ -215,10 +215,35 @@ class Decisions:
     def _standing(self) -> Iterator[Record]:
         undone = {record.get("undoes") for record in self._records.values()}
         return (
-            r
+            self._respelled(r)
             for batch, r in self._records.items()
             if batch not in undone and r["action"] != "undo"
         )
+
+    def _respelled(self, record: Record) -> Record:
+        """Translate a decision that gives labels as the file stores them.
+
+        An earlier release showed those, such as a class's number in place of its name.
+        """
+        aliases = self._corpus._aliases
+        if not aliases or not (stale := self._count_stale(record["documents"])):
+            return record
+
+        def meant(stored: str) -> list[str]:
+            return aliases.get(key_of(stored), [stored])
+
+        documents = [
+            document | {"labels": [n for old in document["labels"] for n in meant(old)]}
+            for document in record["documents"]
+        ]
+        if self._count_stale(documents) >= stale:
+            return record
+        named = {key: meant(record[key]) for key in ("label", "old") if record.get(key)}
+        single = {key: own[0] for key, own in named.items() if len(own) == 1}
+        return record | single | {"documents": documents}
+
+    def _count_stale(self, documents: list[Record]) -> int:
+        return sum(self._mismatch(document) is not None for document in documents)
 
     def _mismatch(self, document: Record) -> str | None:
         corpus = self._corpus

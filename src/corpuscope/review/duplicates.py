@@ -57,7 +57,8 @@ def find_duplicates(
 def _copies(corpus: Corpus, units: Matrix, filled: Bools) -> Iterator[Pair]:
     """Pair each exact copy with the first document like it."""
     # Texts that came beside a user's matrix may be equal where its rows are not.
-    rows_tell = corpus.preprocessor is not None or not any(corpus.texts)
+    from_texts = corpus.preprocessor is not None and corpus._counted
+    rows_tell = from_texts or not any(corpus.texts)
     if sparse.issparse(units) and rows_tell:
         # Copies have equal counts, so a row with a sum of its own needs no digest.
         sums = pd.Series(units @ np.sqrt(np.arange(units.shape[1])))

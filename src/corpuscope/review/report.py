@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus, check_corpus
-from corpuscope.corpus.tables import Table
-from corpuscope.corpus.writing import write_table
+from corpuscope.files.table import Table
+from corpuscope.files.writing import write_table
 from corpuscope.review.duplicates import find_duplicates
 from corpuscope.review.findings import KINDS, Finding, Findings
 from corpuscope.review.margins import MIN_SIZE, measure
@@ -74,8 +74,11 @@ class Report:
 
     @busy("Writing")
     def write(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Write `issues` to a file. The arguments are those of `Corpus.write`."""
-        write_table(Table(self.issues), path, self._corpus._source, overwrite)
+        """Write `issues` to a file. The arguments are as in `Corpus.write`."""
+        sources = self._corpus._digests
+        write_table(
+            Table(self.issues), None, path, sources=sources, overwrite=overwrite
+        )
 
     def _summary(self) -> list[str]:
         kinds = Counter(finding.kind for finding in self._findings)

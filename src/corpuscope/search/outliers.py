@@ -119,7 +119,7 @@ def envelopes(
         One row a step and one column a quantile.
     """
     check_integer("n_simulations", n_simulations, 2, 10_000)
-    counts, rng, curves = corpus.counts, generator(random_state), []
+    counts, rng, curves = corpus._own_counts(), generator(random_state), []
     rows = np.repeat(entry_rows(counts), counts.data)
     words = np.repeat(counts.indices, counts.data)
     for _ in track(range(n_simulations), "Simulating", n_simulations):

@@ -98,7 +98,7 @@ class CategoryState(traitlets.HasTraits):
         ):
             return self.result  # type: ignore[no-any-return]
         if self._planes is None or self._planes.space != space:
-            matrix = corpus._matrix if space == "evidence" else corpus.counts
+            matrix = corpus._matrix if space == "evidence" else corpus._own_counts()
             self._planes = Planes(
                 space, matrix[training], corpus.indicator[training], corpus._counted
             )

@@ -1,5 +1,6 @@
 """The audit as a queue, and the decisions taken on it."""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -104,9 +105,12 @@ class ReviewState(traitlets.HasTraits):
         path = Path(name).expanduser().resolve()
         if path.exists() and path not in self._written:
             raise FileExistsError(f"{name} exists already. Choose another name.")
-        self.decisions.corrected().write(path)
+        with warnings.catch_warnings(record=True, action="always") as notes:
+            self.decisions.corrected().write(path)
         self._written.add(path)
-        self.confirmation = f"Wrote {name}."
+        self.confirmation = " ".join(
+            [f"Wrote {name}.", *(str(n.message) for n in notes)]
+        )
 
     def _changed(self) -> None:
         with self.hold_trait_notifications():

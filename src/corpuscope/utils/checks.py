@@ -56,6 +56,11 @@ def check_limit(what: str, size: int, limit: int, remedy: str) -> None:
         raise ValueError(f"{size:,} {what} exceed the limit of {limit:,}. {remedy}")
 
 
+def check_size(n: int) -> None:
+    """Refuse too many documents."""
+    check_limit("documents", n, MAX_DOCUMENTS, "Take a sample, or work in parts.")
+
+
 def check_memory(what: str, size: float, remedy: str) -> None:
     """Refuse work of `size` bytes before it starts, if it cannot fit."""
     free = psutil.virtual_memory().available

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets
 from ipywidgets import Combobox, Dropdown
 
-from corpuscope.corpus.writing import SUFFIXES
+from corpuscope.files.writing import copy_name
 from corpuscope.state.category import CategoryState
 from corpuscope.state.review import ReviewState
 from corpuscope.state.search import SearchState
@@ -143,12 +143,7 @@ class ReviewControls(Toolbar):
 
     def _copy_name(self) -> str:
         source = self._review.corpus._source
-        path = source and source.table.path
-        return (
-            f"{path.stem}-corrected{path.suffix}"
-            if path and path.suffix.lower() in SUFFIXES
-            else "corrected.csv"
-        )
+        return copy_name(source.table if source else None)
 
     def _ids(self) -> tuple[Id, ...]:
         selection = self._review.selection

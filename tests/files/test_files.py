@@ -125,7 +125,7 @@ def test_a_parquet_files_index_is_kept(tmp_path):
     frame = pd.DataFrame({"text": ["oil", "corn", "tea"], "label": "a"}, [9, 4, 7])
     frame.to_parquet(tmp_path / "a.parquet")
     cs.read(tmp_path / "a.parquet").write(tmp_path / "b.parquet")
-    assert pd.read_parquet(tmp_path / "b.parquet")["index"].tolist() == [9, 4, 7]
+    assert pd.read_parquet(tmp_path / "b.parquet").index.tolist() == [9, 4, 7]
 
 
 def test_tabs_with_no_quoting(tmp_path):

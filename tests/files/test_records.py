@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import corpuscope as cs
-from tests.corpus.test_files import saved
+from tests.files.test_files import saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

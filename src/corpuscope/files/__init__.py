@@ -1,0 +1,1 @@
+"""Paths to tables and back, one module a format. Nothing here knows a corpus."""

@@ -1,0 +1,232 @@
+"""Label Studio: tasks as JSON, and the flat JSON-MIN, CSV and TSV exports.
+
+A label is a choice, or a path of a taxonomy.
+"""
+
+import json
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from corpuscope.files.cells import cell_of, is_list, key_of, parts_of
+from corpuscope.files.json_text import dumps
+from corpuscope.files.table import Edits, Table
+from corpuscope.files.tools.documents import Documents, Record
+from corpuscope.utils.checks import count
+
+_KINDS = ("choices", "taxonomy")
+#: What joins the levels of a taxonomy's path into one label.
+_LEVELS = " > "
+_BOOKKEEPING = {
+    "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement",
+}  # fmt: skip
+
+
+def is_task(record: Record) -> bool:
+    """Tell a task, or an annotation with its task inside as cloud storage has it."""
+    match record:
+        case {"data": dict(), "annotations": list()} | {
+            "data": dict(),
+            "completions": list(),
+        }:
+            return True
+        case {"task": {"data": dict()}, "result": list()}:
+            return True
+    return False
+
+
+def documents_in(records: list[Record]) -> Documents | None:
+    """Make a document of each task, with a column for each control with labels."""
+    if not records or not all(map(is_task, records)):
+        return None
+    controls = {
+        _control(result): result
+        for record in records
+        for annotation in _annotations(record)
+        for result in _results(annotation)
+    }
+    frame = pd.DataFrame([_row(record, controls) for record in records], dtype=object)
+    table = Table(frame, aside=set(_BOOKKEEPING), exact_labels=True)
+    table.special = "Label Studio's tasks"
+    if controls:  # Only these can be meant, whatever the imported data holds.
+        table.roles["labels"] = list(controls)
+    if disputed := sum(map(_is_disputed, records)):
+        table.notes.append(
+            f"The annotations of {count(disputed, 'task')} disagree. Took the one "
+            "marked as ground truth, or else the newest."
+        )
+    if unlabelled := sum(not _labels(_chosen(record)) for record in records):
+        table.notes.append(
+            f"No annotation gives a label to {count(unlabelled, 'task')}. Skipped "
+            "annotations, drafts and predictions do not count."
+        )
+    return Documents(table, partial(_amend, controls), {})
+
+
+def adapt(table: Table) -> None:
+    """Read the JSON in which the flat exports give several choices, or a taxonomy."""
+    if table.special:
+        return
+    kinds = {}
+    for column, header in enumerate(table.frame.columns):
+        if table.frame.dtypes.iloc[column].kind not in "OU":
+            continue
+        cells = table.cells(column)
+        found = {
+            row: value for row, cell in enumerate(cells) if (value := _value(cell))
+        }
+        if found:
+            aliases = table.aliases.setdefault(header, {})
+            for row, value in found.items():
+                aliases[key_of(cells[row])] = _labels_in(value)
+                cells[row] = cell_of(_labels_in(value))
+                kinds[column] = _kind(value)
+            table.replace_cells(column, cells)
+    if kinds or _BOOKKEEPING - {"agreement"} <= set(table.header_keys()):
+        table.aside |= _BOOKKEEPING
+        table.exact_labels = True
+        table.special = "Label Studio's spelling of several choices"
+        table.translate = partial(_flattened, kinds, table.untyped)
+    if kinds:
+        table.roles["labels"] = [table.frame.columns[column] for column in kinds]
+
+
+def _annotations(record: Record) -> list[Record]:
+    """Return a task's annotations, but not those in which it was skipped."""
+    own: Any = record.get("annotations", record.get("completions", [record]))
+    return [a for a in own if not (a.get("was_cancelled") or a.get("skipped"))]
+
+
+def _chosen(record: Record) -> Record:
+    def rank(annotation: Record) -> tuple[bool, str]:
+        return bool(annotation.get("ground_truth")), str(
+            annotation.get("created_at", "")
+        )
+
+    return max(reversed(_annotations(record)), key=rank, default={})
+
+
+def _results(annotation: Record) -> Iterator[Record]:
+    """Yield the results that label the whole text, and not a span of it."""
+    for result in annotation.get("result") or []:
+        value = result.get("value", {})
+        if _kind(value) and "start" not in value:
+            yield result
+
+
+def _control(result: Record) -> str:
+    return str(result.get("from_name", "label"))
+
+
+def _kind(value: Record) -> str:
+    return next((kind for kind in _KINDS if isinstance(value.get(kind), list)), "")
+
+
+def _labels_in(value: Record) -> list[str]:
+    return [_LEVELS.join(map(str, parts_of(path))) for path in value[_kind(value)]]
+
+
+def _spelled(kind: str, labels: list[Any]) -> Record:
+    names = [str(label) for label in labels]
+    return {kind: [n.split(_LEVELS) for n in names] if kind == "taxonomy" else names}
+
+
+def _labels(annotation: Record) -> dict[str, list[str]]:
+    return {_control(r): _labels_in(r["value"]) for r in _results(annotation)}
+
+
+def _is_disputed(record: Record) -> bool:
+    views = [
+        {control: set(labels) for control, labels in _labels(annotation).items()}
+        for annotation in _annotations(record)
+    ]
+    return any(view != views[0] for view in views)
+
+
+def _row(record: Record, controls: dict[str, Record]) -> Record:
+    task = record if "data" in record else record["task"]
+    annotation = _chosen(record)
+    labels = _labels(annotation)
+    annotator = annotation.get("completed_by")
+    if isinstance(annotator, dict):
+        annotator = annotator.get("email", annotator.get("id"))
+    own = {"id": task["id"]} if "id" in task else {}
+    own |= {control: cell_of(labels.get(control, [])) for control in controls}
+    own |= {"annotator": annotator, "created_at": annotation.get("created_at")}
+    data = task["data"].items()
+    return own | {f"data.{key}" if key in own else key: value for key, value in data}
+
+
+def _amend(
+    controls: dict[str, Record], records: list[Record], cells: Record
+) -> list[Record]:
+    record = deepcopy(records[0])
+    data = record.get("task", record)["data"]
+    for header, cell in cells.items():
+        if header in controls:
+            _relabel(record, controls[header], parts_of(cell))
+        elif (key := header.removeprefix("data.")) in data:
+            data[key] = cell
+        else:
+            raise ValueError(
+                "No annotation in this export has choices, so the name of the control "
+                "that new labels belong to is unknown. Write .csv or .parquet."
+            )
+    return [record]
+
+
+def _relabel(record: Record, model: Record, labels: list[Any]) -> None:
+    """Change the annotation that was read. `model` is some result of the control."""
+    if not (annotation := _chosen(record)):
+        if "data" not in record:
+            raise ValueError("A skipped annotation cannot take a label. Write .csv.")
+        record["annotations" if "annotations" in record else "completions"].append(
+            annotation
+        )
+    own = [r for r in _results(annotation) if _control(r) == _control(model)]
+    value = _spelled(_kind(model["value"]), labels)
+    if not labels:
+        annotation["result"] = [
+            r for r in annotation.get("result") or [] if r not in own
+        ]
+    elif own:
+        own[-1]["value"] |= value
+    else:
+        names = {k: model[k] for k in ("from_name", "to_name", "type") if k in model}
+        annotation["result"] = [
+            *(annotation.get("result") or []),
+            names | {"value": value},
+        ]
+
+
+def _value(cell: Any) -> Record | None:
+    """Return the choices or the taxonomy in a flat export's cell, if it has any."""
+    if isinstance(cell, str):
+        if not cell.startswith(('{"choices"', '[{"taxonomy"', '{"taxonomy"')):
+            return None
+        try:
+            cell = json.loads(cell)
+        except ValueError:
+            return None
+    match cell:
+        case [dict(value)] | dict(value) if len(value) == 1 and _kind(value):
+            return value
+    return None
+
+
+def _flattened(kinds: dict[int, str], as_text: bool, edits: Edits) -> Edits:
+    cells = {}
+    for (row, column), cell in edits.cells.items():
+        labels = parts_of(cell)
+        if labels and kinds.get(column) == "taxonomy":
+            cell = [_spelled("taxonomy", labels)]
+        elif len(labels) > 1:
+            cell = _spelled("choices", labels)
+        else:
+            cell = cell_of(labels)
+        cells[row, column] = dumps(cell) if as_text and is_list(cell) else cell
+    return replace(edits, cells=cells)

@@ -1,0 +1,125 @@
+"""Orange: a header that gives each column's type and role, in three rows or in one.
+
+The three rows hold names, types and flags. The one row has names such as "cD#topic".
+"""
+
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from corpuscope.files.cells import as_text, key_of, parts_of
+from corpuscope.files.raw import suffix_of
+from corpuscope.files.table import Edits, Table
+
+_STRING = {"s", "string", "text"}
+_TYPES = _STRING | {
+    "",
+    "c",
+    "continuous",
+    "numeric",
+    "n",
+    "d",
+    "discrete",
+    "categorical",
+}
+_TYPES |= {"t", "time", "basket"}
+_FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|.+=.*")
+_PREFIXED = re.compile(r"([cmiw][CNDST]?|[CNDST][cmiw]?)#(.+)")
+#: What stands for an unknown value of a class.
+_UNKNOWN = {"?", ".", "~", "nan", "NA"}
+
+
+def adapt(
+    table: Table, grid: dict[int, list[Any]], header_row: int, path: Path
+) -> None:
+    """Take Orange's header for what it says, and not for documents."""
+    width = table.frame.shape[1]
+    types_row = header_row + 1
+    types, flag_cells = (
+        [as_text(cell).strip() for cell in [*grid.get(row, []), *[""] * width][:width]]
+        for row in (types_row, types_row + 1)
+    )
+    flags = [set(_words(cell)) for cell in flag_cells]
+    if _are_three_rows(types, flags, path):
+        table.frame = table.frame.drop([types_row, types_row + 1], errors="ignore")
+        table.translate = partial(_declared, types_row, types)
+    elif prefixes := _take_prefixes(table):
+        types = ["s" if "S" in prefix else "" for prefix in prefixes]
+        flags = [set(prefix) for prefix in prefixes]
+        table.translate = partial(_declared, None, types)
+    else:
+        return
+    table.special = "Orange's header"
+    table.exact_labels = True
+    _give_roles(table, types, flags)
+
+
+def _words(cell: str) -> list[str]:
+    """Split at spaces, of which one behind a backslash is part of a word."""
+    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell) if word]
+
+
+def _are_three_rows(types: list[str], flags: list[set[str]], path: Path) -> bool:
+    typed = all(cell in _TYPES or len(_words(cell)) > 1 for cell in types)
+    flagged = all(_FLAG.fullmatch(flag) for own in flags for flag in own)
+    meant = any(flags) or suffix_of(path) == ".tab"
+    return typed and flagged and meant and not _STRING.isdisjoint(types)
+
+
+def _take_prefixes(table: Table) -> list[str]:
+    """Take the prefixes off the names, if any marks a class or a text."""
+    headers = table.frame.columns
+    matches = [_PREFIXED.fullmatch(header) for header in headers]
+    prefixes = [match[1] if match else "" for match in matches]
+    if not {"c", "S"} & set("".join(prefixes)):
+        return []
+    table.frame.columns = [
+        m[2] if m else h for m, h in zip(matches, headers, strict=True)
+    ]
+    return prefixes
+
+
+def _give_roles(table: Table, types: list[str], flags: list[set[str]]) -> None:
+    def having(*wanted: str) -> list[int]:
+        return [column for column, own in enumerate(flags) if own.intersection(wanted)]
+
+    headers = table.frame.columns.tolist()
+    table.aside |= {key_of(headers[c]) for c in having("i", "ignore", "w", "weight")}
+    classes = having("c", "class")
+    table.roles["labels"] = [headers[column] for column in classes]
+    for column in classes:
+        cells = table.cells(column)
+        unknown = _UNKNOWN - set(_words(types[column]))
+        table.replace_cells(column, [None if c in unknown else c for c in cells])
+        table.aliases[headers[column]] = {key_of(mark): [] for mark in unknown}
+    # The text add-on marks the columns that it reads, and the one that it shows.
+    for role, flag in (("text", "include=True"), ("title", "title=True")):
+        table.roles[role] = [headers[column] for column in having(flag)]
+
+
+def _declared(types_row: int | None, types: list[str], edits: Edits) -> Edits:
+    """Check that Orange can hold the new labels, and list them in the row of types."""
+    cells = dict(edits.cells)
+    for cell in cells.values():
+        if len(parts_of(cell)) > 1:
+            raise ValueError(
+                f"Orange holds one class a document, not {cell!r}. Remove one, or "
+                "write .jsonl."
+            )
+    if types_row is None:
+        return replace(
+            edits, added={c: f"cD#{name}" for c, name in edits.added.items()}
+        )
+    for column in edits.added:
+        cells[types_row, column] = "discrete"
+        cells[types_row + 1, column] = "class"
+    if edits.column is not None and edits.column < len(types):
+        declared = types[edits.column]
+        listed = _words(declared)
+        new = [label for label in edits.labels if label not in listed]
+        if len(listed) > 1 and new:
+            escaped = (label.replace(" ", "\\ ") for label in new)
+            cells[types_row, edits.column] = " ".join([declared, *escaped])
+    return replace(edits, cells=cells)

@@ -1,0 +1,139 @@
+"""Prodigy: one record an answer, and any number of answers a text.
+
+A binary question has a `label`, which counts only if the `answer` is "accept". A choice
+lists the chosen `options` under `accept`.
+"""
+
+from collections import defaultdict
+from copy import deepcopy
+from typing import Any
+
+import pandas as pd
+
+from corpuscope.files.cells import cell_of, key_of, parts_of
+from corpuscope.files.table import Reading, Table
+from corpuscope.files.tools.documents import Documents, Record
+from corpuscope.utils.checks import count
+
+_ANSWERS = ("accept", "reject", "ignore")
+_QUESTION = ("label", "accept", "options")
+
+
+def documents_in(records: list[Record], reading: Reading) -> Documents | None:
+    """Make a document of each text. The last answer about a label counts."""
+    answered = all(record.get("answer") in _ANSWERS for record in records)
+    choices = any(isinstance(record.get("accept"), list) for record in records)
+    if not answered or not (choices or any("label" in record for record in records)):
+        return None
+    header = "accept" if choices else "label"
+    if set(map(key_of, reading.labels)) - {header}:
+        return None  # Another column was named, so the records are read as they are.
+
+    by_input = defaultdict(list)
+    for at, record in enumerate(records):
+        by_input[record.get("_input_hash"), str(record.get("text", at))].append(at)
+    groups = {group[0]: group for group in by_input.values()}
+    verdicts = [_verdicts([records[at] for at in group]) for group in groups.values()]
+    rows = []
+    for first, verdict in zip(groups, verdicts, strict=True):
+        labels = [label for label, said in verdict.items() if said[-1]]
+        rows.append(_row(records[first]) | {header: cell_of(labels)})
+
+    table = Table(pd.DataFrame(rows, list(groups), dtype=object), numbers=list(groups))
+    table.roles = {"labels": [header], "text": ["text"]}
+    table.aside = {key for key in table.header_keys() if key.startswith("_")} | {
+        "answer"
+    }
+    table.exact_labels = True
+    table.special = "Prodigy's answers"
+    table.aliases[header] = {
+        key_of(id_): [name] for r in records for name, id_ in _options(r).items()
+    }
+    table.notes += _notes(len(records), verdicts)
+    return Documents(table, _amend, groups)
+
+
+def _notes(n_records: int, verdicts: list[dict[str, list[bool]]]) -> list[str]:
+    notes = []
+    if n_records > len(verdicts):
+        texts = count(len(verdicts), "text")
+        notes.append(f"Gathered {n_records:,} answers about {texts}.")
+    if disputed := sum(any(len(set(s)) > 1 for s in v.values()) for v in verdicts):
+        notes.append(
+            f"The answers on {count(disputed, 'text')} disagree. Took the last."
+        )
+    if unlabelled := sum(not any(said[-1] for said in v.values()) for v in verdicts):
+        notes.append(
+            f"No label was accepted for {count(unlabelled, 'text')}. To set accepted "
+            'against rejected answers, pass labels="answer".'
+        )
+    return notes
+
+
+def _row(record: Record) -> Record:
+    row = {key: value for key, value in record.items() if key not in _QUESTION}
+    if isinstance(row.get("meta"), dict):
+        row |= {f"meta.{key}": value for key, value in row.pop("meta").items()}
+    return row
+
+
+def _options(record: Record) -> dict[str, Any]:
+    """Return the id of each option by its label: the id, or a numbered one's text."""
+    texts = {id_: id_ for id_ in record.get("accept", [])}
+    for option in record.get("options", []):
+        texts[option["id"]] = option.get("text", option["id"])
+    return {id_ if isinstance(id_, str) else str(t): id_ for id_, t in texts.items()}
+
+
+def _said(record: Record) -> dict[str, bool]:
+    """Return what one answer says about each label."""
+    answer = record["answer"]
+    if "accept" in record:
+        options = _options(record).items() if answer == "accept" else ()
+        return {name: id_ in record["accept"] for name, id_ in options}
+    if "label" not in record or answer == "ignore":
+        return {}
+    return {str(record["label"]): answer == "accept"}
+
+
+def _verdicts(records: list[Record]) -> dict[str, list[bool]]:
+    verdicts = defaultdict(list)
+    for record in records:
+        for label, holds in _said(record).items():
+            verdicts[label].append(holds)
+    return verdicts
+
+
+def _amend(records: list[Record], cells: Record) -> list[Record]:
+    """Change the answers that the new labels contradict, and add the missing ones."""
+    records = deepcopy(records)
+    [cell] = cells.values()
+    wanted = {key_of(label): str(label) for label in parts_of(cell)}
+    choices = [record for record in records if "accept" in record]
+    answered = [record for record in choices if record["answer"] == "accept"]
+    for record in answered or choices[-1:]:
+        _choose(record, wanted)
+    for record in records:
+        if "label" in record and "accept" not in record:
+            holds = key_of(record["label"]) in wanted
+            if holds or record["answer"] == "accept":
+                record["answer"] = "accept" if holds else "reject"
+    covered = {key_of(label) for record in records for label in _said(record)}
+    for key in (key for key in wanted if key not in covered):
+        # A new question has a hash of its own, which Prodigy gives it on import.
+        question = {
+            k: v for k, v in records[0].items() if k not in ("_task_hash", "score")
+        }
+        records.append(question | {"label": wanted[key], "answer": "accept"})
+    return records
+
+
+def _choose(record: Record, wanted: dict[str, str]) -> None:
+    ids = {key_of(name): id_ for name, id_ in _options(record).items()}
+    for key, label in wanted.items():
+        if key not in ids:
+            ids[key] = label
+            if "options" in record:
+                record["options"].append({"id": label, "text": label})
+    record["accept"] = [ids[key] for key in wanted]
+    record["answer"] = "accept"

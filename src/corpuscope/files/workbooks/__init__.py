@@ -1,0 +1,1 @@
+"""Excel workbooks. These modules are slow to import, so import them late."""
