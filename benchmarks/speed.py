@@ -65,6 +65,7 @@ def enlarged(corpus, times):
     return cs.Corpus.from_matrix(
         counts,
         [own for own, kept in zip(corpus.labels * times, filled, strict=True) if kept],
+        kind="counts",
     )
 
 

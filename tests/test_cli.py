@@ -84,3 +84,16 @@ def test_a_label_that_the_terminal_cannot_spell_is_escaped(tmp_path, monkeypatch
     assert main(["audit", str(tmp_path / "a.csv")]) == 0
     sys.stdout.flush()
     assert rb"\u5317" in sys.stdout.buffer.getvalue()
+
+
+def test_audit_takes_what_read_takes(topics, tmp_path, capsys):
+    frame = pd.DataFrame({"id": 1, "head": "News", "text": topics.texts})
+    frame["label"] = [own[0] for own in topics.labels]
+    paths = [str(tmp_path / name) for name in ("train.csv.gz", "test.csv.gz")]
+    for path, part in zip(paths, (frame[:90], frame[90:]), strict=True):
+        part.to_csv(path, header=False, index=False)
+    options = ["--no-header", "--text", "2", "--text", "3", "--labels", "4", "--id", ""]
+    for files in (paths, [str(tmp_path)]):
+        assert main(["audit", *files, *options]) == 0
+        assert "  0: wrong label" in capsys.readouterr().out
+    assert main(["audit", str(tmp_path), *options, "--out", paths[1]]) == 1

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpuscope as cs
+from tests.files.helpers import saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -27,11 +28,6 @@ FORMATS = [".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet"]
 
 def content(corpus):
     return corpus.ids, corpus.texts, corpus.labels
-
-
-def saved(folder, data, name="data.csv"):
-    (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return folder / name
 
 
 @pytest.mark.parametrize(

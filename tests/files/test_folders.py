@@ -1,6 +1,7 @@
 import pytest
 
 import corpuscope as cs
+from tests.files.helpers import notes, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -52,3 +53,26 @@ def test_links_are_followed_and_a_broken_one_is_named(tmp_path):
 def test_a_folder_with_no_text_names_what_it_holds(tmp_path):
     with pytest.raises(ValueError, match=r"no text files, only 'a/1\.pdf'"):
         cs.read(folder_of(tmp_path, "a/1.pdf"))
+
+
+def test_files_in_another_encoding_get_a_note(tmp_path):
+    folder_of(tmp_path, "a/1.txt", "b/1.txt")
+    (tmp_path / "b/1.txt").write_bytes("café crème".encode("cp1252"))
+    assert "1 file as Windows-1252: 'b/1.txt'" in notes(cs.read(tmp_path))
+
+
+def test_a_table_beside_the_texts_does_not_replace_them(tmp_path):
+    corpus = cs.read(folder_of(tmp_path, "a/1.txt", "b/test.txt", "train.csv"))
+    assert corpus.ids == ("a/1.txt", "b/test.txt")
+
+
+def test_a_copy_moves_files_to_their_new_labels(tmp_path):
+    root = folder_of(tmp_path / "in", "a/1.txt", "a/2.txt", "a/3.txt", "b/1.txt")
+    corpus = cs.read(root)
+    assert "b/1-moved.txt" in write(corpus, {0: "b", 1: None, 2: "c"}, tmp_path / "out")
+    assert cs.read(tmp_path / "out").ids == ("b/1-moved.txt", "b/1.txt", "c/3.txt")
+    for labels in (["a", "b"], "..", "x/y"):
+        with pytest.raises(ValueError, match="lies in one folder"):
+            write(corpus, {0: labels}, tmp_path / "other")
+    with pytest.raises(FileExistsError, match="Choose a new folder"):
+        write(corpus, {0: "c"}, root, overwrite=True)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import corpuscope as cs
-from tests.files.test_files import saved
+from tests.files.helpers import saved, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -46,3 +46,16 @@ def test_every_layout_of_pandas_keeps_its_documents_and_index(tmp_path, orient):
 def test_a_column_of_objects_is_not_taken_for_the_records(tmp_path):
     columns = {"text": ["oil"], "label": ["a"], "meta": [{"source": "wire"}]}
     assert cs.read(saved(tmp_path, json.dumps(columns), "a.json")).texts == ("oil",)
+
+
+def test_untouched_values_keep_their_spelling(tmp_path):
+    line = '{ "text":"caf\\u00e9\\/", "n":1.10, "big":1e400, "Label":%s }\r\n\r\n'
+    corpus = cs.read(saved(tmp_path, line % 1 + line.replace("L", "l") % 1, "a.jsonl"))
+    write(corpus, {1: "2"}, tmp_path / "b.jsonl")
+    expected = line % 1 + line.replace("L", "l") % 2
+    assert (tmp_path / "b.jsonl").read_bytes().decode() == expected
+
+
+def test_a_layout_that_is_not_kept_is_named(tmp_path):
+    corpus = cs.read(saved(tmp_path, '{"text": ["oil"], "label": ["a"]}', "a.json"))
+    assert "without the layout by columns" in write(corpus, {}, tmp_path / "b.json")
