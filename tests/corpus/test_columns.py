@@ -81,7 +81,8 @@ def test_repeated_ids_can_be_left_out(tmp_path):
 
 @pytest.mark.parametrize("first", ["ham", "comment"])
 def test_a_file_without_a_header(tmp_path, first):
-    rows = [(first, "see you at the station"), ("spam", "win a big prize now")] * 2
+    rows = [(first, "see you at the station"), ("spam", "win a big prize now")]
+    rows += [(label, f"{text} again") for label, text in rows]
     path = saved(tmp_path, "".join(f"{a}\t{b}\n" for a, b in rows), "a.tsv")
     for options in ({}, {"text": "2", "labels": 1}):
         assert len(cs.read(path, header=False, **options).category(first)) == 2

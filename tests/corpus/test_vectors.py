@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import corpuscope as cs
+from corpuscope.category.labeller import Labeller
 from corpuscope.explorers.export import source_of
 from tests.files.helpers import notes, write
 
@@ -77,15 +78,13 @@ def test_vectors_beside_texts_work_as_vectors_alone_do(topics, quantised):
         topics.with_vectors(quantised[:3])
 
 
-def test_the_labeller_agrees_with_the_plane_on_whole_numbered_vectors(
-    topics, quantised
-):
-    explorer = cs.CategorySpaceExplorer(topics.with_vectors(quantised), "bee")
-    predicted = explorer.classifier().predict(quantised)
-    explorer.close()
-    assert ["bee" in own for own in predicted] == [
-        own == ("bee",) for own in topics.labels
-    ]
+def test_a_labeller_does_not_take_whole_numbered_vectors_for_counts(topics, quantised):
+    def places(vectors):
+        labeller = Labeller(topics.with_vectors(vectors), "evidence", {}, seed=0)
+        assert len(labeller.predict(vectors)) == len(topics)
+        return labeller.classifier.coordinates(vectors, 1)
+
+    assert_allclose(places(quantised), places(quantised / 64))
 
 
 def test_an_exported_notebook_makes_the_same_vectors(topics, quantised):

@@ -115,7 +115,7 @@ def test_a_copy_keeps_the_layout_around_its_documents(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "expected"),
     [
-        ("text\noil\ntea\n", {}, "text,label\noil,z\ntea,\n"),
+        ("text\noil, up\ntea\n", {}, 'text,label\n"oil, up",z\ntea,\n'),
         ("text,a,b\noil,1,0\ntea,0,1\n", {}, "text,a,b,z\noil,0,0,1\ntea,0,1,0\n"),
         ("oil up,a\ntea up,a\n", {"header": False}, "oil up,z\ntea up,a\n"),
     ],

@@ -166,7 +166,7 @@ class Columns:
 
         def repeats(column: int) -> bool:
             cells = [key_of(cell) for cell in self._sample(column)]
-            return len(set(cells)) < len(cells)
+            return len(set(cells)) < len(cells) and self.keys[column] != "id"
 
         return [c for c in self._free() if self._could_be_labels(c) and repeats(c)]
 
@@ -239,6 +239,8 @@ class Columns:
         return set(self._spellings(column)) <= YES | NO
 
     def _holds_splits(self, column: int) -> bool:
+        if not self._holds_scalars(column):
+            return False
         return set(map(key_of, self.table.cells(column))) <= SPLITS.keys()
 
     def _holds_ids(self, column: int) -> bool:

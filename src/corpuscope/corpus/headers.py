@@ -47,5 +47,5 @@ def check_header(
             f"{doubt} If it is the header, pass header=True, or name the texts' column "
             "with text= or --text."
         )
-    if is_label:
+    if is_label or (is_sentence and "text" not in named):
         columns.notes.append(doubt)

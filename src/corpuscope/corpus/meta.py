@@ -1,6 +1,7 @@
 """The columns that have no role, with the types that their cells stand for."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 import pandas as pd
 
@@ -40,10 +41,9 @@ def _typed(cells: pd.Series, table: Table) -> pd.Series:
         and (parsed := _parsed(cells.dropna().astype(str).str.strip())) is not None
     ):
         cells = parsed.astype(object).reindex(cells.index)
-    gaps = cells.hasnans
-    kind = pd.api.types.infer_dtype(cells)
-    if gaps and kind in ("integer", "boolean"):
-        return cells.convert_dtypes()
+    if cells.hasnans and pd.api.types.infer_dtype(cells) in ("integer", "boolean"):
+        with suppress(OverflowError, TypeError):  # pandas has no type so long.
+            return pd.Series(pd.array(cells.where(cells.notna(), None).tolist()))
     return cells.infer_objects()
 
 

@@ -98,14 +98,13 @@ class DelimitedFile:
         for row in track(edits.arranged(self.starts), "Writing", len(self.starts)):
             record = "".join(lines[row - 1 : stops[row] - 1])
             suspect = writing.escape and opens_formula.search(record)
-            if suspect or changes.get(row) or edits.added:
+            if suspect or changes.get(row):
                 body = record.rstrip("\r\n")
                 fields = self.dialect.fields(body)
                 for column, value in changes.get(row, {}).items():
                     self._set(fields, column, flat(value))
                 guarded += _guard(fields) if writing.escape else 0
-                line_end = record[len(body) :]
-                record = self.dialect.delimiter.join(map(str, fields)) + line_end
+                record = self._joined(fields, writing) + record[len(body) :]
             records.append(record)
         if guarded:
             writing.notes.append(
@@ -114,6 +113,14 @@ class DelimitedFile:
             )
         text = joined(records, self.text)
         return encode(text, self.encoding, writing.notes, mark=True)
+
+    def _joined(self, fields: list[_Field], writing: Writing) -> str:
+        delimiter = self.dialect.delimiter
+        if delimiter == NO_DELIMITER and len(fields) > 1:  # It gains a column.
+            delimiter = DELIMITERS.get(writing.suffix, ",")
+            for field in fields:
+                field.quoted |= delimiter in field.text or '"' in field.text
+        return delimiter.join(map(str, fields))
 
     def _set(self, fields: list[_Field], column: int, text: str) -> None:
         fields.extend(_Field() for _ in range(len(fields), column + 1))
