@@ -6,6 +6,7 @@ nav:
   - index.md
   - widgets.md
   - own-data.md
+  - files.md
   - review.md
   - methods.md
   - scale.md
