@@ -43,6 +43,21 @@ def test_a_usual_name_does_not_outweigh_the_values(misfit):
     assert f"Passed over the column {next(iter(misfit))!r}" in notes(corpus)
 
 
+def test_labels_and_dates_are_not_taken_for_missing_texts():
+    frame = pd.DataFrame({"label": LABELS, "when": "2024-03-01T10:00", "team": "north"})
+    assert set(cs.Corpus.from_frame(frame.assign(text=None)).texts) == {""}
+    with pytest.raises(ValueError, match="Which column holds the text"):
+        cs.Corpus.from_frame(frame.drop(columns="team"))
+
+
+def test_short_texts_and_very_many_categories_keep_their_columns():
+    labels = np.arange(6000) // 2  # A sample of every fourth row has no repeat.
+    texts = [f"thanks {number % 50}" for number in range(6000)]
+    frame = pd.DataFrame({"text": texts, "label": labels, "context": TEXTS * 200})
+    corpus = cs.Corpus.from_frame(frame)
+    assert (corpus.texts, len(corpus.categories)) == (tuple(texts), 3000)
+
+
 def test_sets_of_labels_may_all_differ():
     labels = [f"t{i // 6};u{i % 6}" for i in range(N)]
     frame = pd.DataFrame({"text": TEXTS, "label": labels, "team": LABELS})
@@ -77,6 +92,7 @@ def test_repeated_ids_can_be_left_out(tmp_path):
     assert cs.read(path).meta["id"].tolist() == [1, 1]
     with pytest.raises(ValueError, match='id=""'):
         cs.read(path, id="id")
+    assert cs.read(saved(tmp_path, ",text,label\nx,oil,a\n"), id="").ids == ("x",)
 
 
 @pytest.mark.parametrize("first", ["ham", "comment"])

@@ -132,6 +132,21 @@ def test_prodigys_binary_answers(tmp_path):
     assert cs.read(path, labels="answer").categories == ("accept", "ignore", "reject")
 
 
+def test_prodigys_answers_as_people_edit_them(tmp_path):
+    question = {"label": "a", "_input_hash": 1}
+    answers = [
+        question | {"text": "oil"},
+        question | {"text": "tea", "answer": "Reject "},
+    ]
+    assert cs.read(saved(tmp_path, json_lines(answers), "a.jsonl")).labels == (
+        ("a",),
+        (),
+    )
+    answers[1]["answer"] = "no"
+    with pytest.raises(ValueError, match="Record 2 has the answer 'no'"):
+        cs.read(saved(tmp_path, json_lines(answers), "a.jsonl"))
+
+
 def test_prodigys_choices(tmp_path):
     options = [{"id": 0, "text": "fuel"}, {"id": 1, "text": "food"}]
     answers = [
@@ -184,6 +199,7 @@ def test_doccanos_other_shapes(tmp_path):
     )
     older = "id,data,label\n1,the oil,a#b\n2,the tea,a\n3,the gas,b\n"
     assert cs.read(saved(tmp_path, older)).categories == ("a", "b")
+    assert "a#b" in cs.read(saved(tmp_path, older), label_separator="").categories
     foreign = "id,text,label\n1,oil,FOOD#PRICE\n2,tea,FOOD#TASTE\n"
     assert cs.read(saved(tmp_path, foreign)).categories == ("FOOD#PRICE", "FOOD#TASTE")
     spans = {"id": 1, "text": "oil", "label": [[0, 3, "X"]]}
@@ -228,6 +244,12 @@ def test_oranges_three_rows(tmp_path, suffix):
     assert copy.read_text() == file(r"big\ deal b new\ one", "new one")
     with pytest.raises(ValueError, match="one class a document"):
         write(corpus, {0: ["a", "b"]}, copy)
+
+
+@pytest.mark.parametrize("rows", ["d\ts\n\t\n", "\nd\ts\n\nclass\n", "d\ts\n"])
+def test_oranges_rows_with_empty_ones(tmp_path, rows):
+    corpus = cs.read(saved(tmp_path, f"kind\tstory\n{rows}a\toil\na\ttea\n", "a.tab"))
+    assert (corpus.texts, corpus.categories) == (("oil", "tea"), ("a",))
 
 
 def test_oranges_one_row(tmp_path):

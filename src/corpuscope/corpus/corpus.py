@@ -15,7 +15,8 @@ from sklearn.base import clone
 from corpuscope.corpus import values
 from corpuscope.corpus.corrections import edits_for
 from corpuscope.corpus.preprocess import Preprocessor
-from corpuscope.corpus.source import Source, interpret, names_given
+from corpuscope.corpus.roles import names_given
+from corpuscope.corpus.source import Source, interpret
 from corpuscope.corpus.weighting import (
     WEIGHTINGS,
     as_matrix,

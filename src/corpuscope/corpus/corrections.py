@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from corpuscope.corpus.columns import YES
+from corpuscope.corpus.column import YES
 from corpuscope.corpus.source import Source
 from corpuscope.corpus.spelling import Speller
 from corpuscope.files.cells import flat, key_of

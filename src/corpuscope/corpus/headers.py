@@ -1,6 +1,7 @@
 """Noticing a first row that is no header, before a document is lost as one."""
 
-from corpuscope.corpus.columns import SENTENCE, Columns
+from corpuscope.corpus.column import SENTENCE
+from corpuscope.corpus.roles import Roles
 from corpuscope.files.cells import flat
 from corpuscope.files.grid import TOP_ROWS
 from corpuscope.files.names import has_usual_name, is_usual_header
@@ -23,29 +24,25 @@ def check_no_header_below(table: Table) -> None:
             )
 
 
-def check_header(
-    columns: Columns, chosen: dict[str, list[int]], named: set[str]
-) -> None:
-    """Refuse or note a header that reads like a document.
-
-    `named` holds the roles whose columns the user named, which speaks for a header.
-    """
-    headers = (key for at, key in enumerate(columns.keys) if not columns.recurs(at))
-    if has_usual_name(headers):
-        return
-    texts = (columns.keys[column] for column in chosen["text"])
-    is_sentence = any(len(key.split()) >= SENTENCE for key in texts)
-    is_label = len(chosen["labels"]) == 1 and columns.recurs(chosen["labels"][0])
-    signs = is_sentence + is_label
+def check_header(roles: Roles) -> list[str]:
+    """Refuse a header that reads like a document, or return a note if less sure."""
+    if has_usual_name(c.key for c in roles.columns if not c.has_header_as_value()):
+        return []
+    # Naming a column speaks for the header, and naming that of the texts settles it.
+    texts = [] if "text" in roles.named else roles.chosen["text"]
+    labels = roles.chosen["labels"]
+    is_sentence = any(len(column.key.split()) >= SENTENCE for column in texts)
+    is_label = len(labels) == 1 and labels[0].has_header_as_value()
+    if not (is_sentence or is_label):
+        return []
     doubt = (
-        f"{columns.table.path} seems to have no header: its first row is "
-        f"{some(columns.headers)}. If that is a document, pass header=False or "
-        "--no-header."
+        f"{roles.table.path} seems to have no header: its first row is "
+        f"{some(column.header for column in roles.columns)}. If that is a document, "
+        "pass header=False or --no-header."
     )
-    if signs > bool(named) and "text" not in named:
+    if not roles.named or (is_sentence and is_label):
         raise ValueError(
             f"{doubt} If it is the header, pass header=True, or name the texts' column "
             "with text= or --text."
         )
-    if is_label or (is_sentence and "text" not in named):
-        columns.notes.append(doubt)
+    return [doubt]

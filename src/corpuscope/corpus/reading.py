@@ -6,7 +6,8 @@ from pathlib import Path
 
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
-from corpuscope.corpus.source import interpret, names_given
+from corpuscope.corpus.roles import names_given
+from corpuscope.corpus.source import interpret
 from corpuscope.files.reading import read_table
 from corpuscope.files.table import Reading
 from corpuscope.utils.progress import busy
@@ -77,8 +78,10 @@ def read(
     columns = {"text": text, "labels": labels, "id": id, "title": title}
     columns |= {"split": split, "vectors": vectors}
     names = names_given(**columns)
-    named = tuple(name for own in names.values() for name in own)
-    reading = Reading(named, tuple(names.get("labels", ())), header, encoding, sheet)
+    named = tuple(name for own in names.values() for name in own if name != "")
+    reading = Reading(
+        named, names.get("labels"), label_separator, header, encoding, sheet
+    )
     with busy("Reading"):
         source = interpret(read_table(paths, reading), names, label_separator, header)
         corpus = Corpus._from_source(source, preprocessor)

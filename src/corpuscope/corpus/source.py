@@ -7,20 +7,16 @@ from typing import Any
 import pandas as pd
 
 from corpuscope.corpus import values
-from corpuscope.corpus.columns import NO, YES, Columns
+from corpuscope.corpus.column import NO, YES
 from corpuscope.corpus.headers import check_header, check_no_header_below
 from corpuscope.corpus.meta import other_columns
+from corpuscope.corpus.roles import Names, Roles
 from corpuscope.corpus.spelling import split_cells
-from corpuscope.files.cells import Formula, as_text, is_blank, is_list, key_of
+from corpuscope.files.cells import Formula, as_text, is_blank, key_of
 from corpuscope.files.table import Table
 from corpuscope.files.tools import huggingface
-from corpuscope.utils.checks import count, some
+from corpuscope.utils.checks import count
 from corpuscope.utils.typing import Id
-
-#: The order of choosing: what is easier to recognise is taken out of the way first.
-ROLES = ("id", "split", "text", "title", "labels", "vectors")
-#: The columns of each role that the user named, which may be none. Others are absent.
-Names = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
@@ -66,18 +62,6 @@ class Source:
         return values.clean_texts("\n\n".join(filter(str.strip, row)) for row in rows)
 
 
-def names_given(**given: Any) -> Names:
-    """Return a list for each role that was named. "" and [] name no column."""
-    names = {}
-    for role, name in given.items():
-        if name is not None:
-            none = name is False or (isinstance(name, str) and not name)
-            names[role] = [] if none else list(name) if is_list(name) else [name]
-            if len(names[role]) > 1 and role not in ("text", "labels"):
-                raise ValueError(f"{role}= takes one column, not {some(names[role])}.")
-    return names
-
-
 def interpret(
     table: Table, names: Names, separator: str | None, header: bool | None = None
 ) -> Source:
@@ -89,14 +73,14 @@ def interpret(
             check_no_header_below(table)
         # Without ids a row's position names it, so then even an empty one stays.
         trimmed = _without_empty_rows(table)
-        if trimmed is not table and names.get("id", Columns(trimmed).guess("id")):
+        if trimmed is not table and Roles(trimmed, names).chosen["id"]:
             table = trimmed
-    columns = Columns(table)
-    chosen = _choose(columns, names)
+    roles = Roles(table, names)
+    notes = [*table.notes, *roles.notes]
     if table.header_rows and header is None:
-        check_header(columns, chosen, {role for role in names if names[role]})
-    _check_complete(columns, chosen, names)
-    notes = [*table.notes, *columns.notes]
+        notes += check_header(roles)
+    notes += _check_complete(roles, names)
+    chosen = roles.positions()
     if len(chosen["labels"]) > 1:
         labels = _flagged(table, chosen["labels"])
     else:
@@ -106,58 +90,42 @@ def interpret(
         else:
             labels, separator = split_cells(cells, separator, notes)
             notes += huggingface.doubt({label for own in labels for label in own})
-    return Source(
-        table, chosen, labels, _ids(table, chosen["id"], notes), separator, notes
-    )
+    ids = _ids(table, chosen["id"], notes)
+    return Source(table, chosen, labels, ids, separator, notes)
 
 
-def _choose(columns: Columns, names: Names) -> dict[str, list[int]]:
-    chosen = {role: columns.named(names.get(role, ())) for role in ROLES}
-    columns.taken = {column for own in chosen.values() for column in own}
-    guesses = []
-    for role in ROLES:
-        if role not in (*names, "vectors") and (found := columns.guess(role)):
-            chosen[role] = found
-            columns.taken.update(found)
-            guesses.append(f"{role} from {some(columns.headers[c] for c in found)}")
-    if guesses and not columns.table.texts:
-        columns.notes.append(
-            f"Took {', '.join(guesses)}. Name the columns to choose others."
-        )
-    return chosen
-
-
-def _check_complete(
-    columns: Columns, chosen: dict[str, list[int]], names: Names
-) -> None:
-    """Ask for a column that is needed, or may have been missed."""
-    table = columns.table
-    if not chosen["text"] and not chosen["vectors"]:
-        raise columns.question("text")
-    for role in ("text", "labels"):
-        for column in table.lacking.keys() & chosen[role]:
-            lack = f"{table.lacking[column]} has no column {columns.headers[column]!r}"
-            if role == "text":
-                raise ValueError(
-                    f"{lack}. Name it alike in all files, or leave that one out."
-                )
-            columns.notes.append(f"{lack}, so its documents lack those labels.")
-    if "labels" in names or chosen["labels"]:
-        return
-    if columns.may_hold_labels() and table.path is not None:
-        raise columns.question("labels")
-    if len(columns.taken) < len(columns.headers):
-        columns.notes.append(f"The corpus is unlabelled. {columns.question('labels')}")
+def _check_complete(roles: Roles, names: Names) -> list[str]:
+    """Ask for a column that is needed. Return notes on any that may be missed."""
+    table = roles.table
+    chosen = roles.chosen
+    notes = []
+    if not chosen["text"]:
+        if not chosen["vectors"]:
+            raise ValueError(roles.question("text"))
+        if "text" not in names and any(c.has_letters() for c in roles.free()):
+            notes.append(f"The corpus has no texts. {roles.question('text')}")
+    for column in chosen["text"] + chosen["labels"]:
+        if file := table.lacking.get(column.position):
+            lack = f"{file} has no column {column.header!r}"
+            if column in chosen["text"]:
+                raise ValueError(f"{lack}. Name it alike in all files, or omit that.")
+            notes.append(f"{lack}, so its documents lack those labels.")
+    if "labels" not in names and not chosen["labels"]:
+        candidates = roles.label_candidates()
+        if candidates and table.path is not None:
+            raise ValueError(roles.question("labels"))
+        if candidates or not all(column.holds_scalars for column in roles.free()):
+            notes.append(f"The corpus is unlabelled. {roles.question('labels')}")
+    return notes
 
 
 def _without_empty_rows(table: Table) -> Table:
     """Return the table less its rows of blank cells, with a note of them."""
     frame = empty = table.frame
-    own = (c for c, key in enumerate(table.header_keys()) if key not in table.aside)
-    added = set(map(key_of, table.roles.get("split", ())))
-    for column in own:
-        if key_of(frame.columns[column]) not in added and len(empty):
-            empty = empty.loc[_blanks(empty.iloc[:, column])]
+    # Where several tables are joined, the split and the file follow their own columns.
+    width = len(table.parts.headers) if table.parts else frame.shape[1]
+    for column in range(width):
+        empty = empty.loc[_blanks(empty.iloc[:, column])]
     if len(empty) in (0, len(frame)):
         return table
     note = f"Passed over {count(len(empty), 'empty row')}."

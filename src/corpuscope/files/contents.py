@@ -15,7 +15,7 @@ _PAPERWORK = re.compile(
     r"readme|licen[cs]e|copying|notice|citation|changelog|authors", re.IGNORECASE
 )
 #: What a review leaves beside its files, and what Hugging Face has cached.
-_DERIVED = re.compile(r".*-(corrected|decisions)\..*|cache-\w+\.arrow")
+_DERIVED = re.compile(r".*-(corrected|decisions|issues)\..*|cache-\w+\.arrow")
 
 
 def tables_among(folder: Folder) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice, pairwise, starmap
 from pathlib import Path
 
 from corpuscope.files.cells import filled
@@ -24,6 +24,8 @@ _SAMPLE_CHARACTERS = 5_000_000
 #: Lines of one text that must each look like a row before a CSV file is doubted. Two
 #: lines with a comma each are an ordinary letter.
 _DOUBTFUL_LINES = 3
+#: The share of them that must, since a typed row may lack its last, empty cells.
+_DOUBTFUL_SHARE = 0.8
 
 
 def parse_delimited(text: str, encoding: str, path: Path, reading: Reading) -> Table:
@@ -60,13 +62,13 @@ def parse_delimited(text: str, encoding: str, path: Path, reading: Reading) -> T
                 return _said_unquoted(parse(quoted=False)[0])
         raise error
     lines = _swallowed_lines(file, table)
-    if lines and delimiter == "\t" and not text.startswith('"'):
+    if lines and delimiter == "\t" and not re.match('"[^"\t\r\n]*"\t', text):
         with suppress(ValueError):
             return _said_unquoted(parse(quoted=False)[0])
     if len(lines) >= _DOUBTFUL_LINES:
         table.notes.append(
             f"The quoted text in lines {lines[0]} to {lines[-1]} is one document, "
-            "though each line looks like a row. If they are rows, a quote is astray."
+            "though they look like rows. If they are rows, a quote is astray."
         )
     return table
 
@@ -80,18 +82,19 @@ def _said_unquoted(table: Table) -> Table:
 
 
 def _swallowed_lines(file: DelimitedFile, table: Table) -> range:
-    """Find the longest row whose lines each have the cells of a whole row."""
+    """Find the longest row whose lines mostly have the cells of a whole row."""
     separators = table.frame.shape[1] - 1
-    lines = lines_of(file.text) if '"' in file.text and separators else []
+    if not separators or '"' not in file.text:
+        return range(0)
+    lines = lines_of(file.text)
 
-    def is_row(line: str) -> bool:
-        return line.count(file.dialect.delimiter) == separators or not line.strip()
+    def are_rows(span: range) -> bool:
+        own = [line for line in lines[span.start - 1 : span.stop - 1] if line.strip()]
+        whole = sum(line.count(file.dialect.delimiter) == separators for line in own)
+        return len(own) > 1 and whole >= _DOUBTFUL_SHARE * len(own)
 
-    doubtful = (
-        range(start, stop)
-        for start, stop in pairwise([*file.starts, len(lines) + 1])
-        if lines and stop - start > 1 and all(map(is_row, lines[start - 1 : stop - 1]))
-    )
+    spans = starmap(range, pairwise([*file.starts, len(lines) + 1]))
+    doubtful = (span for span in spans if len(span) > 1 and are_rows(span))
     return max(doubtful, key=len, default=range(0))
 
 

@@ -8,7 +8,7 @@ from corpuscope.files.raw import decode, decompress, suffix_of
 from corpuscope.files.records import parse_records
 from corpuscope.files.records_copy import RECORD_FILES
 from corpuscope.files.table import Reading, Table
-from corpuscope.files.tools import adapt, fasttext
+from corpuscope.files.tools import adapt, doccano, fasttext
 
 WORKBOOK_FILES = (".xlsx", ".xlsm")
 ARROW_FILES = (".parquet", ".pq", ".arrow", ".feather")
@@ -41,7 +41,10 @@ def parse(raw: bytes, path: Path, reading: Reading) -> Table:
     else:
         table = _parse_text(content, path, reading)
     table.suffix = suffix
-    return adapt(table)
+    adapt(table)
+    if reading.label_separator is None:
+        doccano.split_labels(table)
+    return table
 
 
 def _parse_text(content: bytes, path: Path, reading: Reading) -> Table:

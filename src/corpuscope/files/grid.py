@@ -48,7 +48,7 @@ def table_in(grid: Grid, path: Path, reading: Reading) -> Table:
             f"The header is row {first}; "
             f"{count(at, 'row')} above it did not count as documents."
         )
-    orange.adapt(table, grid, first, path)
+    orange.adapt(table, path)
     return table
 
 

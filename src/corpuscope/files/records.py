@@ -18,6 +18,8 @@ from corpuscope.files.tools.documents import Documents, Record
 from corpuscope.utils.checks import check_size, some
 from corpuscope.utils.progress import track
 
+_STRICTNESS = "JSON allows no comments, no other text and no comma before a bracket."
+
 
 def parse_records(text: str, encoding: str, path: Path, reading: Reading) -> Table:
     """Parse a list of objects, an object of columns, or one object a line."""
@@ -57,9 +59,11 @@ def _values(text: str, path: Path) -> list[Any]:
         spans = track(values_in(text), "Reading records", text.count("\n"))
         return [span.value for span in spans]
     except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or "Unterminated" in error.msg
         raise ValueError(
-            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON "
-            f"({error.msg}). The file may be cut short."
+            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON at "
+            f"{text[error.pos : error.pos + 20]!r} ({error.msg}). "
+            + ("The file may be cut short." if cut else _STRICTNESS)
         ) from None
 
 

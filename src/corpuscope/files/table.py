@@ -22,8 +22,9 @@ class Reading:
 
     #: The columns that were named, for any role.
     named: tuple[str, ...] = ()
-    #: Those of them that hold the labels.
-    labels: tuple[str, ...] = ()
+    #: Those of them that hold the labels, if the user spoke of the labels at all.
+    labels: list[str] | None = None
+    label_separator: str | None = None
     header: bool | None = None
     encoding: str | None = None
     sheet: str | None = None

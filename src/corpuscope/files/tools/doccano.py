@@ -4,6 +4,7 @@ Its other JSON is plain. It also writes a kind of `fasttext`, and zips a file fo
 annotator.
 """
 
+import re
 from dataclasses import replace
 
 from corpuscope.files.cells import as_text, cell_of, key_of, parts_of
@@ -14,30 +15,38 @@ _JOIN = "#"
 
 def adapt(table: Table) -> None:
     """Find the labels of a table that has doccano's columns."""
-    headers = table.frame.columns.tolist()
-    if {"text", "entities", "cats"} <= set(headers):
+    if {"text", "entities", "cats"} <= set(table.frame.columns):
         table.roles["labels"] = ["cats"]
-    if not ({"id", "label"} <= set(headers) and {"text", "data"} & set(headers)):
-        return
-    if "Comments" in headers:
-        table.aside.add("comments")
-    if not table.untyped or table.special:
+
+
+def split_labels(table: Table) -> None:
+    """Split the labels of a CSV file that has doccano's columns."""
+    headers = table.frame.columns.tolist()
+    fits = {"id", "label"} <= set(headers) and {"text", "data"} & set(headers)
+    if not fits or not table.untyped or table.special:
         return
     column = headers.index("label")
     cells = [as_text(cell) for cell in table.cells(column)]
     parts = {cell: _split(cell) for cell in dict.fromkeys(cells)}
     joined = {cell: names for cell, names in parts.items() if len(names) > 1}
-    # Older versions write no comments. Then a name such as FOOD#PRICE is told from
-    # two labels by whether those also stand alone.
-    known = any(all(name in parts for name in names) for names in joined.values())
-    if known or "Comments" in headers:
-        table.replace_cells(column, [cell_of(parts[cell]) for cell in cells])
-        table.aliases["label"] = {key_of(cell): names for cell, names in joined.items()}
-        table.exact_labels = bool(joined)
-        table.translate = _joined
-        table.special = "doccano's spelling of several labels"
-        if joined:
-            table.notes.append(f"Split labels such as {min(joined)!r} at '#'.")
+    if "Comments" in headers:
+        # A file that joins labels in another way only looks like doccano's.
+        is_doccanos = bool(joined) or not re.search(r"[|;,\[]", "".join(parts))
+    else:
+        # Older versions write no comments. A name such as FOOD#PRICE is then told
+        # from two labels by whether those also stand alone.
+        is_doccanos = any(parts.keys() >= set(names) for names in joined.values())
+    if not is_doccanos:
+        return
+    table.replace_cells(column, [cell_of(parts[cell]) for cell in cells])
+    table.aliases["label"] = {key_of(cell): names for cell, names in joined.items()}
+    table.exact_labels = True
+    table.translate = _joined
+    if joined:
+        table.notes.append(
+            f"Split labels such as {min(joined)!r} at '#'. "
+            'Pass label_separator="" to keep them whole.'
+        )
 
 
 def _split(cell: str) -> list[str]:

@@ -7,7 +7,6 @@ import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from corpuscope.files.cells import as_text, key_of, parts_of
 from corpuscope.files.raw import suffix_of
@@ -31,20 +30,19 @@ _PREFIXED = re.compile(r"([cmiw][CNDST]?|[CNDST][cmiw]?)#(.+)")
 _UNKNOWN = {"?", ".", "~", "nan", "NA"}
 
 
-def adapt(
-    table: Table, grid: dict[int, list[Any]], header_row: int, path: Path
-) -> None:
+def adapt(table: Table, path: Path) -> None:
     """Take Orange's header for what it says, and not for documents."""
-    width = table.frame.shape[1]
-    types_row = header_row + 1
-    types, flag_cells = (
-        [as_text(cell).strip() for cell in [*grid.get(row, []), *[""] * width][:width]]
-        for row in (types_row, types_row + 1)
-    )
+    top = table.frame.head(2)
+    rows = [[as_text(cell).strip() for cell in row] for row in top.to_numpy(object)]
+    blank = [""] * top.shape[1]
+    types, flag_cells = [*rows, blank, blank][:2]
     flags = [set(_words(cell)) for cell in flag_cells]
-    if _are_three_rows(types, flags, path):
-        table.frame = table.frame.drop([types_row, types_row + 1], errors="ignore")
-        table.translate = partial(_declared, types_row, types)
+    if not all(_FLAG.fullmatch(flag) for own in flags for flag in own):
+        flags = [set() for _ in types]  # An empty row of flags was passed over.
+    if _are_types(types) and (any(flags) or suffix_of(path) == ".tab"):
+        table.frame = table.frame.iloc[1 + any(flags) :].copy()
+        flags_row = top.index[1] if any(flags) else top.index[0] + 1
+        table.translate = partial(_declared, (top.index[0], flags_row), types)
     elif prefixes := _take_prefixes(table):
         types = ["s" if "S" in prefix else "" for prefix in prefixes]
         flags = [set(prefix) for prefix in prefixes]
@@ -61,11 +59,9 @@ def _words(cell: str) -> list[str]:
     return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell) if word]
 
 
-def _are_three_rows(types: list[str], flags: list[set[str]], path: Path) -> bool:
-    typed = all(cell in _TYPES or len(_words(cell)) > 1 for cell in types)
-    flagged = all(_FLAG.fullmatch(flag) for own in flags for flag in own)
-    meant = any(flags) or suffix_of(path) == ".tab"
-    return typed and flagged and meant and not _STRING.isdisjoint(types)
+def _are_types(cells: list[str]) -> bool:
+    typed = all(cell in _TYPES or len(_words(cell)) > 1 for cell in cells)
+    return typed and not _STRING.isdisjoint(cells)
 
 
 def _take_prefixes(table: Table) -> list[str]:
@@ -97,9 +93,12 @@ def _give_roles(table: Table, types: list[str], flags: list[set[str]]) -> None:
     # The text add-on marks the columns that it reads, and the one that it shows.
     for role, flag in (("text", "include=True"), ("title", "title=True")):
         table.roles[role] = [headers[column] for column in having(flag)]
+    strings = [h for h, kind in zip(headers, types, strict=True) if kind in _STRING]
+    if len(strings) == 1 and not table.roles["text"]:
+        table.roles["text"] = strings
 
 
-def _declared(types_row: int | None, types: list[str], edits: Edits) -> Edits:
+def _declared(rows: tuple[int, int] | None, types: list[str], edits: Edits) -> Edits:
     """Check that Orange can hold the new labels, and list them in the row of types."""
     cells = dict(edits.cells)
     for cell in cells.values():
@@ -108,13 +107,14 @@ def _declared(types_row: int | None, types: list[str], edits: Edits) -> Edits:
                 f"Orange holds one class a document, not {cell!r}. Remove one, or "
                 "write .jsonl."
             )
-    if types_row is None:
+    if rows is None:
         return replace(
             edits, added={c: f"cD#{name}" for c, name in edits.added.items()}
         )
+    types_row, flags_row = rows
     for column in edits.added:
         cells[types_row, column] = "discrete"
-        cells[types_row + 1, column] = "class"
+        cells[flags_row, column] = "class"
     if edits.column is not None and edits.column < len(types):
         declared = types[edits.column]
         listed = _words(declared)

@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from corpuscope.files.cells import cell_of, key_of, parts_of
+from corpuscope.files.cells import cell_of, is_list, key_of, parts_of
 from corpuscope.files.table import Reading, Table
 from corpuscope.files.tools.documents import Documents, Record
-from corpuscope.utils.checks import count
+from corpuscope.utils.checks import count, some
 
 _ANSWERS = ("accept", "reject", "ignore")
 _QUESTION = ("label", "accept", "options")
@@ -21,13 +21,18 @@ _QUESTION = ("label", "accept", "options")
 
 def documents_in(records: list[Record], reading: Reading) -> Documents | None:
     """Make a document of each text. The last answer about a label counts."""
-    answered = all(record.get("answer") in _ANSWERS for record in records)
-    choices = any(isinstance(record.get("accept"), list) for record in records)
-    if not answered or not (choices or any("label" in record for record in records)):
+    if not _are_answers(records):
         return None
+    choices = any("accept" in record for record in records)
     header = "accept" if choices else "label"
-    if set(map(key_of, reading.labels)) - {header}:
+    if reading.labels is not None and list(map(key_of, reading.labels)) != [header]:
         return None  # Another column was named, so the records are read as they are.
+    for number, record in enumerate(records, 1):
+        if _answer(record) not in _ANSWERS:
+            raise ValueError(
+                f"Record {number} has the answer {record['answer']!r:.40}, where "
+                f"Prodigy's are {some(_ANSWERS)}. Correct it."
+            )
 
     by_input = defaultdict(list)
     for at, record in enumerate(records):
@@ -41,9 +46,7 @@ def documents_in(records: list[Record], reading: Reading) -> Documents | None:
 
     table = Table(pd.DataFrame(rows, list(groups), dtype=object), numbers=list(groups))
     table.roles = {"labels": [header], "text": ["text"]}
-    table.aside = {key for key in table.header_keys() if key.startswith("_")} | {
-        "answer"
-    }
+    table.aside = {"answer", *(key for key in table.header_keys() if key[:1] == "_")}
     table.exact_labels = True
     table.special = "Prodigy's answers"
     table.aliases[header] = {
@@ -51,6 +54,25 @@ def documents_in(records: list[Record], reading: Reading) -> Documents | None:
     }
     table.notes += _notes(len(records), verdicts)
     return Documents(table, _amend, groups)
+
+
+def _are_answers(records: list[Record]) -> bool:
+    """Tell answers about labels from other records, and from Prodigy's other tasks."""
+    asked = [r["accept"] for r in records if "accept" in r]
+    labels = [r["label"] for r in records if "label" in r]
+    if (
+        not (asked or labels)
+        or any(map(is_list, labels))
+        or not all(map(is_list, asked))
+    ):
+        return False
+    hashed = any({"_input_hash", "answer"} <= record.keys() for record in records)
+    return hashed or all(key_of(record.get("answer")) in _ANSWERS for record in records)
+
+
+def _answer(record: Record) -> str:
+    """Return a record's answer. On import, Prodigy takes a missing one for "accept"."""
+    return key_of(record.get("answer")) or "accept"
 
 
 def _notes(n_records: int, verdicts: list[dict[str, list[bool]]]) -> list[str]:
@@ -87,11 +109,11 @@ def _options(record: Record) -> dict[str, Any]:
 
 def _said(record: Record) -> dict[str, bool]:
     """Return what one answer says about each label."""
-    answer = record["answer"]
+    answer = _answer(record)
     if "accept" in record:
         options = _options(record).items() if answer == "accept" else ()
         return {name: id_ in record["accept"] for name, id_ in options}
-    if "label" not in record or answer == "ignore":
+    if record.get("label") is None or answer == "ignore":
         return {}
     return {str(record["label"]): answer == "accept"}
 
@@ -110,13 +132,13 @@ def _amend(records: list[Record], cells: Record) -> list[Record]:
     [cell] = cells.values()
     wanted = {key_of(label): str(label) for label in parts_of(cell)}
     choices = [record for record in records if "accept" in record]
-    answered = [record for record in choices if record["answer"] == "accept"]
+    answered = [record for record in choices if _answer(record) == "accept"]
     for record in answered or choices[-1:]:
         _choose(record, wanted)
     for record in records:
         if "label" in record and "accept" not in record:
             holds = key_of(record["label"]) in wanted
-            if holds or record["answer"] == "accept":
+            if holds or _answer(record) == "accept":
                 record["answer"] = "accept" if holds else "reject"
     covered = {key_of(label) for record in records for label in _said(record)}
     for key in (key for key in wanted if key not in covered):

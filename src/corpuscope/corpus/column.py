@@ -1,0 +1,137 @@
+"""What the values of one column look like."""
+
+import re
+from functools import cached_property
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from corpuscope.files.cells import as_text, flat, is_list, key_of, parts_of
+from corpuscope.files.names import SPLITS
+from corpuscope.files.table import Table
+
+YES = {"1", "true", "yes", "y", "x"}
+NO = {"0", "false", "no", "n", ""}
+
+#: The words from which a cell reads as a sentence, and no longer as a name.
+SENTENCE = 4
+#: About how many cells are looked at, where a sample will do.
+_SAMPLE = 2000
+#: The most values of a column that holds fixed answers, such as yes and no, or stars.
+_FIXED_ANSWERS = 10
+#: Labels repeat. Among this many cells or more, nearly all differing rules them out.
+_ENOUGH_CELLS = 20
+_NEARLY_ALL = 0.9
+
+
+class Column:
+    """One column of a table, which is known by its position."""
+
+    def __init__(self, table: Table, position: int) -> None:
+        self._table = table
+        self.position = position
+        self.header = as_text(table.frame.columns[position]).strip()
+        self.key = key_of(self.header)
+
+    @cached_property
+    def _sample(self) -> list[Any]:
+        stride = 1 + len(self._table.frame) // _SAMPLE
+        try:
+            return list(self._table.frame.iloc[::stride, self.position].tolist())
+        except (OverflowError, ValueError):  # Python has no value for these cells.
+            return [{}]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The keys of the sampled cells that are not blank."""
+        return list(filter(None, map(key_of, self._sample)))
+
+    @cached_property
+    def words(self) -> float:
+        """The words in a typical cell."""
+        return median([len(cell.split()) for cell in self.spellings] or [0])
+
+    @cached_property
+    def holds_scalars(self) -> bool:
+        """Whether no cell is a list, an object or a picture."""
+        return not any(map(_is_opaque, self._sample))
+
+    @cached_property
+    def holds_names(self) -> bool:
+        """Whether each cell is a value or a list of names, and so no vector or span."""
+        lists = [cell for cell in self._sample if _is_opaque(cell)]
+        if any(isinstance(cell, dict | bytes) for cell in lists):
+            return False
+        parts = [part for cell in lists for part in parts_of(cell)]
+        return not any(_is_opaque(part) or _is_fraction(part) for part in parts)
+
+    def has_letters(self) -> bool:
+        """Tell whether most cells have words, unlike numbers and dates."""
+        # The e of 1e-05 and the T of a time follow a digit.
+        worded = [re.search(r"(?<!\d)[^\W\d_]", cell) for cell in self.spellings]
+        return self.holds_scalars and 2 * sum(map(bool, worded)) > len(worded)
+
+    def holds_codes(self) -> bool:
+        """Tell a few fixed answers, and single words such as the names of files."""
+        if self.words >= SENTENCE:
+            return False
+        values = len(set(self.spellings))
+        fixed = values <= min(_FIXED_ANSWERS, len(self.spellings) // 2)
+        single = self.words == 1 and all(map(str.isascii, self.spellings))
+        return fixed or (single and self.key != "text")
+
+    def has_header_as_value(self) -> bool:
+        """Tell whether the header is also among the values."""
+        return self.key in self.spellings
+
+    def repeats(self) -> bool:
+        """Tell whether some value comes twice, be it only the blank."""
+        blanks = len(self._sample) - len(self.spellings)
+        again = len(set(self.spellings)) < len(self.spellings)
+        return bool(self.spellings) and (again or blanks > 1)
+
+    def could_hold_labels(self) -> bool:
+        """Tell whether there are names that repeat as much as labels do."""
+        if not self.holds_names or not self.spellings:
+            return False
+        # A sample of very many categories may show each of them only once.
+        return _repeat_enough(self.spellings) or _repeat_enough(
+            [key_of(cell) for cell in self._table.cells(self.position)]
+        )
+
+    def holds_flags(self) -> bool:
+        """Tell whether each cell says yes or no."""
+        return set(self.spellings) <= YES | NO
+
+    def holds_splits(self) -> bool:
+        """Tell whether each cell names a split."""
+        cells = self._table.cells(self.position) if self.holds_scalars else [None]
+        return set(map(key_of, cells)) <= SPLITS.keys()
+
+    def holds_ids(self) -> bool:
+        """Tell whether no cell is blank, and none comes twice in its file."""
+        if not self.holds_scalars:
+            return False
+        table = self._table
+        ids = [flat(cell).strip() for cell in table.cells(self.position)]
+        files = ids if table.file_column is None else table.cells(table.file_column)
+        return all(ids) and len(set(zip(files, ids, strict=True))) == len(ids)
+
+
+def _repeat_enough(cells: list[str]) -> bool:
+    # Sets of labels may all differ, while the labels in them repeat.
+    parts = [part for cell in cells for part in re.findall(r"[^][|;,'\"]+", cell)]
+    names = list(filter(None, map(str.strip, parts)))
+    return len(cells) < _ENOUGH_CELLS or len(set(names)) < _NEARLY_ALL * len(names)
+
+
+def _is_fraction(value: object) -> bool:
+    return isinstance(value, float | np.floating) and not float(value).is_integer()
+
+
+def _is_opaque(value: object) -> bool:
+    """Tell a list, an object, or bytes that are no text, such as a picture."""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace").encode() != value
+    return is_list(value)

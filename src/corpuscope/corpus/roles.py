@@ -1,0 +1,187 @@
+"""Which column of a table holds what."""
+
+from typing import Any, TypeAlias
+
+from corpuscope.corpus.column import SENTENCE, Column
+from corpuscope.files.cells import is_list, key_of
+from corpuscope.files.names import USUAL
+from corpuscope.files.table import Table
+from corpuscope.utils.checks import some, unknown
+
+#: The order of choosing: what is easier to recognise is taken out of the way first.
+_GUESSED = ("id", "split", "text", "title", "labels")
+#: The headers that the user named for each role, which may be none.
+Names: TypeAlias = dict[str, list[Any]]
+
+
+def names_given(**given: Any) -> Names:
+    """Return a list for each role that was spoken for. False and [] name no column."""
+    names = {}
+    for role, name in given.items():
+        if name is not None:
+            listed = list(name) if is_list(name) else [] if name is False else [name]
+            if len(listed) > 1 and role not in ("text", "labels"):
+                raise ValueError(f"{role}= takes one column, not {some(listed)}.")
+            names[role] = listed
+    return names
+
+
+class Roles:
+    """The columns of each role: those that were named, or else the plain choice."""
+
+    def __init__(self, table: Table, names: Names) -> None:
+        self.table = table
+        self.columns = [Column(table, at) for at in range(table.frame.shape[1])]
+        self.notes: list[str] = []
+        self.chosen: dict[str, list[Column]] = {r: [] for r in (*_GUESSED, "vectors")}
+        for role, headers in names.items():
+            self.chosen[role] = [c for header in headers for c in self._named(header)]
+        #: The roles whose columns the user named.
+        self.named = {role for role, own in self.chosen.items() if own}
+        guesses = []
+        for role in _GUESSED:
+            if role not in names and (found := self._guess(role)):
+                self.chosen[role] = found
+                guesses.append(f"{role} from {_listed(found)}")
+        if guesses and not table.texts:
+            self.notes.append(
+                f"Took {', '.join(guesses)}. Name the columns to choose others."
+            )
+
+    def positions(self) -> dict[str, list[int]]:
+        """Return where the columns of each role stand."""
+        return {role: [c.position for c in own] for role, own in self.chosen.items()}
+
+    def label_candidates(self) -> list[Column]:
+        """Return the columns without a role that could be meant for the labels."""
+        return self._offered("labels") or [
+            column
+            for column in self.free()
+            if column.holds_names and column.repeats() and column.key != "id"
+        ]
+
+    def free(self) -> list[Column]:
+        """Return the columns that a role can still be guessed for."""
+        aside = self.table.aside
+        return [c for c in self._untaken() if c.key and c.key not in aside]
+
+    def question(self, role: str) -> str:
+        """Ask for the column of a role."""
+        none = " (labels=[] for none)" if role == "labels" else ""
+        headless = " If the file has no header, pass header=False or --no-header."
+        return (
+            f"Which column holds the {role}? The columns are "
+            f"{some((c.header for c in self.columns), 30)}. "
+            f"Name it with {role}={none}, or --{role} on the command line."
+            + (headless if self.table.header_rows else "")
+        )
+
+    def _named(self, name: Any) -> list[Column]:
+        exact = [column for column in self.columns if column.header == name]
+        same = exact or [c for c in self.columns if c.key == key_of(name)]
+        # "" names no column, unless one has no header, as an index from pandas.
+        if not same and name != "":
+            raise unknown("column", name, [column.header for column in self.columns])
+        if len(same) > 1:
+            raise ValueError(f"{len(same)} columns are called {name!r}. Rename one.")
+        return same
+
+    def _untaken(self) -> list[Column]:
+        taken = {column for own in self.chosen.values() for column in own}
+        return [column for column in self.columns if column not in taken]
+
+    def _offered(self, role: str) -> list[Column]:
+        keys = set(map(key_of, self.table.roles.get(role, ())))
+        return [column for column in self._untaken() if column.key in keys]
+
+    def _guess(self, role: str) -> list[Column]:
+        """Return the column for a role if the choice is plain, or several of 0/1."""
+        if offered := self._offered(role):
+            if role == "text" or len(offered) == 1:
+                return offered
+            found = _usual(role, offered)
+        elif role == "id":
+            found = self._ids()
+        elif role == "split":
+            found = [c for c in _usual(role, self.free()) if c.holds_splits()]
+        elif role == "title":
+            found = [c for c in _usual(role, self.free()) if c.holds_scalars]
+        elif role == "text":
+            found = self._texts()
+        else:
+            found = self._labels()
+            if all(column.holds_flags() for column in found):
+                return found
+        return found if len(found) == 1 else []
+
+    def _ids(self) -> list[Column]:
+        free = self.free()
+        usual = _usual("id", free)
+        ending = [column for column in free if column.key.endswith(("_id", " id"))]
+        found = [column for column in usual or ending if column.holds_ids()]
+        if not found:
+            self._pass_over(usual, "ids repeat or are blank, so documents are numbered")
+        return found
+
+    def _texts(self) -> list[Column]:
+        free = self.free()
+        named = _usual("text", free)
+        worded = [
+            column
+            for column in free
+            if column.has_letters()
+            and (column.words >= SENTENCE or column.key not in USUAL["labels"])
+        ]
+        prose = [column for column in worded if not column.holds_codes()]
+        # A name is overruled only where another column plainly does better.
+        has_sentences = any(column.words >= SENTENCE for column in prose)
+        fitting = prose if has_sentences else worded
+        misfits = [column for column in named if column not in fitting]
+        if not named or (prose and misfits):
+            self._pass_over(misfits, "its values are no texts")
+            return _usual("text", fitting) or _longest(prose if named else worded)
+        return named
+
+    def _labels(self) -> list[Column]:
+        free = self.free()
+        named = _usual("labels", free)
+        if not named:
+            return self.label_candidates()
+        misfits = [column for column in named if not column.could_hold_labels()]
+        if not misfits:
+            return named
+        usual = [column for column in free if column.key in USUAL["labels"]]
+        others = _usual("labels", [c for c in usual if c.could_hold_labels()])
+        # A blank column of labels waits to be filled, unless another is so named.
+        filled = [column for column in named if column.spellings]
+        if filled and not others:
+            others = [c for c in self.label_candidates() if c not in misfits]
+        if others or not all(column.holds_names for column in named):
+            self._pass_over(misfits, "its values are no labels")
+            return others
+        if filled:
+            self.notes.append(
+                f"Nearly every value under {_listed(filled)} is different. Check that "
+                "these are the labels."
+            )
+        return named
+
+    def _pass_over(self, columns: list[Column], why: str) -> None:
+        if columns:
+            self.notes.append(f"Passed over the column {_listed(columns)}: {why}.")
+
+
+def _usual(role: str, columns: list[Column]) -> list[Column]:
+    usual = USUAL.get(role, (role,))
+    first = [column for column in columns if column.key == usual[0]]
+    return first or [column for column in columns if column.key in usual]
+
+
+def _longest(columns: list[Column]) -> list[Column]:
+    """Return the columns that have more than half the characters of the longest."""
+    length = {column: sum(map(len, column.spellings)) for column in columns}
+    return [column for column in columns if 2 * length[column] > max(length.values())]
+
+
+def _listed(columns: list[Column]) -> str:
+    return some(column.header for column in columns)
