@@ -20,6 +20,7 @@ FILES = {
 OTHERS = {
     "README.md": "Tickets",
     "notes.txt": "To do",
+    "docs/guide.md": "How to label",
     "sample_submission.csv": "id,label\n1,a\n",
     "train-corrected.csv": FILES["train.csv"],
 }
@@ -71,6 +72,14 @@ def test_each_file_goes_back_in_its_own_form(corpus, tmp_path):
 
 def test_what_is_left_out_is_named(folder):
     assert all(name in notes(cs.read(folder)) for name in OTHERS)
+
+
+def test_one_table_among_notes(tmp_path):
+    others = {"README": "Tickets", "notes.txt": "To do", "state.json": "{}"}
+    for name, content in (others | {"tickets.csv": FILES["train.csv"]}).items():
+        saved(tmp_path / "in", content, name)
+    cs.read(tmp_path / "in").write(tmp_path / "out")
+    assert cs.read(tmp_path / "out").texts == ("oil", "gas")
 
 
 def test_a_folder_is_replaced_only_when_told_and_unchanged(folder):

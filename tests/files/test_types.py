@@ -3,6 +3,7 @@
 import json
 
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -86,3 +87,13 @@ def test_a_name_among_numbers_is_told(tmp_path):
         "other",
         "1",
     ]
+
+
+@pytest.mark.parametrize("dtype", [pl.String, pl.Categorical, pl.Enum(["a", "b"])])
+def test_polars_reads_the_copy_of_its_arrow_file(tmp_path, dtype):
+    labels = pl.Series(["a", "b", "a"], dtype=dtype)
+    frame = pl.DataFrame({"text": TEXTS, "label": labels, "seen": [["x"]] * 3})
+    frame.write_ipc(tmp_path / "a.arrow")
+    write(cs.read(tmp_path / "a.arrow"), {0: "new", 1: None}, tmp_path / "b.arrow")
+    rows = [("oil", "new", ["x"]), ("gas", "a", ["x"])]
+    assert pl.read_ipc(tmp_path / "b.arrow").rows() == rows

@@ -10,6 +10,7 @@ from typing import Any
 from corpuscope.corpus.values import labels_in
 from corpuscope.files.cells import cell_of, flat, is_blank, is_list, key_of, parts_of
 from corpuscope.files.json_text import dumps
+from corpuscope.utils.progress import track
 
 _ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+(?:\.\d*)?|None|True|False"""
 _ITEMS = re.compile(rf"\s*(?:(?:{_ITEM})(?:[\s,]+|\Z))*")
@@ -23,7 +24,8 @@ def split_cells(
     if separator in (None, ","):
         cells = _unquoted_lists(cells)
     separator = _separator(cells, notes) if separator is None else separator
-    return [_split(cell, separator) for cell in cells], separator
+    tracked = track(cells, "Reading the labels", len(cells))
+    return [_split(cell, separator) for cell in tracked], separator
 
 
 class Speller:

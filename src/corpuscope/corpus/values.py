@@ -18,6 +18,7 @@ from corpuscope.utils.checks import (
     some,
     unknown,
 )
+from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Id, Labels
 
 _NO_IDS = 'leave the ids out to number the documents (from a table, with id="").'
@@ -65,6 +66,8 @@ def clean_texts(
 
 def labels_in(cell: Any) -> list[str]:
     """Return the labels in a cell that holds none, one or several."""
+    if isinstance(cell, str):
+        return [str(cell)] if cell.strip() else []
     if isinstance(cell, set | frozenset):
         cell = sorted(map(as_text, cell))
     parts = parts_of(cell)
@@ -79,7 +82,8 @@ def clean_labels(labels: Any, n: int) -> tuple[tuple[Labels, ...], list[str]]:
         return ((),) * n, []
     if sparse.issparse(labels):
         raise TypeError(_INDICATOR)
-    cells = [labels_in(cell) for cell in per_document("labels", labels, n)]
+    given = per_document("labels", labels, n)
+    cells = [labels_in(cell) for cell in track(given, "Sorting the labels", n)]
     uses = Counter(label for cell in cells for label in cell)
     if uses.keys() <= {"0", "1", "False", "True"}:
         rows = set(map(tuple, cells))

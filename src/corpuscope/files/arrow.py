@@ -48,6 +48,9 @@ def parse_arrow(raw: bytes, path: Path) -> Table:
 def from_arrow(content: Any, stream: bool = False) -> Table:
     """Show an Arrow table as a frame, without copying its cells."""
     check_size(content.num_rows)
+    fields = [field.with_type(_without_views(field.type)) for field in content.schema]
+    schema = pa.schema(fields, content.schema.metadata)
+    content = content if schema == content.schema else content.cast(schema)
     indexed = _with_stored_range(content)
     arrays = map(pd.arrays.ArrowExtensionArray, indexed.columns)
     frame = pd.DataFrame(dict(enumerate(arrays)), copy=False)
@@ -135,6 +138,10 @@ def _with_cells(
     field = field.with_type(new.type).with_nullable(
         field.nullable or new.null_count > 0
     )
+    if pa.types.is_dictionary(new.type):
+        # polars lists an Enum's values here, and would read any other as null.
+        known = old.combine_chunks().dictionary
+        field = field if len(new.dictionary) == len(known) else field.remove_metadata()
     return content.set_column(column, field, new)
 
 
@@ -157,6 +164,21 @@ def _like(old: Any, cells: list[Any]) -> Any:
         pa.array(values, kind.value_type),
         ordered=kind.ordered,
     )
+
+
+def _without_views(kind: Any) -> Any:
+    """Replace the type of text that polars writes, of which Arrow cannot take rows."""
+    if pa.types.is_string_view(kind):
+        return pa.large_string()
+    if pa.types.is_large_list(kind):
+        return pa.large_list(
+            kind.value_field.with_type(_without_views(kind.value_type))
+        )
+    if pa.types.is_dictionary(kind):
+        return pa.dictionary(
+            kind.index_type, _without_views(kind.value_type), kind.ordered
+        )
+    return kind
 
 
 def _is_nested(kind: Any) -> bool:

@@ -48,7 +48,7 @@ def cell_of(parts: list[Any]) -> Any:
 
 def as_text(value: Any) -> str:
     """Spell a cell as a person typed it: nothing for a blank, and 3 for 3.0."""
-    if isinstance(value, str):
+    if isinstance(value, str | int):
         return str(value)
     if is_missing(value):
         return ""

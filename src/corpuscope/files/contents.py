@@ -16,6 +16,10 @@ _PAPERWORK = re.compile(
 )
 #: What a review leaves beside its files, and what Hugging Face has cached.
 _DERIVED = re.compile(r".*-(corrected|decisions|issues)\..*|cache-\w+\.arrow")
+#: The most text files that are taken for notes on a table. Files named as splits are
+#: surer to be the data, and often come in a repository with pages of its own.
+_NOTES = 2
+_NOTES_BESIDE_SPLITS = 20
 
 
 def tables_among(folder: Folder) -> list[str]:
@@ -26,7 +30,7 @@ def tables_among(folder: Folder) -> list[str]:
     plain = [name for name in names if suffix_of(name) in PLAIN_FILES]
     if plain and _are_tables(folder, plain, texts):
         tables += plain
-    elif texts and (any("/" in name for name in texts) or not _splits(tables)):
+    elif _are_documents(texts, tables):
         return []
     if not any(PurePosixPath(name).name == "state.json" for name in folder.names):
         # Beside the splits lie other things, such as all their rows once more.
@@ -48,6 +52,13 @@ def _may_hold_data(name: str) -> bool:
 
 def _splits(names: list[str]) -> list[str]:
     return [name for name in names if split_named_in(name)]
+
+
+def _are_documents(texts: list[str], tables: list[str]) -> bool:
+    """Tell a corpus of text files from a few notes that lie beside its tables."""
+    if len(_splits(tables)) > 1:
+        return len(texts) > _NOTES_BESIDE_SPLITS
+    return len(texts) > _NOTES or any("/" in name for name in texts)
 
 
 def _are_tables(folder: Folder, plain: list[str], texts: list[str]) -> bool:

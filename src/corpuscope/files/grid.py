@@ -12,6 +12,7 @@ from corpuscope.files.names import has_usual_name, is_usual_header
 from corpuscope.files.table import Reading, Table
 from corpuscope.files.tools import orange
 from corpuscope.utils.checks import count
+from corpuscope.utils.progress import track
 
 #: The cells of each row, by the number of its line.
 Grid: TypeAlias = dict[int, list[Any]]
@@ -22,7 +23,8 @@ TOP_ROWS = 30
 
 def table_in(grid: Grid, path: Path, reading: Reading) -> Table:
     """Pass over titles, empty rows and repeats of the header, and say so."""
-    numbers = [number for number, row in grid.items() if not all(map(is_blank, row))]
+    rows = track(grid.items(), "Finding the table", len(grid))
+    numbers = [number for number, row in rows if not all(map(is_blank, row))]
     if not numbers:
         raise ValueError(f"{path} is empty. It needs a header and some documents.")
     if reading.header is False:

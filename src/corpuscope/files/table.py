@@ -144,7 +144,10 @@ class Table:
 
     def cells(self, column: int) -> list[Any]:
         """Return the cells of a column."""
-        return list(self.frame.iloc[:, column].tolist())
+        cells = self.frame.iloc[:, column]
+        if isinstance(cells.dtype, pd.ArrowDtype):  # pandas would go cell by cell.
+            return list(cells.array.__arrow_array__().to_pylist())
+        return list(cells.tolist())
 
     def replace_cells(self, column: int, cells: list[Any]) -> None:
         """Show other cells in a column, such as names for the file's numbers."""

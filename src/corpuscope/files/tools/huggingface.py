@@ -90,7 +90,8 @@ def with_new_classes(
 
 def refresh_sidecars(files: dict[str, bytes]) -> None:
     """Make the files beside a saved data set describe its corrected copy."""
-    for name in [name for name in files if PurePosixPath(name).name == "state.json"]:
+    states = [name for name in files if PurePosixPath(name).name == "state.json"]
+    for name in (name for name in states if b'"_data_files"' in files[name]):
         import pyarrow
 
         folder = PurePosixPath(name).parent

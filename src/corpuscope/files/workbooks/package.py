@@ -23,7 +23,7 @@ class Package:
         self._archive = zipfile.ZipFile(io.BytesIO(raw))
         self.names = self._archive.namelist()
         self._trees: dict[str, Any] = {}
-        [self.book] = self.related("", "officeDocument")
+        self.book = next(iter(self.related("", "officeDocument")), "xl/workbook.xml")
 
     def size(self) -> int:
         """Return the bytes of all the parts, unpacked."""
