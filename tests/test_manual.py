@@ -56,4 +56,7 @@ def test_a_notebook_runs_without_error_within_binders_memory(path, tmp_path):
         )
     notebook.cells.append(nbformat.v4.new_code_cell(peak))
     execute(notebook, tmp_path)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    # JupyterLab counts empty outputs towards the number that it shows.
+    assert all(output.get("data", True) for output in outputs)
     assert int(notebook.cells[-1].outputs[0].data["text/plain"]) < 1e9

@@ -14,15 +14,13 @@ from sklearn.base import clone
 
 from corpuscope.corpus import values
 from corpuscope.corpus.corrections import edits_for
+from corpuscope.corpus.matrix import as_matrix, kind_of, stacked, terms_of
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.roles import names_given
 from corpuscope.corpus.source import Source, interpret
 from corpuscope.corpus.weighting import (
     WEIGHTINGS,
-    as_matrix,
-    holds_counts,
     inverse_frequency,
-    stacked,
     tidy,
     weigh,
 )
@@ -35,7 +33,6 @@ from corpuscope.utils.matrices import norms
 from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath, Floats, Id, Ints, Labels, Matrix
 
-KINDS = ("counts", "vectors")
 _NEEDS_COUNTS = (
     "This needs term counts, but the corpus holds other vectors, such as embeddings. "
     'Make it from texts, or use space="evidence" for a plane.'
@@ -168,12 +165,13 @@ class Corpus:
         texts = values.clean_texts([""] * n if texts is None else texts, n)
         self._describe(texts, labels, ids, titles, split)
         self.preprocessor = None
-        if self._settle_kind(matrix, kind, vocabulary is not None) == "counts":
-            self.vocabulary = _terms(vocabulary, matrix.shape[1])
+        kind, notes = kind_of(matrix, kind, has_terms=vocabulary is not None)
+        self.notes += notes
+        if kind == "counts":
+            self.vocabulary = terms_of(vocabulary, matrix.shape[1])
             self._set_counts(tidy(matrix).astype(np.int64))
         else:
-            self.vocabulary = ()
-            self._set_counts(None)
+            self._set_no_counts()
             self._set_vectors(matrix)
         return self._announce()
 
@@ -342,9 +340,7 @@ class Corpus:
         if source.columns["text"]:
             self._count(preprocessor)
         else:
-            self.preprocessor = None
-            self.vocabulary = ()
-            self._set_counts(None)
+            self._set_no_counts()
         if (cells := source.cells("vectors")) is not None:
             self._set_vectors(as_matrix(stacked(cells)))
         return self
@@ -376,12 +372,18 @@ class Corpus:
         self.preprocessor: Preprocessor | None = fitted
         self.vocabulary: tuple[str, ...] = fitted.vocabulary_
 
-    def _set_counts(self, counts: Matrix | None) -> None:
+    def _set_counts(self, counts: Matrix) -> None:
         self.kind = "counts"
-        self._counts = counts
+        self._counts: Matrix | None = counts
         #: The rows that the methods work on: the counts, unless there are vectors.
         self._matrix: Matrix = counts
-        self._idf: Floats | None = None if counts is None else inverse_frequency(counts)
+        self._idf: Floats | None = inverse_frequency(counts)
+
+    def _set_no_counts(self) -> None:
+        self.preprocessor = None
+        self.vocabulary = ()
+        self._counts = None
+        self._idf = None
 
     def _set_vectors(self, matrix: Matrix) -> None:
         if matrix.shape[0] != len(self):
@@ -391,29 +393,6 @@ class Corpus:
             )
         self.kind = "vectors"
         self._matrix = matrix.copy()
-
-    def _settle_kind(self, matrix: Matrix, kind: str | None, has_terms: bool) -> str:
-        """Check what a matrix was said to hold, or else judge that and say so."""
-        whole = holds_counts(matrix)
-        if kind is not None:
-            check_option("kind", kind, KINDS)
-            if kind == "counts" and not whole:
-                raise ValueError(
-                    "Term counts are whole numbers and not negative. For weighted "
-                    'terms or embeddings, pass kind="vectors".'
-                )
-            return kind
-        if whole and not has_terms:
-            self.notes += (
-                "Took the matrix for term counts, since it holds whole numbers. Pass "
-                'kind="counts" to confirm that, or kind="vectors".',
-            )
-        elif has_terms and not whole:
-            self.notes += (
-                "Took the matrix for vectors and left the vocabulary unused, since it "
-                "holds fractions or negative numbers. Term counts would give words.",
-            )
-        return "counts" if whole else "vectors"
 
     def _announce(self) -> Self:
         if self.empty:
@@ -538,17 +517,6 @@ class Corpus:
     def _heading(self, row: int) -> str:
         """Return a document's title, or else the start of its text."""
         return " ".join((self.titles[row] or self.texts[row])[:200].split())[:120]
-
-
-def _terms(vocabulary: Iterable[str] | None, width: int) -> tuple[str, ...]:
-    if vocabulary is None:
-        return tuple(f"term {column}" for column in range(width))
-    if len(terms := tuple(map(str, vocabulary))) != width:
-        raise ValueError(
-            f"The matrix has {width:,} columns but the vocabulary has "
-            f"{len(terms):,} terms. Give one term for each column."
-        )
-    return terms
 
 
 def check_corpus(value: object) -> None:

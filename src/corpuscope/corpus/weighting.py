@@ -1,49 +1,13 @@
 """Term weights."""
 
-import re
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_array
 
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.matrices import unit_rows, with_data
 from corpuscope.utils.typing import Floats, Matrix
 
 WEIGHTINGS = ("tfidf", "tf", "binary")
-
-
-def as_matrix(values: Any) -> Matrix:
-    """Check a user's matrix, and return it as tidy CSR or as an array of floats."""
-    if hasattr(values, "to_numpy") and np.ndim(column := np.asarray(values)) == 1:
-        values = column
-    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype == object:
-        values = stacked(values)
-    matrix = check_array(values, accept_sparse="csr", dtype=float, input_name="matrix")
-    return tidy(matrix) if sparse.issparse(matrix) else matrix
-
-
-def stacked(cells: Iterable[Any]) -> Floats:
-    """Return a column of vectors as a matrix. A vector may be printed, as in CSV."""
-    rows: list[Floats] = []
-    for number, cell in enumerate(cells, 1):
-        parts = re.findall(r"[^][(),;\s]+", cell) if isinstance(cell, str) else cell
-        try:
-            row = np.asarray(parts, dtype=float)
-        except (TypeError, ValueError):
-            row = np.empty(0)
-        if row.ndim != 1 or not row.size or (rows and row.size != rows[0].size):
-            wanted = (
-                f"{rows[0].size:,} numbers, as the first has" if rows else "numbers"
-            )
-            raise ValueError(
-                f"Document number {number:,} needs a vector of {wanted}, not "
-                f"{cell!r:.60}."
-            )
-        rows.append(row)
-    return np.array(rows)
 
 
 def tidy(matrix: Matrix) -> Matrix:

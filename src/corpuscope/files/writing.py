@@ -173,7 +173,7 @@ def _content(table: Table, edits: Edits, writing: Writing) -> bytes:
     if writing.suffix in RECORD_FILES:
         return write_records(frame, writing)
     if writing.suffix in ARROW_FILES:
-        from corpuscope.files.arrow import write_arrow
+        from corpuscope.files.arrow_copy import write_arrow
 
         return write_arrow(frame, writing)
     from corpuscope.files.workbooks.writing import write_workbook

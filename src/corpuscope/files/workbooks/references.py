@@ -40,7 +40,7 @@ def obstacle(package: Package, name: str, sheet: Sheet, first: int) -> str | Non
     for what, home, row, text in _formulas(package, name, sheet):
         own_row = row if home == name else None
         if _uses_table(text, names) or _reaches(text, home, own_row, name, first):
-            return f"{what} refers to them"
+            return f"{what} may refer to them"
     return None
 
 
@@ -67,12 +67,8 @@ def _formulas(
             yield f"a formula in row {row} of {home!r}", home, row, text
         for element in root.iter(*_FORMULAS):
             if element.tag != f"{MAIN}f":
-                yield (
-                    f"a rule or a dropdown of {home!r}",
-                    home,
-                    None,
-                    element.text or "",
-                )
+                rule = element.text or ""
+                yield f"a rule or a dropdown of {home!r}", home, None, rule
         for link in root.iter(f"{MAIN}hyperlink"):
             yield f"a link of {home!r}", home, None, link.get("location", "")
     for part in filter(_CHARTS_AND_PIVOTS.fullmatch, package.names):

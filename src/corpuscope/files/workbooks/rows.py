@@ -29,9 +29,8 @@ def remove_rows(package: Package, name: str, sheet: Sheet, dropped: list[int]) -
     """
 
     def moved(match: re.Match[str]) -> str:
-        if not is_on(match, name, name) or not (
-            area := _shifted(match["area"], dropped)
-        ):
+        area = is_on(match, name, name) and _shifted(match["area"], dropped)
+        if not area:
             return match[0]
         return match[0].removesuffix(match["area"]) + area
 
@@ -65,9 +64,8 @@ def _shift_ranges(root: Any, dropped: list[int]) -> None:
     """Move merges, links, filters, rules, dropdowns and tables along with the rows."""
 
     def shifted(areas: str) -> str:
-        return " ".join(
-            filter(None, (_shifted(area, dropped) for area in areas.split()))
-        )
+        moved = (_shifted(area, dropped) for area in areas.split())
+        return " ".join(filter(None, moved))
 
     for element in root.xpath("descendant-or-self::*[@ref or @sqref]"):
         if element.tag != f"{MAIN}selection":
