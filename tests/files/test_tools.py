@@ -58,6 +58,7 @@ def test_label_studio_with_several_controls_asks_which(tmp_path):
     assert cs.read(path, labels="mood").labels == (("sad",),)
     corpus = cs.read(path)  # "topic" is a usual name.
     assert corpus.labels == (("fuel > oil", "news"),)
+    assert "several controls: 'topic', 'mood'" in notes(corpus)
     write(corpus, {0: "fuel > gas"}, tmp_path / "b.json")
     results[0]["value"]["taxonomy"] = [["fuel", "gas"]]
     assert json.loads((tmp_path / "b.json").read_text()) == [
@@ -192,6 +193,16 @@ def test_doccanos_zip(tmp_path, suffix, before, after):
     assert copy.read_text() == DOCCANO[suffix].format(after)
 
 
+@pytest.mark.parametrize(
+    "header", ["ID,TEXT,LABEL,COMMENTS", "id ,text ,label ,Comments "]
+)
+def test_doccanos_header_as_people_retype_it(tmp_path, header):
+    corpus = cs.read(saved(tmp_path, f"{header}\n1,the oil,a#b,\n2,the tea,c,\n"))
+    assert corpus.labels == (("a", "b"), ("c",))
+    write(corpus, {1: ["a", "c"]}, copy := tmp_path / "b.csv")
+    assert copy.read_text() == f"{header}\n1,the oil,a#b,\n2,the tea,a#c,\n"
+
+
 def test_doccanos_other_shapes(tmp_path):
     intent = {"id": 1, "text": "oil", "entities": [[0, 3, "X"]], "cats": ["buy"]}
     assert cs.read(saved(tmp_path, json_lines([intent]), "a.jsonl")).categories == (
@@ -250,6 +261,12 @@ def test_oranges_three_rows(tmp_path, suffix):
 def test_oranges_rows_with_empty_ones(tmp_path, rows):
     corpus = cs.read(saved(tmp_path, f"kind\tstory\n{rows}a\toil\na\ttea\n", "a.tab"))
     assert (corpus.texts, corpus.categories) == (("oil", "tea"), ("a",))
+
+
+def test_oranges_rows_with_a_foreign_column_get_a_note(tmp_path):
+    content = "label\ttext\tseen\nd\ts\tyes\nclass\tmeta\tyes\na\tthe oil\tno\n"
+    corpus = cs.read(saved(tmp_path, content, "a.tab"))
+    assert "Rows 2 and 3 count as documents" in notes(corpus)
 
 
 def test_oranges_one_row(tmp_path):

@@ -60,10 +60,10 @@ def test_the_frozen_sample_of_version_1_opens(corpus, tmp_path):
 
 
 def test_the_digest_of_a_vector_is_frozen_too():
-    digests = [
-        cs.Corpus.from_matrix([row])._fingerprint(0).hex()
-        for row in ([0, 2], [0.5, -1])
-    ]
+    with pytest.warns(UserWarning, match="Took the matrix for term counts"):
+        counts = cs.Corpus.from_matrix([[0, 2]])
+    vectors = cs.Corpus.from_matrix([[0.5, -1]])
+    digests = [corpus._fingerprint(0).hex() for corpus in (counts, vectors)]
     assert digests == ["dc91ce9a50ddc828", "b908ca8cb2cfc68c"]
 
 

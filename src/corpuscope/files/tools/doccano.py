@@ -15,13 +15,13 @@ _JOIN = "#"
 
 def adapt(table: Table) -> None:
     """Find the labels of a table that has doccano's columns."""
-    if {"text", "entities", "cats"} <= set(table.frame.columns):
+    if {"text", "entities", "cats"} <= set(table.header_keys()):
         table.roles["labels"] = ["cats"]
 
 
 def split_labels(table: Table) -> None:
     """Split the labels of a CSV file that has doccano's columns."""
-    headers = table.frame.columns.tolist()
+    headers = table.header_keys()
     fits = {"id", "label"} <= set(headers) and {"text", "data"} & set(headers)
     if not fits or not table.untyped or table.special:
         return
@@ -29,7 +29,7 @@ def split_labels(table: Table) -> None:
     cells = [as_text(cell) for cell in table.cells(column)]
     parts = {cell: _split(cell) for cell in dict.fromkeys(cells)}
     joined = {cell: names for cell, names in parts.items() if len(names) > 1}
-    if "Comments" in headers:
+    if "comments" in headers:
         # A file that joins labels in another way only looks like doccano's.
         is_doccanos = bool(joined) or not re.search(r"[|;,\[]", "".join(parts))
     else:
@@ -39,7 +39,8 @@ def split_labels(table: Table) -> None:
     if not is_doccanos:
         return
     table.replace_cells(column, [cell_of(parts[cell]) for cell in cells])
-    table.aliases["label"] = {key_of(cell): names for cell, names in joined.items()}
+    aliases = {key_of(cell): names for cell, names in joined.items()}
+    table.aliases[table.frame.columns[column]] = aliases
     table.exact_labels = True
     table.translate = _joined
     if joined:

@@ -16,7 +16,7 @@ from corpuscope.files.cells import cell_of, is_list, key_of, parts_of
 from corpuscope.files.json_text import dumps
 from corpuscope.files.table import Edits, Table
 from corpuscope.files.tools.documents import Documents, Record
-from corpuscope.utils.checks import count
+from corpuscope.utils.checks import count, some
 
 _KINDS = ("choices", "taxonomy")
 #: What joins the levels of a taxonomy's path into one label.
@@ -29,10 +29,9 @@ _BOOKKEEPING = {
 def is_task(record: Record) -> bool:
     """Tell a task, or an annotation with its task inside as cloud storage has it."""
     match record:
-        case {"data": dict(), "annotations": list()} | {
-            "data": dict(),
-            "completions": list(),
-        }:
+        case {"data": dict(), "annotations": list()}:
+            return True
+        case {"data": dict(), "completions": list()}:  # Their name in older versions.
             return True
         case {"task": {"data": dict()}, "result": list()}:
             return True
@@ -54,6 +53,11 @@ def documents_in(records: list[Record]) -> Documents | None:
     table.special = "Label Studio's tasks"
     if controls:  # Only these can be meant, whatever the imported data holds.
         table.roles["labels"] = list(controls)
+    if len(controls) > 1:  # Such as one that was renamed halfway through a project.
+        table.notes.append(
+            f"The annotations fill several controls: {some(controls)}. The labels "
+            "come from one alone, which labels= names."
+        )
     if disputed := sum(map(_is_disputed, records)):
         table.notes.append(
             f"The annotations of {count(disputed, 'task')} disagree. Took the one "
@@ -103,9 +107,8 @@ def _annotations(record: Record) -> list[Record]:
 
 def _chosen(record: Record) -> Record:
     def rank(annotation: Record) -> tuple[bool, str]:
-        return bool(annotation.get("ground_truth")), str(
-            annotation.get("created_at", "")
-        )
+        is_truth = bool(annotation.get("ground_truth"))
+        return is_truth, str(annotation.get("created_at", ""))
 
     return max(reversed(_annotations(record)), key=rank, default={})
 
@@ -184,9 +187,8 @@ def _relabel(record: Record, model: Record, labels: list[Any]) -> None:
     if not (annotation := _chosen(record)):
         if "data" not in record:
             raise ValueError("A skipped annotation cannot take a label. Write .csv.")
-        record["annotations" if "annotations" in record else "completions"].append(
-            annotation
-        )
+        key = "annotations" if "annotations" in record else "completions"
+        record[key].append(annotation)
     own = [r for r in _results(annotation) if _control(r) == _control(model)]
     value = _spelled(_kind(model["value"]), labels)
     if not labels:

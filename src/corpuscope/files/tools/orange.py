@@ -13,17 +13,9 @@ from corpuscope.files.raw import suffix_of
 from corpuscope.files.table import Edits, Table
 
 _STRING = {"s", "string", "text"}
-_TYPES = _STRING | {
-    "",
-    "c",
-    "continuous",
-    "numeric",
-    "n",
-    "d",
-    "discrete",
-    "categorical",
-}
-_TYPES |= {"t", "time", "basket"}
+_DISCRETE = {"d", "discrete", "categorical"}
+_NUMERIC = {"c", "continuous", "n", "numeric", "t", "time"}
+_TYPES = _STRING | _DISCRETE | _NUMERIC | {"", "basket"}
 _FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|.+=.*")
 _PREFIXED = re.compile(r"([cmiw][CNDST]?|[CNDST][cmiw]?)#(.+)")
 #: What stands for an unknown value of a class.
@@ -48,6 +40,11 @@ def adapt(table: Table, path: Path) -> None:
         flags = [set(prefix) for prefix in prefixes]
         table.translate = partial(_declared, None, types)
     else:
+        if _declare_a_class(types, flag_cells):
+            table.notes.append(
+                f"Rows {top.index[0]} and {top.index[1]} count as documents. If they "
+                "are Orange's types and flags, some column has one that Orange lacks."
+            )
         return
     table.special = "Orange's header"
     table.exact_labels = True
@@ -62,6 +59,11 @@ def _words(cell: str) -> list[str]:
 def _are_types(cells: list[str]) -> bool:
     typed = all(cell in _TYPES or len(_words(cell)) > 1 for cell in cells)
     return typed and not _STRING.isdisjoint(cells)
+
+
+def _declare_a_class(types: list[str], flags: list[str]) -> bool:
+    columns = zip(types, flags, strict=True)
+    return any(kind in _DISCRETE and flag == "class" for kind, flag in columns)
 
 
 def _take_prefixes(table: Table) -> list[str]:
