@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpuscope.files.arrow_copy import PARQUET_FILES, ArrowTable
-from corpuscope.files.raw import check_room, suffix_of
+from corpuscope.files.arrow_copy import ArrowTable
+from corpuscope.files.raw import PARQUET_FILES, check_room, suffix_of
 from corpuscope.files.table import Table
 from corpuscope.files.tools import huggingface
 from corpuscope.files.tools.pandas_metadata import UNNAMED_INDEX, with_stored_range

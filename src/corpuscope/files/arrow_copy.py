@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from corpuscope.files.cells import flat, is_list, is_missing
 from corpuscope.files.names import distinct
+from corpuscope.files.raw import ARROW_FILES, PARQUET_FILES
 from corpuscope.files.table import Edits, Writing
 from corpuscope.files.tools import huggingface
 from corpuscope.files.tools.pandas_metadata import (
@@ -16,7 +17,6 @@ from corpuscope.files.tools.pandas_metadata import (
     without_pandas_type,
 )
 
-PARQUET_FILES = (".parquet", ".pq")
 _MISFIT = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
 
@@ -29,7 +29,7 @@ class ArrowTable:
 
     def fits(self, suffix: str) -> bool:
         """Tell whether the ending is Parquet's or Arrow's."""
-        return suffix in (*PARQUET_FILES, ".arrow", ".feather")
+        return suffix in ARROW_FILES
 
     def copy(self, edits: Edits, writing: Writing) -> bytes:
         """Change the edited cells, and keep each column's type if it can hold them."""

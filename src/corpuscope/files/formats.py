@@ -4,14 +4,13 @@ from pathlib import Path
 
 from corpuscope.files.delimited import parse_delimited
 from corpuscope.files.delimited_copy import DELIMITERS
-from corpuscope.files.raw import decode, decompress, suffix_of
+from corpuscope.files.raw import ARROW_FILES, decode, decompress, suffix_of
 from corpuscope.files.records import parse_records
 from corpuscope.files.records_copy import RECORD_FILES
 from corpuscope.files.table import Reading, Table
 from corpuscope.files.tools import adapt, doccano, fasttext
 
 WORKBOOK_FILES = (".xlsx", ".xlsm")
-ARROW_FILES = (".parquet", ".pq", ".arrow", ".feather")
 TABLE_FILES = (*DELIMITERS, *RECORD_FILES, *WORKBOOK_FILES, *ARROW_FILES)
 #: Endings that leave the format open: delimited cells, or fastText's lines.
 PLAIN_FILES = ("", ".txt", ".ft", ".train", ".valid", ".val", ".dev", ".test")

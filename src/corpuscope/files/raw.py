@@ -1,4 +1,4 @@
-"""Bytes on the disk: their compression, and their encoding."""
+"""Bytes on the disk: their ending, their compression, and their encoding."""
 
 import bz2
 import codecs
@@ -15,6 +15,9 @@ import charset_normalizer
 
 from corpuscope.utils.checks import check_memory, unknown
 
+#: These endings stand here since their reader is too slow to import for them.
+PARQUET_FILES = (".parquet", ".pq")
+ARROW_FILES = (*PARQUET_FILES, ".arrow", ".feather")
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 #: What the standard library raises for compressed data that is cut short or damaged.
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)

@@ -45,8 +45,7 @@ class RecordFile:
         """Change the edited values, and leave out the dropped records."""
         spans = self._spans()
         changed = self._changed(spans, edits)
-        members = {row: self.groups.get(row, [row]) for row in edits.dropped}
-        gone = {at for group in members.values() for at in group}
+        gone = {at for row in edits.dropped for at in self.groups.get(row, [row])}
         order = [at for at in edits.arranged(range(len(spans))) if at not in gone]
         records = {at: changed.get(at) or [spans[at].value] for at in order}
         if writing.suffix != suffix_of(self.path):

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from corpuscope.files.delimited_copy import DELIMITERS, write_delimited
 from corpuscope.files.folders import zipped
-from corpuscope.files.formats import ARROW_FILES
-from corpuscope.files.raw import compress, digest, stem_of, suffix_of
+from corpuscope.files.raw import ARROW_FILES, compress, digest, stem_of, suffix_of
 from corpuscope.files.records_copy import RECORD_FILES, write_records
 from corpuscope.files.table import Edits, Table, Writing, edited
 from corpuscope.files.tools import huggingface

@@ -225,8 +225,7 @@ class Decisions:
 
         An earlier release showed those, such as a class's number in place of its name.
         """
-        aliases = self._corpus._aliases
-        if not aliases or not (stale := self._count_stale(record["documents"])):
+        if not (aliases := self._corpus._aliases):
             return record
 
         def meant(stored: str) -> list[str]:
@@ -236,7 +235,9 @@ class Decisions:
             document | {"labels": [n for old in document["labels"] for n in meant(old)]}
             for document in record["documents"]
         ]
-        if self._count_stale(documents) >= stale:
+        if documents == record["documents"]:  # The usual case, which needs no digests.
+            return record
+        if self._count_stale(documents) >= self._count_stale(record["documents"]):
             return record
         named = {key: meant(record[key]) for key in ("label", "old") if record.get(key)}
         single = {key: own[0] for key, own in named.items() if len(own) == 1}

@@ -37,7 +37,7 @@ def name_classes(table: Table, metadata: dict[bytes, bytes]) -> None:
     headers = table.frame.columns.tolist()
     classes = _classes(_described(metadata), headers)
     for column, names in classes.items():
-        cells = [_named(cell, names, headers[column]) for cell in table.cells(column)]
+        cells = [_named(cell, names) for cell in table.cells(column)]
         table.replace_cells(column, cells)
         numbered = {str(number): [name] for number, name in enumerate(names)}
         table.aliases[headers[column]] = numbered | {str(NO_LABEL): []}
@@ -125,9 +125,9 @@ def _classes(described: dict[str, Any], headers: list[str]) -> dict[int, list[st
     return classes
 
 
-def _named(cell: Any, names: list[str], header: str) -> Any:
+def _named(cell: Any, names: list[str]) -> Any:
     if is_list(cell):
-        return parts_of([_named(part, names, header) for part in cell])
+        return parts_of([_named(part, names) for part in cell])
     if is_missing(cell) or cell == NO_LABEL:
         return None
     # A number without a name is shown as it is, so that nothing is lost.

@@ -85,7 +85,7 @@ class WorkbookFile:
         own = {}
         for merge in list(sheet.root.iter(f"{MAIN}mergeCell")):
             span = CellRange(merge.get("ref"))
-            if any(at in cells or at[0] in dropped for at in span.cells):
+            if _is_touched(span, cells, dropped):
                 remove(merge)
                 for row, column in span.left[1:]:
                     if row in self.frame.index and column <= self.frame.shape[1]:
@@ -115,11 +115,18 @@ class WorkbookFile:
         _forget_unused_texts(package)
 
 
+def _is_touched(
+    span: Any, cells: Collection[tuple[int, int]], dropped: frozenset[int]
+) -> bool:
+    """Tell whether a range has a cell that is edited, or in a dropped row."""
+    return any((row, column) in cells or row in dropped for row, column in span.cells)
+
+
 def _check_arrays(
     sheet: Sheet, cells: Collection[tuple[int, int]], dropped: frozenset[int]
 ) -> None:
     for span in sheet.arrays():
-        if any(at in cells or at[0] in dropped for at in span.cells):
+        if _is_touched(span, cells, dropped):
             raise ValueError(
                 f"One formula fills {span.coord}, so no cell of it can change alone. "
                 "Write .csv, or paste that range as values and read the workbook again."
