@@ -13,9 +13,10 @@ from corpuscope.category.scores import evaluate
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.reading import read
+from corpuscope.findings.audit import audit
 from corpuscope.profiles.classifiers import CommitteeClassifier, ProfileClassifier
 from corpuscope.review.decisions import Decisions
-from corpuscope.review.report import audit
+from corpuscope.review.review import Review
 from corpuscope.search.forward import forward_search, random_starts
 from corpuscope.search.groups import describe_groups, find_groups
 from corpuscope.search.outliers import envelopes, find_outliers
@@ -39,6 +40,7 @@ __all__ = [
     "PlaneClassifier",
     "Preprocessor",
     "ProfileClassifier",
+    "Review",
     "Selection",
     "Workbench",
     "audit",

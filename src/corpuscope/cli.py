@@ -1,15 +1,19 @@
 """The corpuscope command."""
 
 import argparse
+import getpass
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 import corpuscope as cs
 from corpuscope.files.writing import check_destination, source_at
+from corpuscope.findings.report import summary_of
 
 _READING = {
     "text": "the column of texts; repeat it to join several",
@@ -92,7 +96,12 @@ def _parser() -> argparse.ArgumentParser:
         "--decisions",
         type=Path,
         metavar="PATH",
-        help="where to keep decisions about FILE (default: NAME-decisions.jsonl, here)",
+        help="where to keep decisions (default: NAME-decisions.jsonl, beside FILE)",
+    )
+    demo.add_argument(
+        "--reviewer",
+        metavar="NAME",
+        help="stored with each decision (default: your login name)",
     )
     lab.add_argument(
         "folder",
@@ -115,29 +124,52 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _demo(options: argparse.Namespace) -> None:
-    """Open the tour in the browser, or the workbench on FILE."""
+    """Open the tour in the browser, or audit FILE and review its suspects."""
     import nbformat
 
     from corpuscope import launch
-    from corpuscope.explorers import export
+    from corpuscope.explorers.code import call, source_of
+    from corpuscope.explorers.export import notebook_of
 
     if not options.files:
-        _refuse_without_file(options, "decisions")
+        _refuse_without_file(options, "decisions", "reviewer")
         notebook = nbformat.read(launch.notebooks() / launch.TOUR, 4)
     else:
         corpus = _read(options)
-        path = options.decisions or Path(
-            f"{options.files[0].resolve().stem}-decisions.jsonl"
-        )
-        print(f"Decisions are kept in {cs.Decisions(corpus, path).path}", flush=True)
+        path = _decisions(corpus, options).path
+        print(f"Decisions are kept in {path}", flush=True)
+        reviewer = _login() if options.reviewer is None else options.reviewer
+        explore = call("", decisions=str(path), reviewer=reviewer, tab="review")
         code = [
             # The terminal has shown the notes already.
             'import warnings; warnings.simplefilter("ignore", UserWarning)',
-            export.source_of(corpus),
-            f"cs.explore(corpus, decisions={export.literal(str(path))})",
+            source_of(corpus),
+            f"cs.explore(corpus, {explore[1:]}",
         ]
-        notebook = export.notebook_of([("# corpuscope", "\n".join(code))])
+        notebook = notebook_of([("", "\n".join(code))])
     launch.serve_notebook(notebook, options.port, not options.no_browser)
+
+
+def _decisions(corpus: cs.Corpus, options: argparse.Namespace) -> cs.Decisions:
+    """Open the decisions about FILE, which lie beside it unless they cannot."""
+    if options.decisions is not None:
+        return cs.Decisions(corpus, options.decisions)
+    file = options.files[0].resolve()
+    here = Path(f"{file.stem}-decisions.jsonl").resolve()
+    decisions = cs.Decisions(corpus)
+    if here.exists():  # Where an earlier release kept them, if they are about FILE.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            found = cs.Decisions(corpus, here)
+        decisions = found if len(found.history) else decisions
+    is_writable = os.access(file.parent, os.W_OK)
+    decisions.save(file.with_name(here.name) if is_writable else here)
+    return decisions
+
+
+def _login() -> str | None:
+    with suppress(KeyError, OSError):  # A container's user may have no name.
+        return getpass.getuser()
+    return None
 
 
 def _lab(options: argparse.Namespace) -> None:
@@ -162,7 +194,7 @@ def _audit(options: argparse.Namespace) -> None:
     report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
     if options.out is not None:
         report.write(options.out)
-    lines = [*report._summary(), ""]
+    lines = [*summary_of(report), ""]
     for finding in report.issues.head(10).itertuples():
         lines += [
             f"{finding.score:.2f}  {finding.id}: {finding.kind}",
@@ -187,7 +219,7 @@ def _read(options: argparse.Namespace) -> cs.Corpus:
             options.files, **given, header=options.header, preprocessor=preprocessor
         )
     out = getattr(options, "out", None)
-    if out is not None and source_at(out, corpus._digests):
+    if out is not None and source_at(out, corpus.origin.digests):
         raise FileExistsError(
             f"{out} is a file being audited. Give --out another name."
         )

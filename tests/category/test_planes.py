@@ -9,7 +9,7 @@ from sklearn.naive_bayes import BernoulliNB
 import corpuscope as cs
 from corpuscope.category.angular import AngularRegion
 from corpuscope.category.lines import Line, best_line, f1_grid
-from corpuscope.category.scores import Scores
+from corpuscope.category.scores import score
 
 
 def test_a_worked_example():
@@ -84,8 +84,7 @@ def test_the_best_line_is_as_good_as_a_brute_force_grid(rows, scale):
         np.linspace(-20, 20, 202) * scale,
     )
     assert (
-        Scores._of(positive, best_line(x, y, positive).accepts(x, y)).f1
-        >= grid.max() - 1e-9
+        score(positive, best_line(x, y, positive).accepts(x, y)).f1 >= grid.max() - 1e-9
     )
 
 

@@ -55,7 +55,9 @@ def test_the_notebook_runs_to_the_same_numbers_and_text_stays_text(topics, tmp_p
 @pytest.mark.parametrize(
     "source", ["file", "data set", "corrected", "embeddings", "counts"]
 )
-def test_every_kind_of_source_is_made_again(topics, docs, embedded, tmp_path, source):
+def test_every_kind_of_source_is_made_again(
+    topics, docs, embedded, tmp_path, source, monkeypatch
+):
     topics.write(tmp_path / "a.csv")
     corpus = {
         "file": lambda: cs.read(
@@ -74,6 +76,9 @@ def test_every_kind_of_source_is_made_again(topics, docs, embedded, tmp_path, so
     bench.line = (0.9, 0.01)
     bench.start_from(bench.bundle.ids[:8])
     bench.to_notebook(tmp_path / "a.ipynb")
-    for cell in nbformat.read(tmp_path / "a.ipynb", 4).cells[1::2]:
+    # As a colleague would have it: the same two files, in another place.
+    moved = tmp_path.rename(tmp_path.with_name(f"{tmp_path.name}-moved"))
+    monkeypatch.chdir(moved)
+    for cell in nbformat.read("a.ipynb", 4).cells[1::2]:
         exec(cell.source, rerun)
     assert eval(NUMBERS, rerun) == eval(NUMBERS)

@@ -153,6 +153,7 @@ def test_lists_that_make_no_sense(folder):
 def test_the_proposed_name_keeps_the_form(folder):
     pd.read_csv(folder / "train.csv").to_csv(folder / "a.b.CSV.gz", compression="gzip")
     names = [
-        copy_name(cs.read(p)._source.table) for p in (folder, folder / "a.b.CSV.gz")
+        copy_name(cs.read(p).origin.source.table)
+        for p in (folder, folder / "a.b.CSV.gz")
     ]
     assert names == ["in-corrected.zip", "a.b-corrected.CSV.gz"]

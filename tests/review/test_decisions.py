@@ -63,7 +63,7 @@ def test_the_digest_of_a_vector_is_frozen_too():
     with pytest.warns(UserWarning, match="Took the matrix for term counts"):
         counts = cs.Corpus.from_matrix([[0, 2]])
     vectors = cs.Corpus.from_matrix([[0.5, -1]])
-    digests = [corpus._fingerprint(0).hex() for corpus in (counts, vectors)]
+    digests = [corpus.fingerprint(0).hex() for corpus in (counts, vectors)]
     assert digests == ["dc91ce9a50ddc828", "b908ca8cb2cfc68c"]
 
 
@@ -133,7 +133,7 @@ def test_stale_decisions_are_reported_and_not_applied(corpus, tmp_path):
     [
         ("id,text\n1,oil\n", "not a decisions file"),
         ("\n\nnotes\n", "not a decisions file"),
-        ('{"format": "corpuscope-decisions", "version": 2}\n', "Upgrade"),
+        ('{"format": "corpuscope-decisions", "version": 3}\n', "Upgrade"),
     ],
 )
 def test_a_foreign_or_newer_file_is_refused_untouched(

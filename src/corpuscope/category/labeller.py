@@ -31,11 +31,11 @@ class Labeller:
         self, corpus: Corpus, space: str, lines: Mapping[str, Line], seed: int
     ) -> None:
         self.categories = corpus.categories
-        self.preprocessor = corpus.preprocessor if corpus._counted else None
-        rows = np.flatnonzero(~corpus._is_test & corpus._is_labelled)
+        self.preprocessor = corpus.preprocessor if corpus.counted else None
+        rows = np.flatnonzero(~corpus.is_test & corpus.is_labelled)
         self.classifier = PlaneClassifier(space, random_state=seed)
         self.classifier._fit(
-            corpus._matrix[rows], corpus.indicator[rows], corpus._counted
+            corpus.matrix[rows], corpus.indicator[rows], corpus.counted
         )
         for category, line in lines.items():
             self.classifier.lines_[self.categories.index(category)] = line

@@ -26,6 +26,11 @@ SPACES = ("energy", "likelihood", "evidence")
 _FOLDS = 5
 
 
+def default_space(counted: bool) -> str:
+    """Return the paper's space for counts, and the only one for other vectors."""
+    return "energy" if counted else "evidence"
+
+
 class Plane(ABC):
     """The space of one category."""
 

@@ -72,8 +72,8 @@ def term_weights(corpus: Corpus, category: str) -> pd.DataFrame:
     """
     check_categories(corpus.categories)
     column, training = (
-        corpus.categories.index(corpus._category_named(category)),
-        ~corpus._is_test,
+        corpus.categories.index(corpus.category_named(category)),
+        ~corpus.is_test,
     )
     here, there = Occurrences(
         corpus.counts[training], corpus.indicator[training]

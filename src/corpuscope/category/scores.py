@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,12 +59,13 @@ class Scores:
         ratios = {"f1": self.f1, "precision": self.precision, "recall": self.recall}
         return pd.DataFrame([ratios | asdict(self)])
 
-    @classmethod
-    def _of(cls, truth: Bools, accepted: Bools) -> Self:
-        tp, yes, taken = (
-            int(np.count_nonzero(v)) for v in (truth & accepted, truth, accepted)
-        )
-        return cls(tp, taken - tp, yes - tp, len(truth) - yes - taken + tp)
+
+def score(truth: Bools, accepted: Bools) -> Scores:
+    """Count how some answers compare with the truth."""
+    tp = int(np.count_nonzero(truth & accepted))
+    fp = int(np.count_nonzero(accepted)) - tp
+    fn = int(np.count_nonzero(truth)) - tp
+    return Scores(tp, fp, fn, tn=len(truth) - tp - fp - fn)
 
 
 @busy("Scoring")

@@ -1,15 +1,13 @@
 """A collection of documents with their labels and vectors."""
 
-import hashlib
 import warnings
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import clone
 
 from corpuscope.corpus import values
@@ -17,6 +15,7 @@ from corpuscope.corpus.corrections import edits_for
 from corpuscope.corpus.matrix import as_matrix, kind_of, stacked, terms_of
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.roles import names_given
+from corpuscope.corpus.rows import Origin, Rows
 from corpuscope.corpus.source import Source, interpret
 from corpuscope.corpus.weighting import (
     WEIGHTINGS,
@@ -24,22 +23,16 @@ from corpuscope.corpus.weighting import (
     tidy,
     weigh,
 )
-from corpuscope.files.cells import key_of
 from corpuscope.files.frames import from_object
 from corpuscope.files.table import Table
 from corpuscope.files.writing import write_table
-from corpuscope.utils.checks import check_option, count, some, unknown
+from corpuscope.utils.checks import check_option, count, some
 from corpuscope.utils.matrices import norms
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import FilePath, Floats, Id, Ints, Labels, Matrix
-
-_NEEDS_COUNTS = (
-    "This needs term counts, but the corpus holds other vectors, such as embeddings. "
-    'Make it from texts, or use space="evidence" for a plane.'
-)
+from corpuscope.utils.typing import FilePath, Id, Matrix
 
 
-class Corpus:
+class Corpus(Rows):
     """Documents with their labels, ids and term counts.
 
     A corpus never changes. Parts cut from it share its vocabulary and its idf.
@@ -175,11 +168,8 @@ class Corpus:
             self._set_vectors(matrix)
         return self._announce()
 
-    def __len__(self) -> int:
-        return len(self.ids)
-
     def __repr__(self) -> str:
-        width = count(self._matrix.shape[1], "term" if self._counted else "dimension")
+        width = count(self.matrix.shape[1], "term" if self.counted else "dimension")
         tests = self.split.count("test")
         return (
             f"<Corpus: {count(len(self), 'document')}"
@@ -188,61 +178,40 @@ class Corpus:
             + (f", {len(self.empty):,} empty>" if self.empty else ">")
         )
 
-    @property
-    def counts(self) -> Matrix:
-        """CSR matrix of term counts, one row for each document."""
-        if self._counts is None:
-            raise ValueError(_NEEDS_COUNTS)
-        return self._counts
-
     @cached_property
     def meta(self) -> pd.DataFrame:
         """The source's other columns, with their types, indexed by id."""
-        if self._source is None:
-            return pd.DataFrame(index=self._index)
-        rows = [self._source.row_of[id_] for id_ in self.ids]
-        return self._source.meta.take(rows).set_axis(self._index)
-
-    @cached_property
-    def categories(self) -> tuple[str, ...]:
-        """The distinct labels, in alphabetical order."""
-        return tuple(sorted({label for own in self.labels for label in own}))
-
-    @cached_property
-    def indicator(self) -> Matrix:
-        """Sparse 0/1 matrix of documents by `categories`: a classifier's target."""
-        column = {name: i for i, name in enumerate(self.categories)}
-        columns = [column[label] for own in self.labels for label in own]
-        ends = np.cumsum([0, *map(len, self.labels)])
-        parts = (np.ones(len(columns), dtype=int), columns, ends)
-        return sparse.csr_matrix(parts, (len(self), len(column))).tocsc()
+        if (source := self.origin.source) is None:
+            return pd.DataFrame(index=self.id_index)
+        rows = [source.row_of[id_] for id_ in self.ids]
+        return source.meta.take(rows).set_axis(self.id_index)
 
     @cached_property
     def empty(self) -> tuple[Id, ...]:
         """Ids of the documents that have no terms."""
-        lengths = norms(self._matrix.astype(float, copy=False))
-        return self._ids_at(np.flatnonzero(lengths == 0))
+        lengths = norms(self.matrix.astype(float, copy=False))
+        return self.ids_at(np.flatnonzero(lengths == 0))
 
     @property
     def train(self) -> Self:
         """The training documents."""
-        return self._rows(np.flatnonzero(~self._is_test))
+        return self.cut(np.flatnonzero(~self.is_test))
 
     @property
     def test(self) -> Self:
         """The test documents."""
-        return self._rows(np.flatnonzero(self._is_test))
+        return self.cut(np.flatnonzero(self.is_test))
 
     def category(self, name: str | int) -> Self:
         """Return the documents that carry a label, in order."""
-        column = self.categories.index(self._category_named(name))
-        return self._rows(self.indicator[:, column].indices)
+        column = self.categories.index(self.category_named(name))
+        return self.cut(self.indicator[:, column].indices)
 
     def take(self, ids: Iterable[Id]) -> Self:
         """Return the documents with these ids, in the order given."""
-        rows = self._positions(ids)
-        values.clean_ids(self._ids_at(rows), len(rows))
-        return self._rows(rows)
+        rows = self.rows_of(ids)
+        values.clean_ids(self.ids_at(rows), len(rows))
+        return self.cut(rows)
 
     def with_vectors(self, matrix: Any) -> Self:
         """Return a corpus that works on other vectors, such as embeddings.
@@ -258,10 +227,9 @@ class Corpus:
         -------
         Corpus
         """
-        embedded = self._rows(np.arange(len(self)))
+        embedded = self.cut(np.arange(len(self)))
         embedded._set_vectors(as_matrix(matrix))
-        embedded._whole = None
-        embedded._base = self
+        embedded.origin = replace(embedded.origin, whole=None, base=self)
         return embedded
 
     def vectors(self, weighting: str = "tfidf") -> Matrix:
@@ -277,14 +245,12 @@ class Corpus:
         sparse matrix or ndarray
         """
         check_option("weighting", weighting, WEIGHTINGS)
-        return (
-            weigh(self._matrix, weighting, self._idf) if self._counted else self._matrix
-        )
+        return weigh(self.matrix, weighting, self.idf) if self.counted else self.matrix
 
     def to_frame(self) -> pd.DataFrame:
         """Return title, text, labels and split, indexed by id."""
         columns = {"title": self.titles, "text": self.texts, "labels": self.labels}
-        return pd.DataFrame(columns | {"split": self.split}, index=self._index)
+        return pd.DataFrame(columns | {"split": self.split}, index=self.id_index)
 
     def write(
         self, path: FilePath, *, overwrite: bool = False, escape: bool = True
@@ -308,13 +274,13 @@ class Corpus:
         """
         notes: list[str] = []
         with busy("Writing"):
-            if self._source is None:
+            if (source := self.origin.source) is None:
                 frame = self.to_frame().reset_index()
                 table = Table(frame.assign(labels=[list(own) for own in self.labels]))
                 edits = None
             else:
-                table = self._source.table
-                edits = edits_for(self._source, self.ids, self.labels, notes)
+                table = source.table
+                edits = edits_for(source, self.ids, self.labels, notes)
             notes += write_table(
                 table,
                 edits,
@@ -326,8 +292,6 @@ class Corpus:
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
-    # What follows serves the other layers, and is not public.
-
     @classmethod
     def _from_source(cls, source: Source, preprocessor: Preprocessor | None) -> Self:
         self = cls.__new__(cls)
@@ -335,7 +299,7 @@ class Corpus:
         self._describe(
             source.texts(), source.labels, source.ids, titles, source.cells("split")
         )
-        self._source = source
+        self.origin = Origin(source, numbered=not source.columns["id"])
         self.notes = (*source.notes, *self.notes)
         if source.columns["text"]:
             self._count(preprocessor)
@@ -358,32 +322,25 @@ class Corpus:
         )
         self.split = values.clean_split(split, n)
         self.notes = tuple(notes)
-        self._source: Source | None = None
-        #: The call that makes this corpus again, for exported notebooks.
-        self._recipe: tuple[str, dict[str, Any]] | None = None
-        #: The corpus that this one was cut from.
-        self._whole: Corpus | None = None
-        #: The corpus that `with_vectors` made this one from.
-        self._base: Corpus | None = None
+        self.origin = Origin(numbered=ids is None)
 
     def _count(self, preprocessor: Preprocessor | None) -> None:
         fitted = Preprocessor() if preprocessor is None else clone(preprocessor)
         self._set_counts(fitted.fit_transform(self.texts))
-        self.preprocessor: Preprocessor | None = fitted
-        self.vocabulary: tuple[str, ...] = fitted.vocabulary_
+        self.preprocessor = fitted
+        self.vocabulary = fitted.vocabulary_
 
     def _set_counts(self, counts: Matrix) -> None:
         self.kind = "counts"
-        self._counts: Matrix | None = counts
-        #: The rows that the methods work on: the counts, unless there are vectors.
-        self._matrix: Matrix = counts
-        self._idf: Floats | None = inverse_frequency(counts)
+        self._counts = counts
+        self.matrix = counts
+        self.idf = inverse_frequency(counts)
 
     def _set_no_counts(self) -> None:
         self.preprocessor = None
         self.vocabulary = ()
         self._counts = None
-        self._idf = None
+        self.idf = None
 
     def _set_vectors(self, matrix: Matrix) -> None:
         if matrix.shape[0] != len(self):
@@ -392,7 +349,7 @@ class Corpus:
                 "Give one for each document, in the same order."
             )
         self.kind = "vectors"
-        self._matrix = matrix.copy()
+        self.matrix = matrix.copy()
 
     def _announce(self) -> Self:
         if self.empty:
@@ -403,120 +360,6 @@ class Corpus:
         for note in self.notes:
             warnings.warn(note, stacklevel=3)
         return self
-
-    @property
-    def _counted(self) -> bool:
-        return self.kind == "counts"
-
-    def _own_counts(self) -> Matrix:
-        """Return the counts for a method that cannot work on other vectors."""
-        if not self._counted:
-            raise ValueError(_NEEDS_COUNTS)
-        return self._matrix
-
-    @property
-    def _digests(self) -> dict[Path, bytes]:
-        """The files that were read, which no write may replace unawares."""
-        return self._source.table.digests if self._source else {}
-
-    @property
-    def _aliases(self) -> dict[str, list[str]]:
-        """The labels that the source's own values stand for, by their keys."""
-        return self._source.aliases if self._source else {}
-
-    @cached_property
-    def _is_test(self) -> Any:
-        return np.array([part == "test" for part in self.split], dtype=bool)
-
-    @cached_property
-    def _is_labelled(self) -> Any:
-        return np.array([bool(own) for own in self.labels], dtype=bool)
-
-    @property
-    def _sizes(self) -> Ints:
-        """The number of documents in each of `categories`."""
-        return np.asarray(np.diff(self.indicator.indptr))
-
-    @cached_property
-    def _index(self) -> pd.Index:
-        return pd.Index(self.ids, name="id")
-
-    @cached_property
-    def _row_of(self) -> dict[Id, int]:
-        return {id_: row for row, id_ in enumerate(self.ids)}
-
-    @cached_property
-    def _name_of(self) -> dict[str, str]:
-        """Each category by its key, and by a class's number in the source."""
-        names = {key_of(name): name for name in self.categories}
-        aliases = {
-            k: key_of(own[0]) for k, own in self._aliases.items() if len(own) == 1
-        }
-        return {k: names[name] for k, name in aliases.items() if name in names} | names
-
-    def _category_named(self, name: object) -> str:
-        if (found := self._name_of.get(key_of(name))) is None:
-            raise unknown("category", name, self.categories)
-        return found
-
-    def _ids_at(self, rows: Any) -> tuple[Id, ...]:
-        return tuple(self.ids[row] for row in np.asarray(rows).tolist())
-
-    def _positions(self, ids: Iterable[Id]) -> Ints:
-        if isinstance(
-            ids, Set | Mapping
-        ):  # They have no order, so they get the corpus's.
-            ids = sorted(ids, key=lambda id_: self._row_of.get(id_, -1))
-        ids = values.per_document("ids", ids)
-        if missing := [id_ for id_ in ids if id_ not in self._row_of]:
-            raise ValueError(
-                f"No document has the id {some(missing)}. "
-                f"Ids in this corpus look like {some(self.ids[:3])}."
-            )
-        return np.array([self._row_of[id_] for id_ in ids], dtype=int)
-
-    def _rows(self, rows: Ints, labels: Mapping[Id, Labels] | None = None) -> Self:
-        """Return some rows as a corpus, with other labels for some of the ids."""
-        part, listed = type(self).__new__(type(self)), rows.tolist()
-        for name in ("ids", "texts", "titles", "split", "labels"):
-            column = getattr(self, name)
-            setattr(part, name, tuple(column[row] for row in listed))
-        if labels:
-            part.labels = tuple(map(labels.get, part.ids, part.labels))
-        for name in ("vocabulary", "preprocessor", "kind", "_idf", "_source"):
-            setattr(part, name, getattr(self, name))
-        part._counts = None if self._counts is None else self._counts[rows]
-        part._matrix = part._counts if self._counted else self._matrix[rows]
-        part.notes = ()
-        part._recipe = part._base = None
-        part._whole = self._whole or self
-        return part
-
-    def _words(self, columns: Iterable[int]) -> tuple[str, ...]:
-        """Return the most frequent spelling of some terms."""
-        fitted = self.preprocessor
-        names = self.vocabulary if fitted is None else fitted.spellings_
-        return tuple(names[column] for column in columns) if self._counted else ()
-
-    def _fingerprint(self, row: int) -> bytes:
-        """Return a digest of a document's text, or of its vector if it has none.
-
-        Decision files store it, so what goes in must never change.
-        """
-        content = " ".join(self.texts[row].split()).encode(errors="backslashreplace")
-        if not content and self.preprocessor is None:
-            matrix = self._matrix if self._counts is None else self._counts
-            if sparse.issparse(matrix):
-                cells = slice(*matrix.indptr[row : row + 2])
-                vector = np.append(matrix.indices[cells], matrix.data[cells])
-            else:
-                vector = matrix[row]
-            content = vector.astype("<f8").tobytes()
-        return hashlib.sha256(content).digest()[:8]
-
-    def _heading(self, row: int) -> str:
-        """Return a document's title, or else the start of its text."""
-        return " ".join((self.titles[row] or self.texts[row])[:200].split())[:120]
 
 
 def check_corpus(value: object) -> None:
@@ -531,6 +374,6 @@ def check_corpus(value: object) -> None:
 def vectors_of(data: Any, weighting: str) -> tuple[Matrix, pd.Index]:
     """Return the rows and ids of a corpus, or of a matrix as it is given."""
     if isinstance(data, Corpus):
-        return data.vectors(weighting), data._index
+        return data.vectors(weighting), data.id_index
     matrix = as_matrix(data)
     return matrix, pd.RangeIndex(matrix.shape[0], name="id")

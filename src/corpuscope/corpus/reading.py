@@ -93,7 +93,7 @@ def read(
     options |= {"label_separator": label_separator, "header": header}
     options |= {"encoding": encoding, "sheet": sheet}
     given = {name: value for name, value in options.items() if value is not None}
-    corpus._recipe = ("read", given | {"preprocessor": preprocessor})
+    corpus.origin.recipe = ("read", given | {"preprocessor": preprocessor})
     return corpus._announce()
 
 

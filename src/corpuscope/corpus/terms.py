@@ -23,4 +23,4 @@ def distinctive_words(
     corpus: Corpus, vectors: Matrix, rows: Ints, most: int = 8
 ) -> tuple[str, ...]:
     """Return the words that weigh more in some rows than in the others."""
-    return corpus._words(strongest(contrast(vectors, rows), most))
+    return corpus.words(strongest(contrast(vectors, rows), most))

@@ -105,5 +105,8 @@ def corpus_of(
             split=column["split"],
             preprocessor=preprocessor,
         )
-    corpus._recipe = (f"datasets.{call}", options | {"preprocessor": preprocessor})
+    corpus.origin.recipe = (
+        f"datasets.{call}",
+        options | {"preprocessor": preprocessor},
+    )
     return corpus

@@ -63,5 +63,8 @@ def make_zipf(
     )
     if isinstance(random_state, int):
         sizes = {"shuffled": shuffled, "n_documents": n_documents, "n_terms": n_terms}
-        corpus._recipe = ("datasets.make_zipf", sizes | {"random_state": random_state})
+        corpus.origin.recipe = (
+            "datasets.make_zipf",
+            sizes | {"random_state": random_state},
+        )
     return corpus

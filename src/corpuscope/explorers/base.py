@@ -1,41 +1,26 @@
 """What every explorer shares: live attributes, layout, a picture, and closing."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import ipywidgets
 import traitlets
 from IPython.display import display
 
-from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.explorers.live import Live
+from corpuscope.explorers.panels import Panels
 from corpuscope.explorers.picture import give_way, is_ever_seen, picture_of
 from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
-from corpuscope.utils.sampling import draw_seed
-from corpuscope.utils.typing import Seed
+from corpuscope.state.workspace import Derived, Workspace
 from corpuscope.views.base import View, taking_turn
+from corpuscope.views.controls.groups import GroupControls
+from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.plot import Plot
 
-
-class Live(traitlets.TraitType):  # type: ignore[type-arg]
-    """A trait whose value lives in an explorer's state, so that it can be observed."""
-
-    def __init__(
-        self, read: Callable[[Any], Any], write: Callable[[Any, Any], None]
-    ) -> None:
-        super().__init__(allow_none=True)
-        self.read, self.write = read, write
-
-    def get(self, obj: Any, cls: Any = None) -> Any:
-        """Read from the state."""
-        return self.read(obj)
-
-    def set(self, obj: Any, value: Any) -> None:
-        """Write to the state. A refused value raises, and changes nothing."""
-        with obj._working():
-            self.write(obj, value)
+State = TypeVar("State", bound=Derived[Any])
 
 
 def _bundle_of(widget: Any) -> dict[str, Any]:
@@ -47,51 +32,52 @@ def _bundle_of(widget: Any) -> dict[str, Any]:
     }
 
 
+def _selection_trait(name: str) -> Live:
+    def read(explorer: Any) -> Any:
+        value = getattr(explorer._selection, name)
+        return dict(value) if name == "groups" else value
+
+    return Live(
+        read,
+        lambda explorer, value: setattr(explorer._selection, name, value),
+        lambda explorer: explorer._prepare_selection(),
+    )
+
+
 class Explorer(ipywidgets.VBox):  # type: ignore[misc]
-    """Views on one selection."""
+    """Views on one workspace."""
 
-    selection = Live(
-        lambda self: self._selection.ids, lambda self, ids: self._selection.update(ids)
-    )
-    focus = Live(
-        lambda self: self._selection.focus,
-        lambda self, id_: setattr(self._selection, "focus", id_),
-    )
-    groups = Live(
-        lambda self: dict(self._selection.groups),
-        lambda self, new: setattr(self._selection, "groups", new),
-    )
+    selection = _selection_trait("ids")
+    focus = _selection_trait("focus")
+    groups = _selection_trait("groups")
 
-    def _begin(
-        self, corpus: Corpus, selection: Selection | None, random_state: Seed
-    ) -> None:
-        """Prepare what the states need, before any widget exists to be leaked."""
-        check_corpus(corpus)
-        if selection is not None and not (
-            isinstance(selection, Selection) and selection.corpus.ids == corpus.ids
-        ):
-            raise ValueError("selection must be a Selection of the same corpus.")
-        self.corpus, self._seed, self._status = (
-            corpus,
-            draw_seed(random_state),
-            Status(),
-        )
-        self._selection = selection or Selection(corpus)
+    def _begin(self, workspace: Workspace, hint: str) -> None:
+        """Prepare what the views need, before any widget exists to be leaked."""
+        self.corpus = workspace.corpus
+        self._workspace = workspace
+        self._selection: Selection = workspace.selection
+        self._status = status = Status(hint=hint)
         self._boxes: list[ipywidgets.Box] = []
-        self.views: dict[str, View] = {}
+        self.views = Panels(status)
+        self.views.offer(
+            status=lambda: StatusBar(status),
+            groups=lambda: GroupControls(workspace, status),
+        )
 
-    def _show(self, children: list[Any], *states: traitlets.HasTraits) -> None:
+    def _show(self, children: list[Any], *others: traitlets.HasTraits) -> None:
         """Become a widget, and pass the states' changes on to observers."""
         super().__init__(children, _dom_classes=["cs-explorer"])
         self._blank = self._box([])
-        self._states, self._seen = [self._selection, *states], self._live_values()
+        workspace = self._workspace
+        self._states = [workspace, self._selection, *workspace.derived, *others]
+        self._seen = self._live_values()
         for state in self._states:
             state.observe(self._notify)
 
     def __repr__(self) -> str:
         return (
             f"<{type(self).__name__}: {len(self.corpus):,} documents, "
-            f"{len(self.selection):,} selected>"
+            f"{len(self._selection.ids):,} selected>"
         )
 
     def _ipython_display_(self) -> None:
@@ -124,23 +110,28 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         """Close the explorer and every widget in it."""
         for state in self.__dict__.pop("_states", ()):
             state.unobserve(self._notify)
-        for view in self.__dict__.get("views", {}).values():
-            view.close()
+        for name in ("views", "_workspace"):
+            if name in self.__dict__:  # Not if the explorer failed to open.
+                self.__dict__[name].close()
         for box in [*self.__dict__.pop("_boxes", ()), self]:
             if box.comm is not None:
                 box.layout.close()
                 ipywidgets.Widget.close(box)
 
     def _pictured(self) -> list[View]:
-        return [
-            self.views[name]
-            for name in ("bundle", "traces", "plane")
-            if name in self.views
-        ]
+        names = ("bundle", "traces", "plane")
+        return [self.views[name] for name in names if name in self.views]
 
-    def _add(self, *views: View) -> list[View]:
-        self.views.update({view.name: view for view in views})
-        return list(views)
+    def _prepare_selection(self) -> None:
+        """Compute whatever chooses the first selection, before Python uses that."""
+
+    def _refreshed(self, state: State) -> State:
+        """Return a state that has caught up with the workspace and the file."""
+        self._workspace.log.sync()
+        if state.outdated:
+            with self._working():
+                state.refresh()
+        return state
 
     def _box(self, children: list[Any], *classes: str) -> ipywidgets.Box:
         self._boxes.append(
@@ -155,13 +146,14 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     def _live_values(self) -> dict[str, Any]:
         return {
-            name: getattr(self, name)
+            name: trait.read(self)
             for name, trait in self.traits().items()
             if isinstance(trait, Live)
         }
 
     def _notify(self, _: object) -> None:
-        before, self._seen = self._seen, self._live_values()
+        before = self._seen
+        self._seen = self._live_values()
         for name, value in self._seen.items():
             if value != before[name]:
                 self._notify_trait(name, before[name], value)

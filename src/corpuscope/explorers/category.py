@@ -1,5 +1,6 @@
 """The explorer of the category space."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -7,48 +8,47 @@ import pandas as pd
 from corpuscope.category.angular import AngularSearch
 from corpuscope.category.labeller import Labeller
 from corpuscope.category.scores import Scores
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.explorers.base import Explorer, Live
+from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.explorers.base import Explorer
+from corpuscope.explorers.live import Live
 from corpuscope.state.category import CategoryState
-from corpuscope.state.search import largest_category
+from corpuscope.state.placement import obstacle_in
 from corpuscope.state.selection import Selection
+from corpuscope.state.workspace import Workspace
 from corpuscope.utils.progress import busy
+from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Seed
-from corpuscope.views.controls.groups import GroupControls
 from corpuscope.views.controls.plane import PlaneControls
-from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.plane import PlaneView
 from corpuscope.views.preload import preloading
 from corpuscope.views.reader import ReaderView
 from corpuscope.views.surface import SurfaceView
 
+_HINT = (
+    "Drag the line to shift it, or a handle to turn it. Drag elsewhere to select. The "
+    "wheel zooms."
+)
 
-class Separating(Explorer):
-    """The attributes of an explorer that holds a plane; None if it has none."""
 
-    _plane: CategoryState | None
+def _live(name: str, write: Callable[[CategoryState, Any], None]) -> Live:
+    return Live(
+        lambda explorer: explorer._plane.result and getattr(explorer._plane, name),
+        lambda explorer, value: write(explorer._state, value),
+        lambda explorer: explorer._refreshed(explorer._plane),
+    )
 
-    line = Live(
-        lambda self: self._plane and self._plane.line,
-        lambda self, line: self._state.place(line),
-    )
-    space = Live(
-        lambda self: self._plane and self._plane.result.space,
-        lambda self, name: self._state.configure(space=name),
-    )
-    part = Live(
-        lambda self: self._plane and self._plane.part,
-        lambda self, name: self._state.show_part(name),
-    )
-    fold = Live(
-        lambda self: self._plane and self._plane.fold,
-        lambda self, fold: self._state.show_fold(fold),
-    )
-    region = Live(
-        lambda self: self._plane and self._plane.region,
-        lambda self, on: setattr(self._state, "region", on),
-    )
+
+class PlaneMixin(Explorer):
+    """The attributes of an explorer that holds a plane; None while it has none."""
+
+    _plane: CategoryState
+
+    line = _live("line", CategoryState.place)
+    space = _live("space", CategoryState.show_space)
+    part = _live("part", CategoryState.show_part)
+    fold = _live("fold", CategoryState.show_fold)
+    region = _live("region", lambda state, on: setattr(state, "region", on))
 
     @property
     def points(self) -> pd.DataFrame:
@@ -73,7 +73,7 @@ class Separating(Explorer):
     @property
     def history(self) -> AngularSearch | None:
         """The lines that the last fit tried, if it was AR or FAR."""
-        return self._state.history  # type: ignore[no-any-return]
+        return self._state.history
 
     def fit(self, line: str = "best") -> None:
         """Fit the line to the training documents: "best", "far", "ar" or "svm"."""
@@ -87,32 +87,35 @@ class Separating(Explorer):
 
     def classifier(self) -> Labeller:
         """Return a classifier of raw texts: your lines, and the best line elsewhere."""
+        state = self._state
+        corpus = state.placement.corpus
         lines = {
             name: line
-            for (space, name), line in self._state.lines.items()
-            if space == self.space
+            for (space, name), line in state.lines.items()
+            if space == state.space and name in corpus.categories
         }
         with self._working():
-            return Labeller(self.corpus, self.space, lines, self._seed)
+            return Labeller(corpus, state.space, lines, self._workspace.seed)
 
     @property
     def _state(self) -> CategoryState:
-        if self._plane is None:
+        """The plane as it stands, for whatever cannot do without one."""
+        if self._refreshed(self._plane).result is None:
             raise ValueError(
                 "A plane needs at least two categories, with training documents."
             )
         return self._plane
 
-    def _plane_panels(self, categories: bool, *classes: str) -> list[Any]:
-        state, status = self._state, self._status
-        plots = self._add(PlaneView(state, status), SurfaceView(state, status))
-        return [
-            *self._add(PlaneControls(state, status, categories=categories)),
-            self._box(plots, "pair", *classes),
-        ]
+    def _offer_plane(self, *, alone: bool) -> None:
+        shared = self._plane, self._status
+        self.views.offer(
+            line=lambda: PlaneControls(*shared, alone=alone),
+            plane=lambda: PlaneView(*shared),
+            surface=lambda: SurfaceView(*shared),
+        )
 
 
-class CategorySpaceExplorer(Separating):
+class CategorySpaceExplorer(PlaneMixin):
     """Drag the line between one category and the rest.
 
     The attributes from `selection` to `region` can be read, set and observed, and the
@@ -145,13 +148,13 @@ class CategorySpaceExplorer(Separating):
         The fold of the last AR or FAR whose lines are drawn, counted from 1.
     region : bool
         Whether the angular region is drawn.
-    views : dict of str to widget
+    views : mapping of str to widget
         As in `ForwardSearchExplorer`.
     """
 
     category = Live(
-        lambda self: self._state.result.category,
-        lambda self, name: self._state.configure(category=name),
+        lambda self: self._workspace.category,
+        lambda self, name: self._workspace.open(self.corpus.category_named(name)),
     )
 
     @busy("Opening the explorer")
@@ -165,27 +168,26 @@ class CategorySpaceExplorer(Separating):
         selection: Selection | None = None,
         random_state: Seed = 0,
     ) -> None:
-        self._begin(corpus, selection, random_state)
-        category = largest_category(corpus) if category is None else category
-        self._plane = state = CategoryState(
-            self._selection, category, space, self._seed
+        check_corpus(corpus)
+        if obstacle := obstacle_in(corpus):
+            raise ValueError(obstacle)
+        category = None if category is None else corpus.category_named(category)
+        workspace = Workspace(corpus, category, draw_seed(random_state), selection)
+        self._plane = CategoryState(workspace, space)
+        self._plane.refresh()
+        self._begin(workspace, _HINT)
+        self._offer_plane(alone=True)
+        shared = workspace, self._status, None, self._plane
+        self.views.offer(
+            documents=lambda: DocumentsView(*shared),
+            reader=lambda: ReaderView(*shared),
         )
-        shared = self._selection, self._status
-        hint = (
-            "Drag the line to shift it, or a handle to turn it. Drag elsewhere to "
-            "select. The wheel zooms."
-        )
-        lists = self._add(
-            DocumentsView(*shared, plane=state), ReaderView(*shared, plane=state)
-        )
-        panels = self._add(StatusBar(self._status, hint)) + self._plane_panels(
-            True, "lead"
-        )
+        views = self.views
         self._show(
             [
-                *panels,
-                *self._add(GroupControls(*shared)),
-                self._box(lists, "pair", "desk"),
-            ],
-            state,
+                *views.named("status line"),
+                self._box(views.named("plane surface"), "pair", "lead"),
+                views["groups"],
+                self._box(views.named("documents reader"), "pair", "reading"),
+            ]
         )

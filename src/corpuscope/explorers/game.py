@@ -1,18 +1,17 @@
 """A two-round game for a class."""
 
-from typing import Any
-
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.datasets.scipy_docs import load_scipy_docs
-from corpuscope.explorers.base import Explorer, Live
+from corpuscope.explorers.base import Explorer
+from corpuscope.explorers.live import Live
 from corpuscope.state.puzzle import Puzzle
 from corpuscope.utils.checks import check_integer
 from corpuscope.utils.progress import busy
+from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Seed
 from corpuscope.views.base import View
 from corpuscope.views.bundle import BundleView
 from corpuscope.views.controls.puzzle import PuzzleControls
-from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.plane import PlaneView
 from corpuscope.views.preload import preloading
@@ -53,26 +52,30 @@ class Game(Explorer):
     @busy("Opening the game")
     @preloading()
     def __init__(self, corpus: Corpus | None = None, *, random_state: Seed = 0) -> None:
-        self._begin(load_scipy_docs() if corpus is None else corpus, None, random_state)
-        self._puzzle = puzzle = Puzzle(self.corpus, self._seed)
-        self._selection, status = puzzle.hunt.selection, self._status
-        top = self._add(
-            PuzzleControls(puzzle, status), StatusBar(status, f"Puzzle {self._seed}")
-        )
-        plots = self._add(
+        corpus = load_scipy_docs() if corpus is None else corpus
+        check_corpus(corpus)
+        seed = draw_seed(random_state)
+        self._puzzle = puzzle = Puzzle(corpus, seed)
+        hunt = puzzle.hunt
+        self._begin(hunt.workspace, f"Puzzle {seed}")
+        self.corpus = corpus
+        status = self._status
+        views = self.views
+        views.offer(
+            puzzle=lambda: PuzzleControls(puzzle, status),
+            plane=lambda: PlaneView(puzzle.plane, status),
             # Strangers show at the end of the curves, and not in the bunches.
-            BundleView(puzzle.hunt, status, whole=True),
-            TracesView(puzzle.hunt, status),
+            bundle=lambda: BundleView(hunt, status, whole=True),
+            traces=lambda: TracesView(hunt, status),
+            documents=lambda: DocumentsView(hunt.workspace, status, hunt),
+            reader=lambda: ReaderView(hunt.workspace, status, hunt),
         )
-        lists = self._add(
-            *(
-                view(self._selection, status, puzzle.hunt)
-                for view in (DocumentsView, ReaderView)
-            )
-        )
+        top = views.named("puzzle status")
+        plots = self._box(views.named("bundle traces"), "pair")
+        lists = self._box(views.named("documents reader"), "pair", "reading")
         self._rounds = {
-            1: [*top, self._box(self._add(PlaneView(puzzle.plane, status)), "board")],
-            2: [*top, self._box(plots, "pair"), self._box(lists, "pair", "desk")],
+            1: [*top, self._box([views["plane"]], "board")],
+            2: [*top, plots, lists],
         }
         self._show(self._rounds[1], puzzle, puzzle.plane)
         self.observe(
@@ -83,8 +86,8 @@ class Game(Explorer):
     @property
     def marks(self) -> dict[str, float]:
         """The marks so far: "yours", "far" and "best", "precision" and "recall"."""
-        hunt: Any = self._puzzle.hunt_marks
-        return dict(self._puzzle.line_marks or {}) | (
+        hunt = self._puzzle.hunt_marks
+        return dict(self._puzzle.line_marks) | (
             {"precision": hunt.precision, "recall": hunt.recall} if hunt else {}
         )
 

@@ -1,90 +1,100 @@
 """The explorer of the Forward Search."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.explorers.base import Explorer, Live
+from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.explorers.base import Explorer
+from corpuscope.explorers.live import Live
 from corpuscope.search.results import Bundle, Search
-from corpuscope.state.search import SearchState, Settings, largest_category
+from corpuscope.state.search import SearchState
+from corpuscope.state.searches import Settings
 from corpuscope.state.selection import Selection
+from corpuscope.state.workspace import Workspace
 from corpuscope.utils.progress import busy
+from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Id, Seed
 from corpuscope.views.bundle import BundleView
-from corpuscope.views.controls.groups import GroupControls
 from corpuscope.views.controls.search import SearchControls
-from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.preload import preloading
 from corpuscope.views.reader import ReaderView
 from corpuscope.views.traces import TracesView
 
+_HINT = (
+    "Drag a box over the curves to see the documents behind them. Drag the cursor to "
+    "change the step."
+)
 
-def _setting(name: str) -> Live:
+
+def _live(
+    read: Callable[[SearchState], Any], write: Callable[[SearchState, Any], None]
+) -> Live:
     return Live(
-        lambda self: getattr(self._search.result.settings, name),
-        lambda self, value: self._search.configure(**{name: value}),
+        lambda explorer: read(explorer._search),
+        lambda explorer, value: write(explorer._search, value),
+        lambda explorer: explorer._refreshed(explorer._search),
     )
 
 
-class Searching(Explorer):
+def _setting(name: str) -> Live:
+    return _live(
+        lambda state: getattr(state.result.settings, name),
+        lambda state, value: state.configure(**{name: value}),
+    )
+
+
+class SearchMixin(Explorer):
     """The attributes of an explorer that holds a bundle."""
 
     _search: SearchState
 
+    category = Live(
+        lambda self: self._workspace.category,
+        lambda self, name: self._workspace.open(name),
+    )
     weighting = _setting("weighting")
     m0 = _setting("m0")
     envelopes = _setting("envelopes")
-    n_starts = Live(
-        lambda self: (
-            len(self._search.result.bundle or ())
-            or self._search.result.settings.n_starts
-        ),
-        lambda self, value: self._search.configure(n_starts=value),
-    )
-    runs = Live(
-        lambda self: self._search.runs, lambda self, runs: self._search.pick(runs)
-    )
-    step = Live(
-        lambda self: self._search.step, lambda self, step: self._search.move(step)
-    )
-    statistic = Live(
-        lambda self: self._search.statistic,
-        lambda self, name: self._search.show_statistic(name),
-    )
+    n_starts = _live(lambda s: s.n_starts, lambda s, n: s.configure(n_starts=n))
+    runs = _live(lambda s: s.runs, SearchState.pick)
+    step = _live(lambda s: s.shown and s.step, SearchState.move)
+    statistic = _live(lambda s: s.statistic, SearchState.show_statistic)
 
     @property
     def bundle(self) -> Bundle:
         """The searches being shown."""
-        return self._search.bundle
+        return self._refreshed(self._search).bundle
 
     @property
     def search(self) -> Search:
         """The run whose traces are shown."""
-        return (
-            self._search.shown.search if self._search.shown else self.bundle.search(0)
-        )
+        return self._refreshed(self._search).traces.search
 
     @property
     def verdict(self) -> str:
         """A sentence on the category's groups and outliers."""
-        return str(self._search.result.verdict.sentence)
+        return self._refreshed(self._search).result.verdict.sentence
 
     def start_from(self, ids: Iterable[Id]) -> None:
         """Run one more search from these documents, and go back to its first step."""
         with self._working():
-            self._search.start_from(ids)
+            self._refreshed(self._search).start_from(ids)
 
-    def _search_panels(self, categories: bool) -> list[Any]:
-        state, status = self._search, self._status
-        plots = self._add(BundleView(state, status), TracesView(state, status))
-        return [
-            *self._add(SearchControls(state, status, categories=categories)),
-            self._box(plots, "pair"),
-        ]
+    def _prepare_selection(self) -> None:
+        if not self._search.has_begun:
+            self._refreshed(self._search)
+
+    def _offer_search(self) -> None:
+        shared = self._search, self._status
+        self.views.offer(
+            search=lambda: SearchControls(*shared),
+            bundle=lambda: BundleView(*shared),
+            traces=lambda: TracesView(*shared),
+        )
 
 
-class ForwardSearchExplorer(Searching):
+class ForwardSearchExplorer(SearchMixin):
     """Look for outliers and groups in one category.
 
     It opens with the outliers selected and the groups coloured. The attributes from
@@ -124,13 +134,11 @@ class ForwardSearchExplorer(Searching):
         The cursor. A selected subset follows it.
     statistic : {"min_dissimilarity", "max_dissimilarity", "gap"}
         What the bundle shows.
-    views : dict of str to widget
+    views : mapping of str to widget
         The panels, to place in a layout of your own. A plot has `bqplot`, its live
         figure; `scales`, which hold the zoom and take marks of your own; and
         `figure()` and `save(path)`, which give what is on screen.
     """
-
-    category = _setting("category")
 
     @busy("Opening the explorer")
     @preloading()
@@ -145,28 +153,23 @@ class ForwardSearchExplorer(Searching):
         selection: Selection | None = None,
         random_state: Seed = 0,
     ) -> None:
-        self._begin(corpus, selection, random_state)
-        settings = Settings(
-            largest_category(corpus) if category is None else category,
-            weighting,
-            m0,
-            n_starts,
+        check_corpus(corpus)
+        workspace = Workspace(corpus, category, draw_seed(random_state), selection)
+        self._search = SearchState(workspace, Settings(weighting, m0, n_starts))
+        self._search.refresh()
+        self._begin(workspace, _HINT)
+        self._offer_search()
+        shared = workspace, self._status, self._search
+        self.views.offer(
+            documents=lambda: DocumentsView(*shared),
+            reader=lambda: ReaderView(*shared),
         )
-        self._search = state = SearchState(self._selection, settings, self._seed)
-        shared = self._selection, self._status
-        hint = (
-            "Drag a box over the curves to see the documents behind them. Drag the "
-            "cursor to change the step."
-        )
-        lists = self._add(DocumentsView(*shared, state), ReaderView(*shared, state))
-        panels = self._add(StatusBar(self._status, hint)) + self._search_panels(
-            categories=True
-        )
+        views = self.views
         self._show(
             [
-                *panels,
-                *self._add(GroupControls(*shared)),
-                self._box(lists, "pair", "desk"),
-            ],
-            state,
+                *views.named("status search"),
+                self._box(views.named("bundle traces"), "pair"),
+                views["groups"],
+                self._box(views.named("documents reader"), "pair", "reading"),
+            ]
         )

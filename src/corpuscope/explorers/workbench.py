@@ -1,47 +1,62 @@
-"""Both papers and the audit, on one selection."""
+"""Both papers and the review, on one workspace."""
 
-from dataclasses import replace
-from typing import Any
+from functools import cached_property
 
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.explorers.base import Live
-from corpuscope.explorers.category import Separating
-from corpuscope.explorers.search import Searching
+from corpuscope.explorers.category import PlaneMixin
+from corpuscope.explorers.live import Live
+from corpuscope.explorers.search import SearchMixin
+from corpuscope.explorers.tabs import TABS, Tabs
+from corpuscope.findings.report import Report
 from corpuscope.review.decisions import Decisions
-from corpuscope.review.report import Report
+from corpuscope.review.effect import f1_before_and_after
+from corpuscope.review.review import Review
 from corpuscope.state.category import CategoryState
-from corpuscope.state.review import ReviewState
-from corpuscope.state.search import EVERYTHING, SearchState, Settings, largest_category
+from corpuscope.state.desk import DeskState
+from corpuscope.state.search import SearchState
 from corpuscope.state.selection import Selection
+from corpuscope.state.workspace import Workspace
+from corpuscope.utils.checks import check_option
 from corpuscope.utils.progress import busy
+from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Seed
+from corpuscope.views.base import View
 from corpuscope.views.categories import CategoriesView
-from corpuscope.views.controls.groups import GroupControls
+from corpuscope.views.controls.filter import FilterControls
+from corpuscope.views.controls.header import HeaderControls
 from corpuscope.views.controls.review import ReviewControls
-from corpuscope.views.controls.status import StatusBar
+from corpuscope.views.desk import DeskView
 from corpuscope.views.documents import DocumentsView
+from corpuscope.views.kinds import KindsView
+from corpuscope.views.place import PlaceView
 from corpuscope.views.preload import preloading
 from corpuscope.views.queue import QueueView
 from corpuscope.views.reader import ReaderView
 
 
-class Workbench(Searching, Separating):
+class Workbench(SearchMixin, PlaneMixin):
     """What `explore` returns: it has the attributes of both explorers, and these.
 
-    The plots always show the original labels. To see corrected ones, explore
-    `corrected()`.
+    Plots, scores and lists follow the decisions. `corpus` stays as it was given.
 
     Attributes
     ----------
+    review : Review
+        The queue of the Review tab.
     decisions : Decisions
-        What was kept, relabelled or dropped. Its methods work like the buttons.
+        What was kept, relabelled or dropped. The widgets follow its methods.
+    tab : {"overview", "category", "review"}
+        The open tab. It can be set and observed.
+    original_labels : bool
+        Set it to see plots, scores and lists as they were before any decision.
     """
 
-    category = Live(
-        lambda self: self._search.result.settings.category,
-        lambda self, name: self._open(name),
+    tab = Live(lambda self: self._tabs.name, lambda self, name: self._tabs.open(name))
+    original_labels = Live(
+        lambda self: self._workspace.original_labels,
+        lambda self, on: setattr(self._workspace, "original_labels", on),
     )
 
     @busy("Opening the workbench")
@@ -51,71 +66,35 @@ class Workbench(Searching, Separating):
         corpus: Corpus,
         category: str | None = None,
         *,
-        decisions: FilePath | None = None,
+        decisions: FilePath | Decisions | None = None,
         report: Report | None = None,
         selection: Selection | None = None,
         random_state: Seed = 0,
+        reviewer: str | None = None,
+        tab: str | None = None,
     ) -> None:
-        self._begin(corpus, selection, random_state)
-        selection, seed = self._selection, self._seed
-        self.decisions = Decisions(corpus, decisions)
-        self._review = ReviewState(selection, self.decisions, report, seed, self._open)
-        settings = Settings(largest_category(corpus) if category is None else category)
-        self._search = search = SearchState(selection, settings, seed, lenient=True)
-        self._plane = plane = None
-        if len(corpus.categories) > 1 and corpus.indicator[~corpus._is_test].nnz:
-            name = (
-                largest_category(corpus)
-                if self.category == EVERYTHING
-                else self.category
-            )
-            self._plane = plane = CategoryState(selection, name, None, seed)
-
-        self._show(self._layout(), search, *([plane] if plane else []))
-
-    def _layout(self) -> list[Any]:
-        selection, status = self._selection, self._status
-        search, plane, review = self._search, self._plane, self._review
-        hint = (
-            "Select in any plot or list, and the others follow. Shift adds, Alt "
-            "subtracts, the wheel zooms."
-        )
-        self._add(
-            StatusBar(
-                status, hint + ("" if plane else " A plane needs two categories.")
-            ),
-            CategoriesView(search, plane, status, self._open),
-            GroupControls(selection, status),
-            DocumentsView(selection, status, search, plane, review),
-            QueueView(review, status),
-            ReaderView(selection, status, search, plane, review),
-            ReviewControls(review, search, plane, status),
-            # The workbench is tall, and an error must be in sight from either end.
-            StatusBar(status, "", name="footer"),
-        )
-        views, box = self.views, self._box
-        halves = [
-            self._search_panels(False),
-            *([self._plane_panels(False, "lead")] if plane else []),
-        ]
-        plots = box(
-            [box(half, "stack") for half in halves], "wide" if plane else "stack"
-        )
-        lists = box([views["documents"], views["queue"]], "stack", "lists")
-        return [
-            views["status"],
-            box([views["categories"], plots], "sidebar"),
-            views["groups"],
-            box([lists, views["reader"]], "pair", "desk"),
-            views["review"],
-            views["footer"],
-        ]
+        if tab is None:
+            tab = "review" if report is not None and category is None else "category"
+        check_option("tab", tab, TABS)
+        seed = draw_seed(random_state)
+        self.review = Review(corpus, report, decisions, reviewer, seed)
+        self.decisions = self.review.decisions
+        workspace = Workspace(corpus, category, seed, selection, self.decisions)
+        self._plane = CategoryState(workspace)
+        self._search = SearchState(workspace, lenient=True)
+        self._begin(workspace, "")
+        self._offer_views()
+        self._tabs = Tabs(tab, self.views, self._plane, self._status, self._box)
+        self._boxes.append(self._tabs.widget)
+        self._show([*self.views.named("header status"), self._tabs.widget], self._tabs)
 
     @property
     def report(self) -> Report:
         """The audit behind the queue. It is run the first time that it is needed."""
         with self._working():
-            return self._review.audited()
+            if not self.review.is_audited:
+                self._workspace.revision += 1  # The overview gains columns.
+            return self.review.report
 
     def corrected(self) -> Corpus:
         """Return a new corpus with the decisions applied. Its `write` saves it."""
@@ -133,42 +112,78 @@ class Workbench(Searching, Separating):
             F1 `before` and `after` for the twenty largest categories and those that a
             decision changed, then "macro" and "micro".
         """
+        workspace = self._workspace
         with self._working():
-            self._review.refit(self._state.result.space)
-        return self._review.effect.copy()
+            ledger = workspace.log.sync()
+            return f1_before_and_after(ledger, self._plane.space, workspace.seed)
 
     @busy("Writing the notebook")
     def to_notebook(self, path: FilePath) -> None:
         """Write a notebook that opens this workbench again, as it stands.
 
-        It holds the source, settings, seed, selections, lines and decisions. A corpus
-        that came from no file or data set is written into the notebook.
+        It holds the source, settings, seed, selections, lines and decisions. A file is
+        named by its path from the notebook, so move the two together. A corpus that
+        came from no file or data set is written into the notebook.
         """
         from corpuscope.explorers.export import write_notebook  # Slow to import.
 
-        write_notebook(path, self._search, self._plane, self._review)
+        states = self._refreshed(self._search), self._refreshed(self._plane)
+        write_notebook(path, *states, self.review, self.tab)
 
-    def _open(self, category: str) -> None:
-        """Compute the search and the plane, and show them only if both succeed."""
-        search, plane = self._search, self._plane
-        if category == self.category:
-            return
-        searched = search.prepare(replace(search.result.settings, category=category))
-        if plane is not None and category != EVERYTHING:
-            plane.commit(plane.prepare(category, plane.result.space))
-        search.commit(searched)
+    @cached_property
+    def _desk(self) -> DeskState:
+        _ = self.report
+        return DeskState(self._workspace, self.review)
+
+    def _offer_views(self) -> None:
+        workspace = self._workspace
+        status = self._status
+        linked = workspace, status, self._search, self._plane
+        self._offer_search()
+        self._offer_plane(alone=False)
+        self.views.offer(
+            header=lambda: HeaderControls(
+                workspace, status, self.refit, self._go_to_list
+            ),
+            categories=lambda: CategoriesView(
+                self._plane, self.review, status, self._go_to_category
+            ),
+            kinds=lambda: KindsView(workspace, self.review, status, self._go_to_list),
+            review=lambda: ReviewControls(workspace, status),
+            documents=lambda: DocumentsView(*linked),
+            reader=lambda: ReaderView(*linked),
+            filter=lambda: FilterControls(self._desk, status),
+            queue=lambda: QueueView(self._desk, status),
+            desk=lambda: DeskView(self._desk, status),
+            place=lambda: PlaceView(self._desk, status),
+        )
+
+    def _go_to_category(self, name: str) -> None:
+        self._workspace.open(name)
+        self._tabs.open("category")
+
+    def _go_to_list(self, listing: str) -> None:
+        self._desk.narrow(listing, "")
+        self._tabs.open("review")
+
+    def _pictured(self) -> list[View]:
+        if self.tab == "category":
+            return super()._pictured()
+        return [self.views["place"]] if self.tab == "review" else []
 
 
 def explore(
     corpus: Corpus,
     category: str | None = None,
     *,
-    decisions: FilePath | None = None,
+    decisions: FilePath | Decisions | None = None,
     report: Report | None = None,
     selection: Selection | None = None,
     random_state: Seed = 0,
+    reviewer: str | None = None,
+    tab: str | None = None,
 ) -> Workbench:
-    """Open the workbench: searches, plane, suspects, documents and reader, all linked.
+    """Open the workbench: an overview, one category's plots, and the review desk.
 
     Parameters
     ----------
@@ -176,14 +191,20 @@ def explore(
         It is never changed.
     category : str, optional
         The one to open first; by default the largest. Others are computed when opened.
-    decisions : path-like, optional
-        A file that keeps each decision as it is made, and is loaded if it exists.
+    decisions : path-like or Decisions, optional
+        A file that keeps each decision as it is made, and is loaded if it exists; or
+        decisions about this corpus to go on with.
     report : Report, optional
-        An audit of this corpus, to fill the queue. Otherwise a button runs one.
+        An audit of this corpus, to fill the queue. Otherwise the Review tab runs one.
     selection : Selection, optional
         One to share with other explorers.
     random_state : int or None, default=0
         Seeds the starts, the folds and the audit.
+    reviewer : str, optional
+        Your name, as in `Decisions`.
+    tab : {"overview", "category", "review"}, optional
+        The one to open first. By default "category", or "review" if a report is given
+        and no category. The others compute nothing until they are opened.
 
     Returns
     -------
@@ -196,4 +217,6 @@ def explore(
         report=report,
         selection=selection,
         random_state=random_state,
+        reviewer=reviewer,
+        tab=tab,
     )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.figures import style
-from corpuscope.search.results import STATISTICS, Bundle, Search
+from corpuscope.search.results import STATISTICS, Bundle, Search, thinned
 from corpuscope.search.streams import MOST_BUNCHES, Streams
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.typing import Floats, Id, Ints
@@ -107,7 +107,7 @@ def plot_traces(
     axes = style.titled(
         ax, style.STEP + ("" if search.exact else " (grown in batches)"), style.TRACE
     )
-    steps = search._some_steps(60)
+    steps = thinned(search.steps, 60)
     traces = search.dissimilarities(steps)
     named = [
         (name, ids, style.group_colour(i))

@@ -1,1 +1,1 @@
-"""Finding suspect labels, and recording what a person decides about them."""
+"""What people decide about suspect labels, and the queue that they work through."""

@@ -1,23 +1,29 @@
 """The decisions file: JSON Lines that are only ever appended to."""
 
+import codecs
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias
 
-from corpuscope.utils.files import check_folder
+from filelock import FileLock, Timeout
 
-FORMAT = "corpuscope-decisions"
-VERSION = 1
-ACTIONS = ("keep", "relabel", "add", "remove", "drop")
+from corpuscope.review.records import VERSIONS, Record, is_well_formed
+from corpuscope.utils.files import JOURNAL_FORMAT, check_folder, open_journals
 
-Record: TypeAlias = dict[str, Any]
-_OPENING = json.dumps({"format": FORMAT})[:-1].encode()
+_OPENING = json.dumps({"format": JOURNAL_FORMAT})[:-1].encode()
+_TAIL_BYTES = 200  # Enough to tell the file that was read from another in its place.
+_LOCK_SECONDS = 10  # An append takes milliseconds, so its writer must be stuck.
+
+
+def encoded(records: Iterable[Record]) -> bytes:
+    """Spell records as the file holds them."""
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
 
 
 class Journal:
-    """A file that several notebooks may append to at once."""
+    """A file that several people may append to at once."""
 
     def __init__(self, path: Path) -> None:
         check_folder(path)
@@ -29,7 +35,9 @@ class Journal:
     def _start_again(self) -> None:
         #: The batches that the file is known to hold.
         self.batches: set[str] = set()
-        self._offset, self._lines, self._tail = 0, 0, b""
+        self._offset = 0
+        self._n_lines = 0
+        self._tail = b""
 
     def read_new(self) -> list[Record]:
         """Return the records written since the last call. Some may come twice."""
@@ -40,12 +48,49 @@ class Journal:
         if not content.startswith(self._tail):  # Deleted, or replaced by an editor.
             self._start_again()
             return self.read_new()
-        known, content = self._tail, content[len(self._tail) :]
+        lines = content[len(self._tail) :].split(b"\n")
+        records = self._parse_all(lines)
+
         # An unfinished last line may still be growing, so it is read again next time.
-        lines, records = content.split(b"\n"), []
-        damaged = [number for number in self.damaged if number <= self._lines]
-        for number, line in enumerate(lines, self._lines + 1):
-            if line := line.removeprefix(b"\xef\xbb\xbf").strip(b"\0 \t\r"):
+        finished = content[: len(content) - len(lines[-1])]
+        self._offset += len(finished) - len(self._tail)
+        self._tail = finished[-_TAIL_BYTES:]
+        self._n_lines += len(lines) - 1
+        open_journals[id(self)] = self
+        return records
+
+    def append(self, records: list[Record]) -> None:
+        """Return only once the records are on the disk."""
+        # Appends are not atomic on Windows, nor on network drives.
+        lock = self.path.with_name(f".{self.path.name}.lock")
+        try:
+            with FileLock(lock, timeout=_LOCK_SECONDS):
+                was_empty = self._write(encoded(records))
+        except Timeout:
+            raise TimeoutError(
+                f"Another program is keeping {self.path} locked, so nothing was "
+                "saved. Try again, or close that program."
+            ) from None
+        if was_empty:
+            _sync_folder(self.path.parent)
+
+    def _write(self, text: bytes) -> bool:
+        """Append on a line of its own, and tell whether the file was empty."""
+        with self.path.open("ab+", buffering=0) as file:
+            if size := file.tell():
+                file.seek(size - 1)
+                if file.read(1) != b"\n":
+                    text = b"\n" + text
+            if file.write(text) != len(text):
+                raise OSError(f"Could not save to {self.path}. Is the disk full?")
+            os.fsync(file.fileno())
+        return not size
+
+    def _parse_all(self, lines: list[bytes]) -> list[Record]:
+        records = []
+        damaged = [number for number in self.damaged if number <= self._n_lines]
+        for number, line in enumerate(lines, self._n_lines + 1):
+            if line := line.removeprefix(codecs.BOM_UTF8).strip(b"\0 \t\r"):
                 first = not (self.batches or damaged)
                 if (record := self._parse(line, number, first)) is None:
                     damaged.append(number)
@@ -53,64 +98,32 @@ class Journal:
                     self.batches.add(record["batch"])
                     records.append(record)
         self.damaged = damaged
-        finished = content[: len(content) - len(lines[-1])]
-        self._offset, self._tail = (
-            self._offset + len(finished),
-            (known + finished)[-200:],
-        )
-        self._lines += len(lines) - 1
         return records
-
-    def append(self, records: list[Record]) -> None:
-        """Return only once the records are on the disk."""
-        text = "".join(json.dumps(record) + "\n" for record in records).encode()
-        # One unbuffered write in append mode cannot interleave with another writer's.
-        with self.path.open("ab+", buffering=0) as file:
-            if size := file.tell():
-                file.seek(size - 1)
-                text = text if file.read(1) == b"\n" else b"\n" + text
-            if file.write(text) != len(text):
-                raise OSError(f"Could not save to {self.path}. Is the disk full?")
-            os.fsync(file.fileno())
-        if not size and os.name == "posix":  # A new file's name must be durable too.
-            folder = os.open(self.path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
 
     def _parse(self, line: bytes, number: int, first: bool) -> Record | None:
         try:
             record = json.loads(line)
         except ValueError:
             record = None
-        if not isinstance(record, dict) or record.get("format") != FORMAT:
+        if not isinstance(record, dict) or record.get("format") != JOURNAL_FORMAT:
             if first and not (line.startswith(_OPENING) or _OPENING.startswith(line)):
                 raise ValueError(
                     f"{self.path} is not a decisions file. Choose another path."
                 )
             return None
-        if record.get("version") != VERSION:
+        if (version := record.get("version")) not in VERSIONS:
             raise ValueError(
-                f"{self.path}, line {number}: format version "
-                f"{record.get('version')!r}, "
-                f"where this corpuscope reads {VERSION}. Upgrade corpuscope."
+                f"{self.path}, line {number}: format version {version!r}, where this "
+                f"corpuscope reads up to {VERSIONS[-1]}. Upgrade corpuscope."
             )
-        return record if _well_formed(record) else None
+        return record if is_well_formed(record) else None
 
 
-def _well_formed(record: Record) -> bool:
-    match record:
-        case {"batch": str(), "action": "undo", "undoes": str()}:
-            return True
-        case {"batch": str(), "action": str(action), "documents": list(documents)}:
-            named = action in ("keep", "drop") or isinstance(record.get("label"), str)
-            return action in ACTIONS and named and all(map(_names_document, documents))
-    return False
-
-
-def _names_document(entry: object) -> bool:
-    match entry:
-        case {"id": str() | int(), "digest": str(), "labels": list(labels)}:
-            return all(isinstance(label, str) for label in labels)
-    return False
+def _sync_folder(path: Path) -> None:
+    """Make a new file's name durable. Windows and some shares refuse to."""
+    with suppress(OSError):
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

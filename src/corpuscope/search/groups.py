@@ -71,13 +71,13 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
         By group: its `size`, the `terms` that set it apart (none for embeddings),
         and the ids of its most `typical` documents.
     """
-    if not groups.index.equals(corpus._index):
+    if not groups.index.equals(corpus.id_index):
         corpus = corpus.take(groups.index)
     units, described = unit_rows(corpus.vectors()), {}
     for group in sorted(set(groups) - {-1}):
         rows = np.flatnonzero(groups == group)
         nearness = units[rows] @ row_sum(units[rows])
-        typical = corpus._ids_at(rows[np.argsort(-nearness, kind="stable")[:3]])
+        typical = corpus.ids_at(rows[np.argsort(-nearness, kind="stable")[:3]])
         described[group] = (len(rows), distinctive_words(corpus, units, rows), typical)
     columns = ["size", "terms", "typical"]
     return pd.DataFrame.from_dict(described, "index", columns=columns).rename_axis(

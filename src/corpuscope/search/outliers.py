@@ -119,12 +119,12 @@ def envelopes(
         One row a step and one column a quantile.
     """
     check_integer("n_simulations", n_simulations, 2, 10_000)
-    counts, rng, curves = corpus._own_counts(), generator(random_state), []
+    counts, rng, curves = corpus.own_counts(), generator(random_state), []
     rows = np.repeat(entry_rows(counts), counts.data)
     words = np.repeat(counts.indices, counts.data)
     for _ in track(range(n_simulations), "Simulating", n_simulations):
         cells = (np.ones(len(words)), (rows, rng.permutation(words)))
-        dealt = weigh(sparse.csr_matrix(cells, counts.shape), weighting, corpus._idf)
+        dealt = weigh(sparse.csr_matrix(cells, counts.shape), weighting, corpus.idf)
         with quietly():
             search = forward_search(dealt, m0=m0, random_state=rng)
         curves.append(search.min_dissimilarity)

@@ -46,13 +46,6 @@ class _Monitored:
             )
         return at
 
-    def _some_steps(self, most: int) -> Ints:
-        """Thin the steps for drawing, least at the start, where traces move most."""
-        if len(self.steps) <= most:
-            return self.steps
-        at = np.linspace(0, 1, most) ** 1.5 * (len(self.steps) - 1)
-        return np.asarray(self.steps[np.unique(at.round().astype(int))])
-
     def _span(self) -> str:
         growth = "" if self.exact else " in batches"
         return (
@@ -166,14 +159,6 @@ class Search(_Monitored):
         np.maximum.at(last, rows, np.arange(len(rows)))
         return last
 
-    def _arrivals(self, m: int, since: int | None = None) -> tuple[Ints, Ints]:
-        """Return the rows that entered and left from `since`, or the step before."""
-        end = self._position(m)
-        start = end - 1 if since is None else self._position(since)
-        between = (self._moves.at >= start) & (self._moves.at < end)
-        rows, enters = self._moves.row[between], self._moves.enters[between]
-        return rows[enters], rows[~enters]
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bundle(_Monitored):
@@ -217,9 +202,9 @@ class Bundle(_Monitored):
 
     def bunches(self, m: int) -> list[Ints]:
         """Return the sets of runs that share a subset at step `m`, largest first."""
-        if (at := self._position(m)) == len(self.steps):
+        if self._position(m) == len(self.steps):
             return [np.arange(len(self))]
-        leaders = self._trails.runs.leaders(at)
+        leaders = leaders_at(self, m)
         runs = np.argsort(leaders, kind="stable")
         bunches = np.split(runs, np.flatnonzero(np.diff(leaders[runs])) + 1)
         return sorted(bunches, key=len, reverse=True)
@@ -256,6 +241,30 @@ class Bundle(_Monitored):
             pd.RangeIndex(len(self), name="run"),
         )
         return pd.DataFrame(self.min_dissimilarity.T, index, runs, copy=True)
+
+
+def arrivals(search: Search, m: int, since: int | None = None) -> tuple[Ints, Ints]:
+    """Return the rows that entered and left from `since`, or from the step before."""
+    moves = search._moves
+    end = search._position(m)
+    start = end - 1 if since is None else search._position(since)
+    between = (moves.at >= start) & (moves.at < end)
+    rows = moves.row[between]
+    enters = moves.enters[between]
+    return rows[enters], rows[~enters]
+
+
+def leaders_at(bundle: Bundle, m: int) -> Ints:
+    """Return, for each run, the run that stands for its bunch at step `m`."""
+    return bundle._trails.runs.leaders(bundle._position(m))
+
+
+def thinned(steps: Ints, most: int) -> Ints:
+    """Thin steps for drawing, least at the start, where traces move most."""
+    if len(steps) <= most:
+        return steps
+    at = np.linspace(0, 1, most) ** 1.5 * (len(steps) - 1)
+    return np.asarray(steps[np.unique(at.round().astype(int))])
 
 
 def quantile_frame(

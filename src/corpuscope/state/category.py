@@ -1,6 +1,5 @@
 """One category's plane, with the line being dragged."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,18 +7,18 @@ import pandas as pd
 import traitlets
 from scipy import sparse
 
+from corpuscope.category.angular import AngularSearch
 from corpuscope.category.classifier import fit_line
-from corpuscope.category.lines import Line, as_line, best_line
-from corpuscope.category.planes import Plane, Planes
-from corpuscope.category.presence import check_categories
+from corpuscope.category.lines import DIAGONAL, Line, as_line
+from corpuscope.category.planes import SPACES, default_space
 from corpuscope.category.scores import Scores
 from corpuscope.state.geometry import inside_polygon
-from corpuscope.state.selection import Selection
+from corpuscope.state.placement import PARTS, Placement, Placer, obstacle_in
+from corpuscope.state.workspace import EVERYTHING, Derived, Workspace
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.matrices import members
-from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
+from corpuscope.utils.typing import Floats, Ints, Matrix
 
-PARTS = ("all", "train", "test")
+#: For each count: whether its documents are in the category, and are accepted.
 COUNTS = {
     "tp": (True, True),
     "fp": (False, True),
@@ -28,118 +27,87 @@ COUNTS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Placed:
-    """Every document's place in one category's plane."""
+class CategoryState(Derived[Placement | None]):
+    """The plane of the open category, on the labels that are shown."""
 
-    category: str
-    space: str
-    plane: Plane
-    x: Floats
-    y: Floats
-    positive: Bools
-    best: Line
-
-    def at(self, rows: Ints) -> tuple[Floats, Floats, Bools]:
-        """Return the x, the y and the membership of some rows."""
-        return self.x[rows], self.y[rows], self.positive[rows]
-
-
-class CategoryState(traitlets.HasTraits):
-    """Planes are learned from the labelled training documents."""
-
-    result: Any = traitlets.Any(None)
-    line: Any = traitlets.Any(None)
+    #: None until it is first needed, and while there is an `obstacle`.
+    result = traitlets.Instance(Placement, allow_none=True)
+    line = traitlets.Instance(Line, args=DIAGONAL)
     part = traitlets.Unicode("all")
     #: The history of the last AR or FAR, and the fold of it that is drawn.
-    history: Any = traitlets.Any(None)
-    fold: Any = traitlets.Any(None)
+    history = traitlets.Instance(AngularSearch, allow_none=True)
+    fold = traitlets.Int(None, allow_none=True)
     region = traitlets.Bool(False)
+    heat_map = traitlets.Bool(False)
 
-    def __init__(
-        self, selection: Selection, category: str, space: str | None, seed: int
-    ) -> None:
-        super().__init__()
-        self.selection, self.corpus, self.seed = selection, selection.corpus, seed
-        check_categories(self.corpus.categories)
-        self.labelled = self.corpus._is_labelled
-        self.training = np.flatnonzero(self.labelled & ~self.corpus._is_test)
-        if not len(self.training):
-            raise ValueError(
-                "A plane is learned from labelled training documents, and there are "
-                "none."
-            )
+    def __init__(self, workspace: Workspace, space: str | None = None) -> None:
+        super().__init__(workspace)
+        self.space = space or default_space(self.corpus.counted)
+        check_option("space", self.space, SPACES)
         #: The lines that the user placed, by space and category.
         self.lines: dict[tuple[str, str], Line] = {}
-        self._f1: dict[tuple[str, str], float] = {}
-        self._planes: Planes | None = None
-        self.commit(
-            self.prepare(
-                category, space or ("energy" if self.corpus._counted else "evidence")
-            )
-        )
+        self._placer: Placer | None = None
 
-    def configure(self, **changes: str) -> None:
-        """Open another category or space."""
-        self.commit(
-            self.prepare(
-                **{"category": self.result.category, "space": self.result.space}
-                | changes
-            )
-        )
+    @property
+    def obstacle(self) -> str:
+        """Why there can be no plane; nothing if there can."""
+        return obstacle_in(self.workspace.shown.relabelled())
 
-    def prepare(self, category: str, space: str) -> Placed:
+    @property
+    def placement(self) -> Placement:
+        """The result, for whatever cannot do without one."""
+        if self.result is None:
+            raise ValueError(self.obstacle)
+        return self.result
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the labels or the open category have changed."""
+        if self.result is None:
+            return not self.obstacle
+        return not self._holds(self._subject(self.workspace.category), self.space)
+
+    def prepare(self, category: str, space: str | None = None) -> Placement | None:
         """Compute a plane without showing it."""
-        corpus, training = self.corpus, self.training
-        category = corpus._category_named(category)
-        if self.result is not None and (category, space) == (
-            self.result.category,
-            self.result.space,
-        ):
-            return self.result  # type: ignore[no-any-return]
-        if self._planes is None or self._planes.space != space:
-            matrix = corpus._matrix if space == "evidence" else corpus._own_counts()
-            self._planes = Planes(
-                space, matrix[training], corpus.indicator[training], corpus._counted
-            )
-        column = corpus.categories.index(category)
-        plane, *trained = self._planes.fit(column, self._generator(category))
-        x, y = plane.place(corpus._matrix)
-        x[training], y[training] = trained
-        positive = np.zeros(len(corpus), dtype=bool)
-        positive[members(corpus.indicator, column)] = True
-        return Placed(
-            category,
-            space,
-            plane,
-            x,
-            y,
-            positive,
-            best_line(x[training], y[training], positive[training]),
-        )
+        if self.obstacle:
+            return None
+        category = self._subject(category)
+        space = space or self.space
+        if self._holds(category, space):
+            return self.result
+        return self._placer_for(space).place(category)
 
-    def commit(self, result: Placed) -> None:
-        """Show a prepared plane, with the line that it last had."""
-        if result is not self.result:
-            with self.hold_trait_notifications():
-                self.result, self.history, self.fold = result, None, None
-                self.line = self.lines.get((result.space, result.category), result.best)
-            self._remember(result, self.line)
+    def commit(self, result: Placement | None, *, asked: bool) -> None:
+        """Show a prepared plane, with the line that the user last gave it."""
+        if result is self.result:
+            return
+        with self.hold_trait_notifications():
+            self.result = result
+            self.history = None
+            self.fold = None
+            if result is not None:
+                self.space = result.space
+                self.line = self._line_of(result.category, result.best)
+
+    def show_space(self, space: str) -> None:
+        """Open the same category in another space."""
+        check_option("space", space, SPACES)
+        self.commit(self.prepare(self.placement.category, space), asked=True)
 
     def place(self, line: Any) -> None:
-        """Move the line."""
-        line = self.lines[self.result.space, self.result.category] = as_line(line)
-        self._remember(self.result, line)
+        """Move the line. It stays there, whatever is decided later."""
+        line = as_line(line)
+        self.lines[self.space, self.placement.category] = line
         self.line = line
 
     def fit(self, method: str) -> None:
         """Fit the line to the training documents."""
-        result: Placed = self.result
-        x, y, positive = result.at(self.training)
-        rng = self._generator(result.category)
-        line, history = fit_line(method, result.space, x, y, positive, rng)
+        result = self.placement
+        x, y, positive = result.at(result.rows("train"))
+        line, history = fit_line(method, self.space, x, y, positive, result.generator())
         with self.hold_trait_notifications():
-            self.history, self.fold = history, None
+            self.history = history
+            self.fold = None
             self.place(line)
 
     def show_part(self, part: str) -> None:
@@ -149,85 +117,86 @@ class CategoryState(traitlets.HasTraits):
 
     def show_fold(self, fold: int | None) -> None:
         """Draw the lines that one fold of the last AR or FAR tried."""
-        if fold is not None and (
-            self.history is None or fold not in range(1, len(self.history.folds) + 1)
-        ):
+        n_folds = 0 if self.history is None else len(self.history.folds)
+        if fold is not None and fold not in range(1, n_folds + 1):
             raise ValueError(
                 'Folds count from 1, and exist after fit("ar") or fit("far").'
             )
-        self.fold = fold
+        self.fold = None if fold is None else int(fold)
 
     def rows(self, part: str | None = None) -> Ints:
         """Return the labelled rows of a part; by default, those shown."""
-        part, is_test = part or self.part, self.corpus._is_test
-        return np.flatnonzero(
-            self.labelled & (part == "all" or is_test == (part == "test"))
-        )
+        return self.placement.rows(part or self.part)
 
     def points(self) -> pd.DataFrame:
         """Return the documents that are shown."""
-        rows, result = self.rows(), self.result
-        columns = {
-            "x": result.x[rows],
-            "y": result.y[rows],
-            "positive": result.positive[rows],
-            "split": np.where(self.corpus._is_test[rows], "test", "train"),
-        }
-        return pd.DataFrame(columns, self.corpus._index[rows])
+        rows = self.rows()
+        x, y, positive = self.placement.at(rows)
+        split = np.where(self.corpus.is_test[rows], "test", "train")
+        columns = {"x": x, "y": y, "positive": positive, "split": split}
+        return pd.DataFrame(columns, self.corpus.id_index[rows])
 
     def scores(self, part: str | None = None) -> Scores:
         """Score the line on a part; by default, on the documents shown."""
-        return _score(self.result, self.line, self.rows(part))
+        return self.placement.score(self.line, part or self.part)
 
-    def f1_of(self, category: str) -> float:
-        """Return a category's F1 for a list; NaN if that would mean fitting SVMs."""
-        key = (self.result.space, category)
-        if key not in self._f1 and key[0] != "evidence":
-            result = self.prepare(category, key[0])
-            self._remember(result, result.best)
-        return self.known_f1(category)
-
-    def known_f1(self, category: str) -> float:
-        """Return a category's F1 if it has been computed, and else NaN."""
-        return self._f1.get((self.result.space, category), np.nan)
+    def f1_of(self, category: str, *, compute: bool) -> float:
+        """Return the F1 of a category's line for a list; NaN if it is not known."""
+        if self.obstacle:
+            return np.nan
+        placer = self._placer_for(self.space)
+        line = self.lines.get((self.space, category))
+        if self._holds(category, self.space):
+            return self.placement.f1(self.line)
+        return placer.f1(category, line, compute=compute)
 
     def lasso(self, polygon: Floats, mode: str) -> None:
         """Select the shown documents inside a polygon."""
         rows = self.rows()
-        caught = inside_polygon(self.result.x[rows], self.result.y[rows], polygon)
-        self.selection.update(self.corpus._ids_at(rows[caught]), mode)
+        x, y, _ = self.placement.at(rows)
+        caught = inside_polygon(x, y, polygon)
+        self.selection.update(self.corpus.ids_at(rows[caught]), mode)
 
     def select_count(self, name: str, part: str | None, mode: str = "replace") -> None:
         """Select the documents behind one of the four counts."""
         check_option("count", name, COUNTS)
         check_option("part", part or self.part, PARTS)
-        rows, result, (positive, accepted) = self.rows(part), self.result, COUNTS[name]
-        wanted = (result.positive == positive) & (
-            self.line.accepts(result.x, result.y) == accepted
-        )
-        self.selection.update(self.corpus._ids_at(rows[wanted[rows]]), mode)
+        rows = self.rows(part)
+        x, y, positive = self.placement.at(rows)
+        is_positive, is_accepted = COUNTS[name]
+        wanted = (positive == is_positive) & (self.line.accepts(x, y) == is_accepted)
+        self.selection.update(self.corpus.ids_at(rows[wanted]), mode)
 
     def pulls(self, row: int) -> Matrix:
         """Return how far each term moves a document across the line."""
-        for_x, for_y, _, _ = self.result.plane.parts(self.corpus._matrix[[row]])
+        for_x, for_y, _, _ = self.placement.plane.parts(self.corpus.matrix[[row]])
         slope = self.line.slope
-        return sparse.csr_matrix(
-            np.sign(slope) * for_x if np.isinf(slope) else slope * for_x - for_y
+        if np.isinf(slope):
+            return sparse.csr_matrix(np.sign(slope) * for_x)
+        return sparse.csr_matrix(slope * for_x - for_y)
+
+    def _subject(self, category: str) -> str:
+        """All documents have no plane, so the last one stays while they are open."""
+        if category != EVERYTHING:
+            return category
+        if self.result is not None and self.workspace.shown.size(self.result.category):
+            return self.result.category
+        return self.workspace.largest()
+
+    def _holds(self, category: str, space: str) -> bool:
+        result = self.result
+        return (
+            result is not None
+            and result.corpus is self.workspace.shown.relabelled()
+            and (result.category, result.space) == (category, space)
         )
 
-    def _generator(self, category: str) -> np.random.Generator:
-        # As in PlaneClassifier, so that one seed gives one line in both.
-        return np.random.default_rng(
-            [self.seed, self.corpus.categories.index(category)]
-        )
+    def _line_of(self, category: str, best: Line) -> Line:
+        return self.lines.get((self.space, category), best)
 
-    def _remember(self, result: Placed, line: Line) -> None:
-        rows = self.rows("test" if self.corpus._is_test.any() else "train")
-        f1 = _score(result, line, rows).f1 if result.positive[rows].any() else np.nan
-        self._f1[result.space, result.category] = f1
-
-
-def _score(result: Placed, line: Line, rows: Ints) -> Scores:
-    return Scores._of(
-        result.positive[rows], line.accepts(result.x[rows], result.y[rows])
-    )
+    def _placer_for(self, space: str) -> Placer:
+        corpus = self.workspace.shown.relabelled()
+        placer = self._placer
+        if placer is None or placer.corpus is not corpus or placer.space != space:
+            placer = self._placer = Placer(corpus, space, self.workspace.seed)
+        return placer

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import traitlets
 
@@ -43,14 +43,16 @@ class Selection(traitlets.HasTraits):
         Selections that were kept under a name. Each has a colour in the plots.
     """
 
-    ids: Any = traitlets.Any(())
-    focus: Any = traitlets.Any(None)
-    groups: Any = traitlets.Any({})
+    # They take any iterable or mapping, which `_check` turns into these types.
+    ids = cast(tuple[Id, ...], traitlets.Any(()))
+    focus = cast(Id | None, traitlets.Any(None))
+    groups = cast(dict[str, tuple[Id, ...]], traitlets.Any({}))
 
     def __init__(self, corpus: Corpus) -> None:
         super().__init__()
         self._numbers: dict[str, int] = {}
-        self.corpus, self.groups = corpus, {}
+        self.corpus = corpus
+        self.groups = {}
         self._memory: dict[str, tuple[Any, Any]] = {}
 
     def __repr__(self) -> str:
@@ -59,7 +61,7 @@ class Selection(traitlets.HasTraits):
     def update(self, ids: Iterable[Id], mode: str = "replace") -> None:
         """Change the selection; `mode` is "replace", "add" or "subtract"."""
         check_option("mode", mode, ("replace", "add", "subtract"))
-        ids = self._known(ids)
+        ids = self.known(ids)
         if mode == "subtract":
             unwanted = set(ids)
             self.ids = tuple(id_ for id_ in self.ids if id_ not in unwanted)
@@ -77,7 +79,8 @@ class Selection(traitlets.HasTraits):
         name = (name or "").strip() or next(n for n in spare if n not in self.groups)
         if self.groups.get(name, self.ids) != self.ids:
             warnings.warn(f"Replaced the group {name!r}.", stacklevel=2)
-        self.groups, self.ids = self.groups | {name: self.ids}, ()
+        self.groups = self.groups | {name: self.ids}
+        self.ids = ()
 
     def forget(self, name: str) -> None:
         """Remove a group."""
@@ -85,11 +88,13 @@ class Selection(traitlets.HasTraits):
         self.groups = {key: ids for key, ids in self.groups.items() if key != name}
 
     @property
-    def _rows(self) -> Ints:
-        return self._remembered("ids", self.corpus._positions)
+    def rows(self) -> Ints:
+        """The positions of the selected documents."""
+        return self._remembered("ids", self.corpus.rows_of)
 
     @property
-    def _kept(self) -> list[Group]:
+    def kept(self) -> list[Group]:
+        """The groups, as the plots need them."""
         return self._remembered("groups", self._numbered)
 
     def _numbered(self, groups: dict[str, tuple[Id, ...]]) -> list[Group]:
@@ -103,7 +108,7 @@ class Selection(traitlets.HasTraits):
             # The latest come last, to win over a name that returns for its number.
             self._numbers.pop(name, None)
             self._numbers[name] = number
-            kept.append(Group(name, self.corpus._positions(ids), number))
+            kept.append(Group(name, self.corpus.rows_of(ids), number))
         return kept
 
     def _remembered(self, name: str, compute: Callable[[Any], T]) -> T:
@@ -113,20 +118,22 @@ class Selection(traitlets.HasTraits):
             self._memory[name] = (value, compute(value))
         return self._memory[name][1]  # type: ignore[no-any-return]
 
-    def _known(self, ids: Iterable[Id] | None) -> tuple[Id, ...]:
-        rows = self.corpus._positions(() if ids is None else ids)
-        return tuple(dict.fromkeys(self.corpus._ids_at(rows)))
+    def known(self, ids: Iterable[Id] | None) -> tuple[Id, ...]:
+        """Return some ids without repeats, and refuse unknown ones."""
+        rows = self.corpus.rows_of(() if ids is None else ids)
+        return tuple(dict.fromkeys(self.corpus.ids_at(rows)))
 
     @traitlets.validate("ids", "focus", "groups")
     def _check(self, proposal: Any) -> Any:
-        name, value = proposal["trait"].name, proposal["value"]
+        name = proposal["trait"].name
+        value = proposal["value"]
         if name == "focus":
-            return None if value is None else self._known([value])[0]
+            return None if value is None else self.known([value])[0]
         if name == "ids":
-            return self._known(value)
+            return self.known(value)
         if not isinstance(value, Mapping):
             raise TypeError("groups must be a dict from names to ids.")
-        return {str(key): self._known(ids) for key, ids in value.items()}
+        return {str(key): self.known(ids) for key, ids in value.items()}
 
     @traitlets.observe("ids")
     def _read_first(self, change: Any) -> None:

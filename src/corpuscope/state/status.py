@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import traitlets
 
@@ -15,8 +14,12 @@ class Status(traitlets.HasTraits):
     """What an explorer is doing, and what went wrong last."""
 
     #: A description and a fraction, which may be None. None when idle.
-    progress: Any = traitlets.Any(None)
+    progress = traitlets.Instance(tuple, allow_none=True)
     error = traitlets.Unicode("")
+    #: What the last gesture did, if it does not show by itself.
+    news = traitlets.Unicode("")
+    #: What to say when there is nothing else.
+    hint = traitlets.Unicode("")
     #: Counts the times that the browser missed a message.
     losses = traitlets.Int(0)
     _pulse: Callable[[], None] | None = None
@@ -43,6 +46,7 @@ class Status(traitlets.HasTraits):
         """
         if afresh:
             self.error = ""
+            self.news = ""
         self._pulse = pulse
         try:
             with self.working():

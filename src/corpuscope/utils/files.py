@@ -1,11 +1,22 @@
 """Writing a file whole or not at all."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+#: What each line of a decisions file calls its format. No write may replace one.
+JOURNAL_FORMAT = "corpuscope-decisions"
+#: Those in use, each with its `path`, since an empty one cannot be told by its lines.
+open_journals: WeakValueDictionary[int, Any] = WeakValueDictionary()
+
+_JOURNAL_LINE = re.compile(rf'"format":\s*"{JOURNAL_FORMAT}"'.encode())
+_SNIFFED_BYTES = 4096
 
 
 def check_folder(path: Path) -> None:
@@ -34,6 +45,11 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` if the block succeeds."""
     path = path.resolve()
     check_folder(path)
+    if _is_journal(path):
+        raise FileExistsError(
+            f"{path} is a decisions file, and replacing it would lose them. Choose "
+            "another name."
+        )
     temporary = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
         yield temporary
@@ -44,3 +60,12 @@ def atomic(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _is_journal(path: Path) -> bool:
+    if any(journal.path == path for journal in open_journals.values()):
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _JOURNAL_LINE.search(file.read(_SNIFFED_BYTES)) is not None

@@ -40,18 +40,21 @@ class Scale(bqplot.LinearScale):  # type: ignore[misc]
         self._home = {"min": low, "max": high}
         super().__init__(min=low, max=high)
 
-    def go_home(self, low: float, high: float) -> None:
-        """Show a new range, and return to it whenever a limit is set to None."""
+    def set_home(self, low: float, high: float, *, go: bool) -> None:
+        """Take the range to return to whenever a limit is set to None."""
         self._home = {"min": low, "max": high}
-        with self.hold_sync():
-            self.min, self.max = low, high
+        if go:
+            with self.hold_sync():
+                self.min = low
+                self.max = high
 
 
 class Frame:
     """A figure with two axes. Limits are listed as left, right, bottom and top."""
 
     def __init__(self, home: Sequence[float], titles: Sequence[str]) -> None:
-        self.home, self._titles = home, titles
+        self.home = home
+        self._titles = titles
         self.scales = {"x": Scale(*home[:2]), "y": Scale(*home[2:])}
         self._axes = [
             bqplot.Axis(
@@ -71,15 +74,19 @@ class Frame:
         y: Any = self.scales["y"]
         return [x.min, x.max, y.min, y.max]
 
-    def show(self, home: Sequence[float], titles: Sequence[str]) -> None:
+    def show(
+        self, home: Sequence[float], titles: Sequence[str], *, keep_zoom: bool
+    ) -> None:
         """Follow the data. The user's own zoom and titles stay until these change."""
         if home != self.home:
-            self.scales["x"].go_home(*home[:2])
-            self.scales["y"].go_home(*home[2:])
+            go = not keep_zoom or self.limits == self.home
+            self.scales["x"].set_home(*home[:2], go=go)
+            self.scales["y"].set_home(*home[2:], go=go)
         if titles != self._titles:
             for axis, title in zip(self._axes, titles, strict=True):
                 axis.label = title
-        self.home, self._titles = home, titles
+        self.home = home
+        self._titles = titles
 
     @property
     def titles(self) -> list[str]:

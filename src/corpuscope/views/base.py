@@ -4,13 +4,16 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import ipywidgets
 import traitlets
 
 from corpuscope.state.status import Status
+from corpuscope.state.workspace import Derived, Workspace
 from corpuscope.views.channel import Channel, Scene, Script, parts_of
+
+Observer: TypeAlias = Callable[[Any], None]
 
 _stale: ContextVar[dict["View", None] | None] = ContextVar("stale", default=None)
 # JupyterLab runs gestures in a thread of their own, beside the cells.
@@ -40,34 +43,49 @@ def _redrawing_once() -> Iterator[None]:
         yield
     finally:
         _stale.reset(token)
-        for view in stale:
-            view._redraw()
+        # Whatever is ready goes first, before the page is told what it may ask for.
+        for view in sorted(stale, key=lambda view: view._is_behind):
+            view._update()
 
 
 class View(ipywidgets.Box):  # type: ignore[misc]
     """A panel: a script, with any other widgets that it needs.
 
     A gesture named "x" in the script calls the method `_on_x`.
+
+    A change to the workspace only leaves a view *behind*. It catches up when its script
+    finds itself on screen and asks, so a hidden tab computes nothing.
     """
 
     #: The script's file in `static/`, and the panel's class in the style sheet.
     _module: ClassVar[str]
     _kind: ClassVar[str]
+    _is_behind = False
 
     def __init__(
         self,
         name: str,
         status: Status,
         *followed: tuple[traitlets.HasTraits | None, str],
+        workspace: Workspace | None = None,
     ) -> None:
         """Draw now, and whenever one of the named traits of a state changes."""
-        self.name, self._status = name, status
+        self.name = name
+        self._status = status
+        self._derived = [state for state, _ in followed if isinstance(state, Derived)]
+        for derived in self._derived:
+            derived.refresh()
         self.scene: Scene = {}
         self.emphasis: Scene = {}
         self.controls: dict[str, Any] = {}
         # A page may render a widget as soon as it exists, so it is born whole.
         self._compose()
-        self._channel = Channel(name=name, scene=self.scene, emphasis=self.emphasis)
+        self._channel = Channel(
+            name=name,
+            scene=self.scene,
+            emphasis=self.emphasis,
+            slow=any(state.is_slow for state in self._derived),
+        )
         self._channel.on_msg(self._receive)
         # The style sheet lays the inner widgets out, so they share one empty layout.
         self._plain = ipywidgets.Layout()
@@ -78,25 +96,50 @@ class View(ipywidgets.Box):  # type: ignore[misc]
         classes = ("cs-view", f"cs-{self._kind}", f"cs-view-{name}", *_NO_MATHEMATICS)
         super().__init__([script, *parts], _dom_classes=classes)
         self._parts = list(parts_of([self, self.controls]))
-        self._followed = [
-            (state, names.split()) for state, names in followed if state is not None
-        ]
-        for state, names in self._followed:
-            state.observe(self._changed, names)
-        status.observe(self._resend, "losses")
+        self._observers: list[tuple[traitlets.HasTraits, Observer, list[str]]] = []
+        for state, names in followed:
+            if state is not None:
+                self._watch(state, names, self._changed)
+        self._watch(status, "losses", self._resend)
+        if workspace is not None:
+            self._put_off(workspace, "revision")
 
     def __repr__(self) -> str:
         return f"<View: {self.name}>"
 
+    def catch_up(self) -> None:
+        """Compute and draw whatever was put off while nobody looked."""
+        if not (self._is_behind or any(state.outdated for state in self._derived)):
+            return
+        with taking_turn(self._status.working()):
+            # If this fails or is interrupted, the page must not ask again and again.
+            self._is_behind = False
+            self._changed()
+            for state in self._derived:
+                state.refresh()
+
+    def pulse(self) -> None:
+        """Tell the page that Python is at work."""
+        self._channel.send({"token": None})
+
     def close(self) -> None:
         """Stop following the state, and release every widget of the panel."""
-        if "_followed" not in self.__dict__:  # It is closed, or was never made.
+        if "_observers" not in self.__dict__:  # It is closed, or was never made.
             return
-        for state, names in self.__dict__.pop("_followed"):
-            state.unobserve(self._changed, names)
-        self._status.unobserve(self._resend, "losses")
+        for holder, observer, names in self.__dict__.pop("_observers"):
+            holder.unobserve(observer, names)
+        self._derived = []
+        self._is_behind = False
         for part in self._parts:
             ipywidgets.Widget.close(part)
+
+    def _put_off(self, state: traitlets.HasTraits, names: str) -> None:
+        """Fall behind whenever one of the named traits changes."""
+        self._watch(state, names, self._fall_behind)
+
+    def _watch(self, state: traitlets.HasTraits, names: str, act: Observer) -> None:
+        state.observe(act, names.split())
+        self._observers.append((state, act, names.split()))
 
     def _describe(self) -> Scene:
         """Return what the script draws."""
@@ -135,28 +178,41 @@ class View(ipywidgets.Box):  # type: ignore[misc]
         self._channel.publish(self.scene, self.emphasis)
         self._refresh()
 
+    def _update(self) -> None:
+        if self._is_behind:
+            self._channel.behind = True
+        else:
+            self._redraw()
+
     def _changed(self, change: object = None) -> None:
         if (stale := _stale.get()) is None:
-            self._redraw()
+            self._update()
         else:
             stale[self] = None
 
-    def _answering(self, afresh: bool = True) -> AbstractContextManager[None]:
-        def pulse() -> None:
-            self._channel.send({"token": None})
+    def _fall_behind(self, change: object) -> None:
+        self._is_behind = True
+        self._changed()
 
-        return taking_turn(self._status.answering(pulse, afresh))
+    def _answering(self, afresh: bool = True) -> AbstractContextManager[None]:
+        return taking_turn(self._status.answering(self.pulse, afresh))
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
-        kind, answer = message["type"], None
+        kind = message["type"]
+        answer = None
         try:
             if kind != "ping":
                 # Merely moving the mouse must not clear an error before it is read.
                 with self._answering(afresh=not message["quiet"]):
                     handler: Callable[..., Any] = getattr(self, f"_on_{kind}")
                     answer = handler(**message["values"])
+                    if not message["quiet"]:
+                        self.catch_up()
         finally:
-            self._channel.send({"token": message["token"], "answer": answer})
+            self._channel.answer(message["token"], answer)
+
+    def _on_catch_up(self) -> None:
+        self.catch_up()
 
     def _on_resend(self) -> None:
         """Have every view send all again, since a message did not reach the browser."""

@@ -11,6 +11,7 @@ import pandas as pd
 
 from corpuscope.figures import search as static
 from corpuscope.figures.style import INK, PALETTE, STATISTIC_TITLES, Key
+from corpuscope.search.results import arrivals
 from corpuscope.search.streams import COMMON, MOST_BUNCHES
 from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
@@ -46,6 +47,7 @@ class BundleView(ForwardPlot):
     ) -> None:
         #: Whether all steps are shown, and not only those where bunches differ.
         self._whole = whole
+        state.refresh()
         self._seen = state.result, state.step
         followed = (state, "runs statistic since"), (state.selection, "groups")
         super().__init__("bundle", state, status, *followed)
@@ -63,9 +65,10 @@ class BundleView(ForwardPlot):
 
     def _describe(self) -> Scene:
         state = self._state
-        if (bundle := state.result.bundle) is None:
+        if (streams := state.result.streams) is None:
             return {"guide": state.result.obstacle}
-        streams, values = state.result.streams, self._values()
+        bundle = streams.bundle
+        values = self._values()
         self._likeness = Likeness(streams, state.result.rows)
         # A run is sent only up to the step where it joins another.
         lengths = np.zeros(len(bundle), dtype=int)
@@ -92,7 +95,7 @@ class BundleView(ForwardPlot):
     ) -> list[float] | None:
         """Return the limits of the steps where bunches differ; None for all steps."""
         steps = self._state.bundle.steps
-        parted = self._state.result.streams.parted_until
+        parted = self._state.streams.parted_until
         end = parted + _OVERRUN * (parted - steps[0])
         n_steps = int(np.searchsorted(steps, end)) + 1
         if n_steps < _FEWEST_STEPS or end > _MOSTLY_ALL * steps[-1]:
@@ -106,7 +109,8 @@ class BundleView(ForwardPlot):
         return super()._home() if self._whole or opening is None else list(opening)
 
     def _compose(self) -> None:
-        state, (result, step) = self._state, self._seen
+        state = self._state
+        result, step = self._seen
         opening = self.scene.get("opening")
         if state.result is not result:
             self._whole = False
@@ -118,11 +122,13 @@ class BundleView(ForwardPlot):
 
     def _emphasise(self) -> Scene:
         state = self._state
-        if (bundle := state.result.bundle) is None:
+        if (streams := state.result.streams) is None:
             return {"title": "Searches"}
-        streams, search = state.result.streams, state.shown.search
-        matches = self._likeness.groups_at(state.step, state.selection._kept)
-        colours, pieces = colours_of(matches), streams.at(state.step)
+        bundle = streams.bundle
+        search = state.traces.search
+        matches = self._likeness.groups_at(state.step, state.selection.kept)
+        colours = colours_of(matches)
+        pieces = streams.at(state.step)
         names = {stream: group.name for stream, group in enumerate(matches) if group}
         bunches = [
             {
@@ -144,19 +150,20 @@ class BundleView(ForwardPlot):
             "bunches": bunches,
             "picked": binary(picked, "i4"),
             "pickedWidths": binary(static.widths(picked, len(bundle)), "f4"),
-            "own": [binary(v, "f4") for v in own] if state.shown.run is None else None,
+            "own": [binary(v, "f4") for v in own] if state.traces.run is None else None,
         }
 
     def _legend(self) -> list[Key]:
-        state, grey = self._state, PALETTE["rest"]
-        streams = state.result.streams.stream
+        state = self._state
+        grey = PALETTE["rest"]
+        streams = state.streams.stream
         entries = (
             ((streams >= MOST_BUNCHES).any(), Key("few runs", grey, "—")),
             ((streams == COMMON).any(), Key("all runs", grey, "▬")),
             (True, Key("1–99% of runs", f"{grey}55", "■")),
             (state.runs, Key(f"{len(state.runs)} picked", PALETTE["selected"], "▬")),
             (self._envelopes() is not None, Key("envelopes", INK, "╌")),
-            (state.shown.run is None, Key("your search", INK, "—")),
+            (state.traces.run is None, Key("your search", INK, "—")),
         )
         return [key for wanted, key in entries if wanted]
 
@@ -175,7 +182,7 @@ class BundleView(ForwardPlot):
         return " ".join(parts)
 
     def _listed(self, rows: Ints) -> str:
-        named = self._state.result.documents._ids_at(rows[:_MOST_NAMED])
+        named = self._state.result.documents.ids_at(rows[:_MOST_NAMED])
         more = f" and {len(rows) - len(named):,} more" if len(rows) > len(named) else ""
         return ", ".join(map(str, named)) + more
 
@@ -219,14 +226,16 @@ class BundleView(ForwardPlot):
         return f"{super()._heading()}, with the bunches at m = {self._state.step:,}"
 
     def _draw(self, ax: Axes, sketch: bool) -> None:
-        state, values = self._state, self._values()
-        streams, search = state.result.streams, state.shown.search
+        state = self._state
+        values = self._values()
+        streams = state.streams
+        search = state.traces.search
         static.draw_band(ax, state.bundle, state.statistic)
         static.draw_streams(ax, streams, values, self.emphasis["colours"])
         static.draw_picked(ax, streams, values, state.runs)
         if (envelopes := self._envelopes()) is not None:
             static.draw_envelopes(ax, envelopes)
-        if state.shown.run is None:
+        if state.traces.run is None:
             own = getattr(search, state.statistic)
             ax.plot(search.steps, own, color="black", lw=1.2, label="your search")
         static.draw_cursor(ax, state.step)
@@ -250,7 +259,7 @@ class BundleView(ForwardPlot):
         )
 
     def _on_hover(self, run: int, step: int) -> str:
-        entered, _ = self._state.bundle.search(run)._arrivals(step)
+        entered, _ = arrivals(self._state.bundle.search(run), step)
         who = f"\nEnters here: {self._name_of(entered[0])}" if len(entered) else ""
         size = count(len(self._bunch(run, step)), "run")
         return f"A bunch of {size} at m = {step:,}{who}"

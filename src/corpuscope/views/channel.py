@@ -18,7 +18,7 @@ import traitlets
 Scene: TypeAlias = dict[str, Any]
 
 # A later sheet overrules an earlier one.
-_SHEETS = ("panel.css", "toolbar.css", "plot.css", "list.css", "layout.css")
+_SHEETS = ("panel.css", "toolbar.css", "plot.css", "list.css", "desk.css", "layout.css")
 _IMPORT = re.compile(r'from "\./(\w+\.js)";$', re.MULTILINE)
 
 
@@ -45,17 +45,29 @@ class Channel(ipywidgets.Widget):  # type: ignore[misc]
     """What a panel shows. Gestures and their answers are its messages."""
 
     name = traitlets.Unicode().tag(sync=True)
-    scene: Any = traitlets.Dict().tag(sync=True)
-    emphasis: Any = traitlets.Dict().tag(sync=True)
+    scene = traitlets.Dict().tag(sync=True)
+    emphasis = traitlets.Dict().tag(sync=True)
     #: Counts changes, since some front ends see none in a trait's binary parts.
     revision = traitlets.Int().tag(sync=True)
+    #: Whether the scene is outdated, and whether a new one may take seconds.
+    behind = traitlets.Bool().tag(sync=True)
+    slow = traitlets.Bool().tag(sync=True)
 
     def publish(self, scene: Scene, emphasis: Scene) -> None:
         """Send whichever part has changed, in one message."""
-        if (scene, emphasis) != (self.scene, self.emphasis):
-            with self.hold_sync():
-                self.scene, self.emphasis = scene, emphasis
+        with self.hold_sync():
+            self.behind = False
+            if (scene, emphasis) != (self.scene, self.emphasis):
+                self.scene = scene
+                self.emphasis = emphasis
                 self.revision += 1
+
+    def answer(self, token: str, answer: object) -> None:
+        """End a gesture. Bytes travel beside the message, since JSON has none."""
+        if isinstance(answer, bytes):
+            self.send({"token": token}, [answer])
+        else:
+            self.send({"token": token, "answer": answer})
 
 
 class Script(anywidget.AnyWidget):
@@ -64,8 +76,8 @@ class Script(anywidget.AnyWidget):
     _esm = _source("loader.js")
     module = traitlets.Unicode().tag(sync=True)
     sheet = traitlets.Unicode("".join(map(_source, _SHEETS))).tag(sync=True)
-    sources: Any = traitlets.Dict().tag(sync=True)
-    models: Any = traitlets.Dict().tag(sync=True, **ipywidgets.widget_serialization)
+    sources = traitlets.Dict().tag(sync=True)
+    models = traitlets.Dict().tag(sync=True, **ipywidgets.widget_serialization)
 
     def __init__(self, module: str, **traits: Any) -> None:
         sources = _with_imports(module, "revive.js")

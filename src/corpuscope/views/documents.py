@@ -1,20 +1,23 @@
 """The list of selected documents."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from corpuscope.corpus.passages import matching
 from corpuscope.corpus.terms import strongest
-from corpuscope.review.explain import matching
+from corpuscope.review.wording import spelled
 from corpuscope.state.category import CategoryState
-from corpuscope.state.review import ReviewState
 from corpuscope.state.search import SearchState
-from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
-from corpuscope.utils.matrices import row_sum, unit_rows
-from corpuscope.utils.typing import Id, Ints
+from corpuscope.state.workspace import Workspace
+from corpuscope.utils.matrices import row_sum
+from corpuscope.utils.typing import Floats, Id, Ints
 from corpuscope.views.channel import Scene
 from corpuscope.views.table import TableView
+
+_MOST_WORDS = 8  # They fit under the list.
 
 
 class DocumentsView(TableView):
@@ -25,67 +28,54 @@ class DocumentsView(TableView):
 
     def __init__(
         self,
-        selection: Selection,
+        workspace: Workspace,
         status: Status,
         search: SearchState | None = None,
         plane: CategoryState | None = None,
-        review: ReviewState | None = None,
     ) -> None:
-        self._selection, self._corpus = selection, selection.corpus
-        self._search, self._plane, self._review = search, plane, review
-        self._listed: tuple[object, ...] = ()
+        self._workspace = workspace
+        self._selection = workspace.selection
+        self._corpus = workspace.corpus
+        self._search = search
+        self._plane = plane
+        #: The selection that was last listed, and where its documents came from.
+        self._listed: tuple[tuple[Id, ...] | None, object] = (None, None)
         #: The selection that clicks in the list made, and the rows listed then.
         self._clicked: tuple[tuple[Id, ...], Ints] | None = None
         self._matches: object = None
-        if self._corpus._counted:
-            self._units = unit_rows(self._corpus.vectors())
-            self._total = row_sum(self._units)
         followed = (
-            (selection, "ids focus"),
-            (search, "result shown"),
+            (self._selection, "ids focus"),
             (plane, "result line part"),
-            (review, "revision"),
+            (search, "result shown"),
         )
-        super().__init__("documents", status, *followed)
+        super().__init__("documents", status, *followed, workspace=workspace)
 
     def _scope(self) -> Ints:
         """Return the documents that the plots show."""
-        if self._plane is None:
-            return (
-                np.arange(len(self._corpus))
-                if self._search is None
-                else self._search.result.rows
-            )
-        return (
-            np.arange(len(self._corpus))
-            if self._plane.part == "all"
-            else self._plane.rows()
-        )
+        plane = self._plane
+        if plane and plane.result and plane.part != "all":
+            return plane.rows()
+        if self._search and not plane:
+            return self._search.result.rows
+        return np.arange(len(self._corpus))
 
     def _keys(self) -> Ints:
         if self._clicked is not None:
             return self._clicked[1]
         if self._selection.ids or self._query:
-            return self._selection._rows
+            return self._selection.rows
         return self._scope() if self._search is None else self._search.result.rows
 
     def _describe(self) -> Scene:
-        ids, result = self._selection.ids, self._search and self._search.result
-        source = result, self._plane and self._plane.part
-        if (ids, source) != self._listed:
-            clicked = self._clicked and self._clicked[0] == ids
-            if not (clicked and source == self._listed[1]):
-                self._clicked, self._page = None, 0
-                self._query = self._query if ids == self._matches else ""
-            self._listed, self._terms = (ids, source), self._distinctive()
-            self._mixed = self._labels_differ()
-        decided = self._review and len(self._review.decisions)
+        self._follow_selection()
         columns = {"id": "name", "title": "main"}
-        columns |= {"labels": "minor"} if self._mixed or decided else {}
-        columns |= {"enters": "short"} if self._search else {}
-        columns |= (
-            {"margin": "minor" if self._search else "short"} if self._plane else {}
-        )
+        if self._mixed or self._workspace.ledger.outcomes:
+            columns["labels"] = "minor"
+        if self._search:
+            columns["enters"] = "short"
+        if self._plane and self._plane.result:
+            columns["margin"] = "minor" if self._search else "short"
+        ids = self._selection.ids
         hint = "Click a row to select and read it. Shift adds, Alt subtracts."
         return self._listing(
             columns,
@@ -95,68 +85,82 @@ class DocumentsView(TableView):
             note=self._terms or hint,
         )
 
+    def _follow_selection(self) -> None:
+        """Begin a new list, unless clicks in this one made the selection."""
+        ids = self._selection.ids
+        category = self._search and self._search.result.category
+        source = category, self._plane and self._plane.part
+        if (ids, source) == self._listed:
+            return
+        was_clicked = self._clicked and self._clicked[0] == ids
+        if not (was_clicked and source == self._listed[1]):
+            self._clicked = None
+            self._page = 0
+            self._query = self._query if ids == self._matches else ""
+        self._listed = ids, source
+        self._terms = self._distinctive()
+        self._mixed = self._labels_differ()
+
     def _labels_differ(self) -> bool:
         """Tell whether a column of labels would say more than the category's name."""
         if not self._corpus.categories:
             return False
         if self._search is None:
             return True
-        labels, own = self._corpus.labels, (self._search.result.settings.category,)
-        return any(labels[row] != own for row in self._keys())
+        own = (self._search.result.category,)
+        return any(self._corpus.labels[row] != own for row in self._keys())
 
     def _distinctive(self) -> str:
         """Name the words that set the selection apart from the documents around it."""
-        rows, corpus = self._selection._rows, self._corpus
-        if not corpus._counted or not len(rows):
+        corpus = self._corpus
+        rows = self._selection.rows
+        if not corpus.counted or not len(rows):
             return ""
-        inside, size, total = row_sum(self._units[rows]), len(corpus), self._total
-        if (
-            self._search
-            and len(rows) < len(own := self._search.result.rows)
-            and np.isin(rows, own).all()
-        ):
-            size, total = len(own), row_sum(self._units[own])
-        words = corpus._words(
-            strongest(
-                inside / len(rows) - (total - inside) / max(size - len(rows), 1), 8
-            )
-        )
+        own = self._search.result.rows if self._search else rows
+        if len(rows) < len(own) and np.isin(rows, own).all():
+            n_around = len(own)
+            total = row_sum(corpus.units[own])
+        else:
+            n_around = len(corpus)
+            total = self._total
+        inside = row_sum(corpus.units[rows])
+        contrast = inside / len(rows) - (total - inside) / max(n_around - len(rows), 1)
+        words = corpus.words(strongest(contrast, _MOST_WORDS))
         return f"Set apart by: {', '.join(words)}" if words else ""
+
+    @cached_property
+    def _total(self) -> Floats:
+        return row_sum(self._corpus.units)
 
     def _values(self, column: str, keys: Ints) -> Any:
         corpus = self._corpus
         if column == "margin" and self._plane:
-            return self._plane.line.margin(
-                self._plane.result.x[keys], self._plane.result.y[keys]
-            )
+            x, y, _ = self._plane.placement.at(keys)
+            return self._plane.line.margin(x, y)
         if column == "enters" and self._search:
             steps = np.zeros(len(corpus), dtype=int)
             if self._search.shown is not None:
                 steps[self._search.result.rows] = self._search.shown.search.entry_step
             return [step or None for step in steps[keys].tolist()]
         if column == "labels":
-            decided = self._review.decisions._current() if self._review else {}
-            labels = (decided.get(corpus.ids[row], corpus.labels[row]) for row in keys)
-            return ["(dropped)" if own is None else ", ".join(own) for own in labels]
-        return (
-            corpus._ids_at(keys)
-            if column == "id"
-            else [corpus._heading(row) for row in keys]
-        )
+            return [spelled(self._workspace.shown.outcome(row)) for row in keys]
+        if column == "id":
+            return corpus.ids_at(keys)
+        return [corpus.heading(row) for row in keys]
 
     def _state_of(self, key: int) -> str:
-        id_ = self._corpus.ids[key]
         states = {
-            "cs-open": id_ == self._selection.focus,
-            "cs-selected": key in self._selection._rows,
-            "cs-done": self._review and id_ in self._review.decisions._outcome,
+            "cs-open": self._corpus.ids[key] == self._selection.focus,
+            "cs-selected": key in self._selection.rows,
+            "cs-done": key in self._workspace.ledger.outcomes,
         }
         return " ".join(name for name, holds in states.items() if holds)
 
     def _on_open(self, key: int, mode: str, twice: bool) -> None:
-        selection, id_ = self._selection, self._corpus.ids[key]
+        selection = self._selection
+        id_ = self._corpus.ids[key]
         # Reading the selected documents one by one must not undo their selection.
-        if mode != "replace" or twice or key not in selection._rows:
+        if mode != "replace" or twice or key not in selection.rows:
             rows = self._keys()
             selection.update([id_], mode)
             self._clicked = selection.ids, rows
@@ -164,9 +168,9 @@ class DocumentsView(TableView):
             selection.focus = id_
 
     def _on_search(self, query: str) -> None:
-        rows: Any = (
-            matching(self._corpus, query, self._scope()) if query.strip() else []
-        )
+        found: tuple[Id, ...] = ()
+        if query.strip():
+            found = self._corpus.ids_at(matching(self._corpus, query, self._scope()))
         self._clicked = None
-        self._matches = self._selection.ids = self._corpus._ids_at(rows)
+        self._matches = self._selection.ids = found
         super()._on_search(query.strip() and query)

@@ -19,7 +19,8 @@ class ForwardPlot(Plot):
         self, name: str, state: SearchState, status: Status, *followed: Any
     ) -> None:
         self._state = state
-        super().__init__(name, status, (state, "result shown step"), *followed)
+        followed = ((state, "result shown step"), *followed)
+        super().__init__(name, status, *followed, workspace=state.workspace)
 
     def _axes(self, values: Floats, title: str) -> Scene:
         bundle = self._state.bundle
@@ -30,7 +31,7 @@ class ForwardPlot(Plot):
 
     def _name_of(self, row: int) -> str:
         documents = self._state.result.documents
-        return f"{documents.ids[row]}: {documents._heading(row)}".removesuffix(": ")
+        return f"{documents.ids[row]}: {documents.heading(row)}".removesuffix(": ")
 
     def _on_step(self, step: int) -> None:
         self._state.move(self._state.nearest_step(step))

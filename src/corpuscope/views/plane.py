@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # The bits of a point's flags and of its layer, as cloud.js reads them.
-_POSITIVE, _TEST = 1, 2
+_POSITIVE = 1
+_TEST = 2
 _SELECTED = 128
 _MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
 
@@ -44,18 +45,24 @@ class PlaneView(Plot):
             status,
             (state, "result part line history fold region"),
             (state.selection, "ids groups"),
+            workspace=state.workspace,
         )
 
     def _sources(self) -> tuple[object, ...]:
         return self._state.result, self._state.part
 
+    def _subject(self) -> object:
+        result = self._state.result
+        return result and (result.category, result.space, self._state.part)
+
     def _describe(self) -> Scene:
-        result, rows = self._state.result, self._state.rows()
-        if not len(rows):
+        if (result := self._state.result) is None:
+            return {"guide": self._state.obstacle}
+        if not len(rows := self._state.rows()):
             return {
                 "guide": "This corpus has no labelled test documents. Show the others."
             }
-        is_test = self._state.corpus._is_test[rows]
+        is_test = self._state.corpus.is_test[rows]
         return {
             "extent": padded(result.x[rows]) + padded(result.y[rows]),
             "titles": AXIS_TITLES[result.space],
@@ -70,9 +77,14 @@ class PlaneView(Plot):
         }
 
     def _emphasise(self) -> Scene:
-        state, coloured, tried = self._state, self._colouring(), self._tried()
-        left_out = np.count_nonzero(~state.labelled)
-        unlabelled = f", and {left_out:,} unlabelled not shown" if left_out else ""
+        state = self._state
+        if state.result is None:
+            return {"title": "Category space"}
+        coloured = self._colouring()
+        tried = self._tried()
+        dropped = state.workspace.shown.dropped
+        n_left_out = np.count_nonzero(~state.result.corpus.is_labelled & ~dropped)
+        unlabelled = f", and {n_left_out:,} unlabelled not shown" if n_left_out else ""
         return {
             "title": f"{len(coloured.layers):,} documents{unlabelled}",
             # JSON has no infinity.
@@ -86,11 +98,13 @@ class PlaneView(Plot):
         }
 
     def _colouring(self) -> Colouring:
-        state, rows = self._state, self._state.rows()
-        return colouring(state.selection, rows, state.result.positive[rows])
+        state = self._state
+        rows = state.rows()
+        return colouring(state.selection, rows, state.placement.positive[rows])
 
     def _legend(self, coloured: Colouring, tried: list[Line]) -> list[Key]:
-        state, category = self._state, self._state.result.category
+        state = self._state
+        category = state.placement.category
         own = Key(category, PALETTE["category"], "●")
         if coloured.keys and not (coloured.layers == 1).any():
             own = Key(f"{category}, in its groups' colours", INK, "●")
@@ -113,7 +127,7 @@ class PlaneView(Plot):
     def _tried(self) -> list[Line]:
         """Return the lines of the fold that is shown."""
         state = self._state
-        if state.fold is None:
+        if state.history is None or state.fold is None:
             return []
         fold = state.history.folds[state.fold - 1]
         return [
@@ -123,11 +137,12 @@ class PlaneView(Plot):
 
     def _region(self) -> list[Line] | None:
         """Return the edges of the angular region, if it is shown."""
-        state, line = self._state, self._state.line
+        state = self._state
+        line = state.line
         if not state.region:
             return None
         vertex = 0.0 if np.isinf(line.slope) else line.intercept
-        x, y, positive = state.result.at(state.training)
+        x, y, positive = state.placement.at(state.rows("train"))
         return region_of(x, y, positive, vertex)
 
     def _heading(self) -> str:
@@ -135,10 +150,12 @@ class PlaneView(Plot):
         return f"{super()._heading()}. F1: {', '.join(scores)}"
 
     def _draw(self, ax: Axes, sketch: bool) -> None:
-        state, coloured = self._state, self._colouring()
-        x, y, positive = state.result.at(state.rows())
+        state = self._state
+        coloured = self._colouring()
+        x, y, positive = state.placement.at(state.rows())
         wrong = state.line.accepts(x, y) != positive
-        layers, selected = coloured.layers, coloured.selected
+        layers = coloured.layers
+        selected = coloured.selected
         if _ringed(coloured):
             static.draw_rings(ax, x[selected], y[selected])
         else:
@@ -165,14 +182,15 @@ class PlaneView(Plot):
     def _on_click(self, mode: str, point: int | None = None) -> None:
         state = self._state
         state.selection.update(
-            state.corpus._ids_at([] if point is None else state.rows()[[point]]), mode
+            state.corpus.ids_at([] if point is None else state.rows()[[point]]), mode
         )
 
     def _on_hover(self, point: int) -> str:
-        corpus, row = self._state.corpus, self._state.rows()[point]
+        corpus = self._state.placement.corpus
+        row = self._state.rows()[point]
         return (
             f"{corpus.ids[row]}: "
-            f"{corpus._heading(row)}\n{', '.join(corpus.labels[row])} "
+            f"{corpus.heading(row)}\n{', '.join(corpus.labels[row])} "
             f"({corpus.split[row]})"
         )
 

@@ -44,6 +44,7 @@ class Plot(View):
     _kind = "plot"
     _tools: ClassVar[tuple[str, ...]] = ("box", "pan")
     _drawn: tuple[Any, ...] | None = None
+    _framed: object = None
 
     @property
     def bqplot(self) -> bqplot.Figure:
@@ -90,6 +91,10 @@ class Plot(View):
     def _draw(self, ax: Axes, sketch: bool) -> None:
         """Draw the data with matplotlib."""
         raise NotImplementedError
+
+    def _subject(self) -> object:
+        """Return what must stay the same for a zoom to outlast new data, if it may."""
+        return None
 
     def _home(self) -> list[float]:
         """Return the limits that the plot opens with."""
@@ -138,7 +143,10 @@ class Plot(View):
         return [self._row([*controls, reset], "cs-tools"), self._frame.figure]
 
     def _refresh(self) -> None:
-        self._frame.show(self.emphasis["home"], self._titles())
+        subject = self._subject()
+        is_same = subject is not None and subject == self._framed
+        self._frame.show(self.emphasis["home"], self._titles(), keep_zoom=is_same)
+        self._framed = subject
 
     def _companions(self) -> dict[str, Any]:
         return {"figure": self._frame.figure} | self._frame.scales | self.controls
@@ -147,6 +155,7 @@ class Plot(View):
         return tuple(self.scene.get("titles", ("", "")))
 
     def _paint(self, ax: Axes, sketch: bool) -> None:
+        self.catch_up()
         if "guide" in self.scene:
             ax.set_axis_off()
             ax.text(0.5, 0.5, self.scene["guide"], ha="center", wrap=True)
@@ -184,14 +193,15 @@ def colouring(selection: Selection, rows: Ints, inside: Bools) -> Colouring:
     layers[rows] = inside
     shown = np.zeros(len(layers), dtype=bool)
     shown[rows] = True
-    colours, keys = list(BASE_COLOURS), []
-    for group in selection._kept[:_MOST_GROUPS]:
+    colours = list(BASE_COLOURS)
+    keys = []
+    for group in selection.kept[:_MOST_GROUPS]:
         if shown[group.rows].any():
             layers[group.rows] = len(colours)
             colours.append(group_colour(group.number))
             keys.append(Key(group.name, colours[-1], "■"))
     selected = np.zeros(len(layers), dtype=bool)
-    selected[selection._rows] = True
+    selected[selection.rows] = True
     return Colouring(
         layers[rows], selected[rows], [*colours, PALETTE["selected"]], keys
     )

@@ -1,10 +1,9 @@
-"""The audit's findings as a list to work through."""
+"""The suspects as a list to work through."""
 
 from typing import Any
 
-import numpy as np
-
-from corpuscope.state.review import ReviewState
+from corpuscope.review.wording import verdict
+from corpuscope.state.desk import DeskState, Seat
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Ints
 from corpuscope.views.channel import Scene
@@ -12,51 +11,54 @@ from corpuscope.views.table import TableView
 
 
 class QueueView(TableView):
-    """The findings, worst first. A click opens one in the plots and the reader."""
+    """The suspects that pass the filter, in the order in which the keys go."""
 
-    def __init__(self, review: ReviewState, status: Status) -> None:
-        self._review = review
-        super().__init__("queue", status, (review, "report position revision"))
+    _is_sortable = False
+
+    def __init__(self, desk: DeskState, status: Status) -> None:
+        self._desk = desk
+        self._followed_seat: Seat | None = None
+        super().__init__("queue", status, workspace=desk.workspace)
+        self._put_off(desk, "seat listing query")
 
     def _keys(self) -> Ints:
-        wanted, report = self._query.strip().casefold(), self._review.report
-        findings = () if report is None else report._findings
-        return np.flatnonzero(
-            [
-                not wanted or wanted in f"{f.kind}\n{f.label}".casefold()
-                for f in findings
-            ]
-        )
+        return self._desk.listed()
 
     def _describe(self) -> Scene:
-        self._decided = self._review.decisions._current()
-        guide = (
-            "Run the audit to list the suspects, worst first."
-            if self._review.report is None
-            else "No findings."
-        )
-        columns = {
-            "id": "main",
-            "kind": "name",
-            "label": "name",
-            "suggested": "name",
-            "score": "minor",
-        }
+        desk = self._desk
+        if desk.seat and desk.seat != self._followed_seat:
+            self._sought = desk.seat.position
+        self._followed_seat = desk.seat
+        if desk.query.strip() != self._query.strip():
+            self._query = desk.query
         return self._listing(
-            columns, title="Suspects", hint="Kind or label", guide=guide
+            {"text": "main", "label": "name", "decision": "name"},
+            title="",
+            hint="Label, kind or words",
+            guide="No suspect passes the filter.",
         )
 
     def _values(self, column: str, keys: Ints) -> Any:
-        return (
-            self._review.report.issues[column].iloc[keys].tolist() if len(keys) else []
-        )
+        workspace = self._desk.workspace
+        corpus = workspace.corpus
+        rows = self._desk.queue.rows[keys].tolist()
+        if column == "text":
+            return [corpus.heading(row) or f"({corpus.ids[row]})" for row in rows]
+        if column == "label":
+            return [", ".join(corpus.labels[row]) for row in rows]
+        return [verdict(workspace.ledger, row) for row in rows]
 
     def _state_of(self, key: int) -> str:
-        done = (
-            self._review.corpus.ids[self._review.report._findings[key].row]
-            in self._decided
-        )
-        return "cs-open" * bool(key == self._review.position) + " cs-done" * done
+        desk = self._desk
+        states = {
+            "cs-open": desk.seat and desk.seat.position == key,
+            "cs-done": desk.workspace.ledger.standing[desk.queue.rows[key]],
+        }
+        return " ".join(name for name, holds in states.items() if holds)
 
     def _on_open(self, key: int, **_: object) -> None:
-        self._review.open(key)
+        self._desk.open(Seat(key))
+
+    def _on_search(self, query: str) -> None:
+        self._desk.narrow(self._desk.listing, query)
+        super()._on_search(query)

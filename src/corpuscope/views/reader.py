@@ -1,14 +1,16 @@
 """The text of one document."""
 
+from corpuscope.corpus.passages import count_pages, page_of, tinted
 from corpuscope.figures.style import PALETTE
-from corpuscope.review.explain import PAGE, page_of, tinted
+from corpuscope.review import wording
 from corpuscope.state.category import CategoryState
-from corpuscope.state.review import ReviewState
 from corpuscope.state.search import SearchState
-from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
+from corpuscope.state.workspace import Workspace
 from corpuscope.views.base import View
 from corpuscope.views.channel import Scene
+
+NO_TEXT = "(This document has no text.)"
 
 
 class ReaderView(View):
@@ -19,43 +21,37 @@ class ReaderView(View):
 
     def __init__(
         self,
-        selection: Selection,
+        workspace: Workspace,
         status: Status,
         search: SearchState | None = None,
         plane: CategoryState | None = None,
-        review: ReviewState | None = None,
     ) -> None:
-        self._selection, self._search, self._plane, self._review = (
-            selection,
-            search,
-            plane,
-            review,
-        )
-        self._open, self._page = selection.focus, 0
+        """Take the tints from the plane, or from the search where there is none."""
+        self._workspace = workspace
+        self._search = search
+        self._plane = plane
+        self._open = workspace.selection.focus
+        self._page = 0
         followed = (
-            (selection, "focus"),
+            (workspace.selection, "focus"),
             (search, "result"),
             (plane, "result line"),
-            (review, "revision position"),
         )
-        super().__init__("reader", status, *followed)
+        super().__init__("reader", status, *followed, workspace=workspace)
 
     def _describe(self) -> Scene:
-        corpus, id_ = self._selection.corpus, self._selection.focus
-        if id_ is None:
-            return {
-                "guide": "Click a document in a plot or in the list to read it here."
-            }
-        row = corpus._row_of[id_]
-        pages = max(1, -(-len(corpus.texts[row]) // PAGE))
-        self._open, self._page = (
-            id_,
-            min(max(self._page, 0), pages - 1) if id_ == self._open else 0,
-        )
+        corpus = self._workspace.corpus
+        if (id_ := self._workspace.selection.focus) is None:
+            guide = "Click a document in a plot or in the list to read it here."
+            return {"guide": guide}
+        row = corpus.row_of[id_]
+        pages = count_pages(corpus.texts[row])
+        self._page = min(max(self._page, 0), pages - 1) if id_ == self._open else 0
+        self._open = id_
         pulls, key = self._pulls(row)
-        text = page_of(corpus.texts[row], self._page) or "(This document has no text.)"
+        text = page_of(corpus.texts[row], self._page) or NO_TEXT
         return {
-            "title": f"{id_}: {corpus._heading(row)}".removesuffix(": "),
+            "title": f"{id_}: {corpus.heading(row)}".removesuffix(": "),
             "facts": self._facts(row),
             "pieces": tinted(corpus, text, pulls),
             "key": key if pulls and corpus.preprocessor else None,
@@ -65,45 +61,24 @@ class ReaderView(View):
         }
 
     def _facts(self, row: int) -> str:
-        corpus, review = self._selection.corpus, self._review
-        facts = (
-            f"Labels: {', '.join(corpus.labels[row]) or 'none'}"
-            if corpus.categories
-            else ""
-        )
-        if review and (id_ := corpus.ids[row]) in (
-            decided := review.decisions._current()
-        ):
-            new = decided[id_]
-            facts += " → " + (
-                "dropped"
-                if new is None
-                else "kept"
-                if new == corpus.labels[row]
-                else ", ".join(new) or "none"
-            )
-        if corpus._is_test[row] and facts:
-            facts += " (test document)"
-        finding = review and review.finding
-        return (
-            f"{finding.kind.capitalize()}. {finding.reason}\n{facts}"
-            if finding and finding.row == row
-            else facts
-        )
+        corpus = self._workspace.corpus
+        verdict = wording.verdict(self._workspace.ledger, row)
+        if not (corpus.categories or verdict):
+            return ""
+        facts = f"Labels: {', '.join(corpus.labels[row]) or 'none'}"
+        if verdict:
+            facts += f" → {verdict.removeprefix('→ ')}"
+        return f"{facts} (test document)" if corpus.is_test[row] else facts
 
     def _pulls(self, row: int) -> tuple[dict[int, float], tuple[str, str] | None]:
-        if not self._selection.corpus._counted:
+        if not self._workspace.corpus.counted:
             return {}, None
-        if self._plane:
-            pulls, key = (
-                self._plane.pulls(row),
-                (f"toward {self._plane.result.category}", "away from it"),
-            )
+        if self._plane and self._plane.result:
+            pulls = self._plane.pulls(row)
+            key = f"toward {self._plane.result.category}", "away from it"
         elif self._search:
-            pulls, key = (
-                self._search.pulls(row),
-                ("usual among these documents", "unusual"),
-            )
+            pulls = self._search.pulls(row)
+            key = "usual among these documents", "unusual"
         else:
             return {}, None
         return dict(zip(pulls.indices.tolist(), pulls.data.tolist(), strict=True)), key

@@ -26,12 +26,16 @@ class SurfaceView(Plot):
     _tools = ()
 
     def __init__(self, state: CategoryState, status: Status) -> None:
-        self._state, self._centre = state, state.result.best
-        super().__init__("surface", status, (state, "result line"))
+        self._state = state
+        self._centre = state.line
+        followed = (state, "result line")
+        super().__init__("surface", status, followed, workspace=state.workspace)
 
     def _sources(self) -> tuple[object, ...]:
-        result, line = self._state.result, self._state.line
-        x, y, _ = result.at(self._state.training)
+        if (result := self._state.result) is None:
+            return (None,)
+        line = self._state.line
+        x, y, _ = result.at(result.rows("train"))
 
         def covers(centre: Line) -> bool:
             return all(
@@ -47,11 +51,13 @@ class SurfaceView(Plot):
         return result, self._centre
 
     def _describe(self) -> Scene:
+        if (result := self._state.result) is None:
+            return {"guide": "F1 of other lines appears here once there is a plane."}
         if np.isinf(self._centre.slope):
             return {
                 "guide": "A vertical line has no slope. Tilt it to see F1 around it."
             }
-        x, y, positive = self._state.result.at(self._state.training)
+        x, y, positive = result.at(result.rows("train"))
         slopes, intercepts = neighbourhood(x, y, self._centre)
         grid = f1_grid(x, y, positive, slopes, intercepts)
         self._surface = slopes, intercepts, grid
@@ -73,7 +79,7 @@ class SurfaceView(Plot):
 
     def _emphasise(self) -> Scene:
         title = {"title": "Training F1 of other lines"}
-        if np.isinf(self._centre.slope):
+        if "guide" in self.scene:
             return title
         shades = [
             Key(

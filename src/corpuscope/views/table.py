@@ -16,7 +16,11 @@ class TableView(View):
     _module = "table.js"
     _kind = "table"
     _page_size = 25
-    _page, _query = 0, ""
+    _is_sortable = True
+    _page = 0
+    _query = ""
+    #: The key of a row whose page is to be shown next.
+    _sought: int | None = None
     #: The column to sort by, and whether downward.
     _sort: tuple[str, bool] = ("", False)
 
@@ -38,47 +42,48 @@ class TableView(View):
         `columns` maps each name to its claim on the width: "main" takes what is left,
         "short" is never cut, "name" may be, and "minor" is left out of a narrow list.
         """
-        keys, (column, downward) = self._keys(), self._sort
-        if column in columns:
-            values = pd.Series(self._values(column, keys))
-            folded = (
-                (lambda v: v)
-                if pd.api.types.is_numeric_dtype(values)
-                else (lambda v: v.astype(str).str.casefold())
-            )
-            keys = keys[
-                values.sort_values(
-                    ascending=not downward, kind="stable", key=folded
-                ).index
-            ]
-        self._page = int(
-            np.clip(self._page, 0, max(len(keys) - 1, 0) // self._page_size)
-        )
+        keys = self._keys()
+        if self._sort[0] in columns:
+            keys = self._sorted(keys)
+        if len(at := np.flatnonzero(keys == self._sought)):
+            self._page = int(at[0]) // self._page_size
+        self._sought = None
+        last_page = max(len(keys) - 1, 0) // self._page_size
+        self._page = min(max(self._page, 0), last_page)
         first = self._page * self._page_size
         shown = keys[first : first + self._page_size]
-        cells = zip(
-            *(map(_spelled, self._values(name, shown)) for name in columns), strict=True
-        )
+        spelled = (map(_spelled, self._values(name, shown)) for name in columns)
+        cells = zip(*spelled, strict=True)
         rows = [
             {"key": key, "cells": row, "state": self._state_of(key)}
             for key, row in zip(shown.tolist(), cells, strict=True)
         ]
-        place = {
+        return {
+            "columns": list(columns.items()),
+            "rows": rows,
+            "note": "",
             "first": first,
             "total": len(keys),
-            "sort": self._sort,
+            "sort": self._sort if self._is_sortable else None,
             "query": self._query,
-        }
-        return (
-            {"columns": list(columns.items()), "rows": rows, "note": ""} | place | words
-        )
+        } | words
+
+    def _sorted(self, keys: Ints) -> Ints:
+        column, downward = self._sort
+        values = pd.Series(self._values(column, keys))
+        if not pd.api.types.is_numeric_dtype(values):
+            values = values.astype(str).str.casefold()
+        order = values.sort_values(ascending=not downward, kind="stable").index
+        return np.asarray(keys[order])
 
     def _on_search(self, query: str) -> None:
-        self._query, self._page = query, 0
+        self._query = query
+        self._page = 0
         self._changed()
 
     def _on_sort(self, column: str) -> None:
-        self._sort, self._page = (column, self._sort == (column, False)), 0
+        self._sort = (column, self._sort == (column, False))
+        self._page = 0
         self._changed()
 
     def _on_page(self, by: int) -> None:

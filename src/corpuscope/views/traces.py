@@ -41,11 +41,11 @@ class TracesView(ForwardPlot):
         state = self._state
         if (n := len(state.result.rows)) <= _MOST:
             return np.arange(n)
-        selected = np.flatnonzero(np.isin(state.result.rows, state.selection._rows))
+        selected = np.flatnonzero(np.isin(state.result.rows, state.selection.rows))
         parts = [
             rows[:: 1 + 2 * len(rows) // _MOST] for rows in (np.arange(n), selected)
         ]
-        late = state.shown.search.order[-_LAST_ENTRANTS:]
+        late = state.traces.search.order[-_LAST_ENTRANTS:]
         return np.unique(np.concatenate([*parts, late]))
 
     def _describe(self) -> Scene:
@@ -55,12 +55,12 @@ class TracesView(ForwardPlot):
             }
         self._rows = self._sample()
         # One range for all runs, so that switching between them keeps the zoom.
-        low = np.floor(10 * shown.traces.min()) / 10
-        high = np.ceil(10 * shown.traces.max() - 1e-6) / 10
+        low = np.floor(10 * shown.values.min()) / 10
+        high = np.ceil(10 * shown.values.max() - 1e-6) / 10
         return self._axes(np.array([low, high]), TRACE) | {
             "steps": binary(shown.steps, "i4"),
             "rows": binary(self._rows, "i4"),
-            "levels": binary(shown.traces[self._rows] * _RESOLUTION + 0.5, "u2"),
+            "levels": binary(shown.values[self._rows] * _RESOLUTION + 0.5, "u2"),
             "resolution": _RESOLUTION,
         }
 
@@ -79,7 +79,8 @@ class TracesView(ForwardPlot):
         legend += groups
         if selected.any():
             legend.append(Key("selected", PALETTE["selected"], "■"))
-        drawn, n = len(self._rows), len(state.result.rows)
+        drawn = len(self._rows)
+        n = len(state.result.rows)
         sample = f"{drawn:,} of {n:,} are drawn; a brush reaches all."
         run = "your search" if shown.run is None else f"run {shown.run}"
         return {
@@ -93,20 +94,22 @@ class TracesView(ForwardPlot):
         }
 
     def _heading(self) -> str:
-        drawn, n = len(self._rows), len(self._state.result.rows)
+        drawn = len(self._rows)
+        n = len(self._state.result.rows)
         return super()._heading() + (f" ({drawn:,} of {n:,})" if drawn < n else "")
 
     def _draw(self, ax: Axes, sketch: bool) -> None:
-        shown, step = self._state.shown, self.emphasis["step"]
+        shown = self._state.traces
+        step = self.emphasis["step"]
         layers = np.frombuffer(self.emphasis["layers"], np.uint8)
         for layer, colour in enumerate(self.emphasis["colours"]):
             rows = self._rows[layers == layer]
             if sketch:
                 rows = rows[:: 1 + len(rows) // _MOST_SKETCHED]
-            draw_traces(ax, shown.steps, shown.traces[rows], colour)
+            draw_traces(ax, shown.steps, shown.values[rows], colour)
         draw_cursor(ax, step)
         members = self._rows[np.frombuffer(self.emphasis["members"], bool)]
-        heights = [np.interp(step, shown.steps, row) for row in shown.traces[members]]
+        heights = [np.interp(step, shown.steps, row) for row in shown.values[members]]
         ax.plot([step] * len(heights), heights, ".", ms=4, color=PALETTE["category"])
 
     def _on_brush(self, path: list[list[float]], mode: str) -> None:
@@ -120,5 +123,5 @@ class TracesView(ForwardPlot):
     def _on_hover(self, row: int) -> str:
         return (
             f"{self._name_of(row)}\nEnters for good at m = "
-            f"{self._state.shown.search.entry_step[row]:,}"
+            f"{self._state.traces.search.entry_step[row]:,}"
         )

@@ -77,10 +77,11 @@ class Toolbar(View):
         return self._control(ipywidgets.HTML, name, "cs-note", *classes)
 
     def _captioned_menu(
-        self, name: str, act: Callable[[Any], None], options: Any
+        self, name: str, act: Callable[[Any], None], options: Any = ()
     ) -> list[Any]:
         """Make a menu that is shown at first. A description would load MathJax."""
-        words, note = name.capitalize(), f"{name}_caption"
+        words = name.capitalize()
+        note = f"{name}_caption"
         menu = self._input(
             ipywidgets.Dropdown, name, act, "", options=options, tooltip=words
         )
@@ -88,11 +89,13 @@ class Toolbar(View):
         self._say(note, words)
         return [caption, menu]
 
-    def _fold(self, controls: list[Any], contents: str) -> tuple[Any, Any]:
+    def _fold(
+        self, controls: list[Any], contents: str, words: str = "More"
+    ) -> tuple[Any, Any]:
         """Make a switch, and a row that holds `controls` while the switch is on."""
         row = self._row([], "cs-row", "cs-folded")
         more = self._control(
-            ipywidgets.ToggleButton, "more", description="More", tooltip=contents
+            ipywidgets.ToggleButton, "more", description=words, tooltip=contents
         )
 
         def unfold(change: Any) -> None:
@@ -113,7 +116,8 @@ class Toolbar(View):
 
     def _offer(self, name: str, options: Mapping[Any, str], value: Any) -> None:
         """Set a menu's values, each with the words for it, and the chosen one."""
-        menu, pairs = self.controls[name], choices(options)
+        menu = self.controls[name]
+        pairs = choices(options)
         with menu.hold_sync():
             if tuple(menu.options) != pairs:
                 menu.options = pairs
@@ -139,7 +143,9 @@ class Toolbar(View):
         try:
             with self._answering():
                 self._changed()  # So that a refused value goes back.
+                self.catch_up()
                 act()
+                self.catch_up()
         finally:
             self._seen = {}
 

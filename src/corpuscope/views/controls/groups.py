@@ -4,8 +4,8 @@ from typing import Any
 
 from ipywidgets import Dropdown
 
-from corpuscope.state.selection import Selection
 from corpuscope.state.status import Status
+from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import count
 from corpuscope.utils.typing import Id
 from corpuscope.views.controls.base import Toolbar
@@ -16,14 +16,15 @@ _NO_GROUP = ""  # A menu whose value is None shows no words.
 class GroupControls(Toolbar):
     """Keep, recall, forget or clear a selection. Forgetting can be undone."""
 
-    def __init__(self, selection: Selection, status: Status) -> None:
-        self._selection = selection
+    def __init__(self, workspace: Workspace, status: Status) -> None:
+        self._selection = workspace.selection
         #: The group that was last chosen in the menu.
         self._chosen = _NO_GROUP
         self._forgotten: list[dict[str, tuple[Id, ...]]] = []
         #: The name that was last refused, and the selection that it was meant for.
         self._taken: tuple[str, tuple[Id, ...]] = ("", ())
-        super().__init__("groups", status, (selection, "ids groups"))
+        followed = (workspace.selection, "ids groups")
+        super().__init__("groups", status, followed, workspace=workspace)
 
     def _build(self) -> list[Any]:
         forgetting = [
@@ -46,7 +47,8 @@ class GroupControls(Toolbar):
         return [self._row(keeping, "cs-row"), folded]
 
     def _show(self) -> None:
-        ids, groups = self._selection.ids, self._selection.groups
+        ids = self._selection.ids
+        groups = self._selection.groups
         current = self._current()
         sized = {name: f"{name} ({len(own):,})" for name, own in groups.items()}
         self._offer("recall", {_NO_GROUP: "Select a group…"} | sized, current)
@@ -72,7 +74,8 @@ class GroupControls(Toolbar):
 
     def _current(self) -> str:
         """Return the group that is selected. Of two alike, the one that was chosen."""
-        groups, ids = self._selection.groups, self._selection.ids
+        ids = self._selection.ids
+        groups = self._selection.groups
         names = (self._chosen, *groups)
         return next((name for name in names if groups.get(name) == ids), _NO_GROUP)
 

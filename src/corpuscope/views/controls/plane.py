@@ -3,10 +3,11 @@
 from functools import partial
 from typing import Any
 
-from ipywidgets import Checkbox, Dropdown, Text
+from ipywidgets import Checkbox, Dropdown, Text, ToggleButton
 
 from corpuscope.category.planes import SPACES
-from corpuscope.state.category import PARTS, CategoryState
+from corpuscope.state.category import CategoryState
+from corpuscope.state.placement import PARTS
 from corpuscope.state.status import Status
 from corpuscope.views.controls.base import Toolbar
 
@@ -21,16 +22,16 @@ _FITS = {
 class PlaneControls(Toolbar):
     """Lines are always fitted to the training documents."""
 
-    def __init__(
-        self, state: CategoryState, status: Status, *, categories: bool
-    ) -> None:
-        self._state, self._categories = state, categories
-        super().__init__(
-            "line", status, (state, "result line part history fold region")
-        )
+    def __init__(self, state: CategoryState, status: Status, *, alone: bool) -> None:
+        """`alone`, it chooses the category too, and its heat map is always shown."""
+        self._state = state
+        self._alone = alone
+        followed = (state, "result line part history fold region heat_map")
+        super().__init__("line", status, followed, workspace=state.workspace)
 
     def _build(self) -> list[Any]:
-        state, corpus = self._state, self._state.corpus
+        state = self._state
+        corpus = state.corpus
         best, *fits = (
             self._button(name, partial(state.fit, name), words, tooltip=hint)
             for name, (words, hint) in _FITS.items()
@@ -45,19 +46,19 @@ class PlaneControls(Toolbar):
             ),
             self._input(Dropdown, "fold", self._show_fold, "Lines of fold"),
         ]
-        self._reveal(["part"], corpus._is_test.any())
+        self._reveal(["part"], corpus.is_test.any())
         more, folded = self._fold(others, "Other lines, and which documents to show")
-        first = []
-        if self._categories:
-            first += self._setting("category", corpus.categories)
-        first += self._setting("space", SPACES if corpus._counted else ["evidence"])
-        return [self._row([*first, best, more], "cs-row"), folded]
-
-    def _setting(self, name: str, options: Any) -> list[Any]:
-        def configure(value: str) -> None:
-            self._state.configure(**{name: value})
-
-        return self._captioned_menu(name, configure, options)
+        spaces = SPACES if corpus.counted else ["evidence"]
+        first = [*self._captioned_menu("space", state.show_space, spaces), best]
+        if self._alone:
+            first[:0] = self._captioned_menu("category", state.workspace.open)
+        else:
+            show = partial(setattr, state, "heat_map")
+            hint = "Training F1 of other lines"
+            first.append(
+                self._input(ToggleButton, "heat_map", show, "Heat map", tooltip=hint)
+            )
+        return [self._row([*first, more], "cs-row"), folded]
 
     def _number(self, name: str, **traits: Any) -> Any:
         def place(typed: str) -> None:
@@ -71,9 +72,14 @@ class PlaneControls(Toolbar):
 
     def _show(self) -> None:
         state = self._state
+        if self._alone:
+            names = {name: name for name in state.workspace.categories()}
+            self._offer("category", names, state.workspace.category)
+        for name in (*_FITS, "space", "slope", "intercept"):
+            self.controls[name].disabled = state.result is None
         values = {
-            "category": state.result.category,
-            "space": state.result.space,
+            "space": state.space,
+            "heat_map": state.heat_map,
             "part": state.part,
             "slope": f"{state.line.slope:.4g}",
             "intercept": f"{state.line.intercept:.4g}",

@@ -32,7 +32,8 @@ class PuzzleControls(Toolbar):
         self.controls["switch"].description = f"Go to round {self._other_round()}"
 
     def _line(self) -> tuple[str, str]:
-        category, marks = self._puzzle.plane.result.category, self._puzzle.line_marks
+        category = self._puzzle.plane.placement.category
+        marks = self._puzzle.line_marks
         task = (
             f"Round 1. Drag the line so that “{category}” lies below it and the rest "
             "above. You are marked on test documents that you cannot see yet."

@@ -4,8 +4,9 @@ from typing import Any
 
 from ipywidgets import Checkbox, Dropdown, Text
 
-from corpuscope.state.search import EVERYTHING, SearchState
+from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
+from corpuscope.state.workspace import EVERYTHING
 from corpuscope.views.controls.base import Toolbar, choices
 
 _WEIGHTINGS = {"tfidf": "tf-idf", "tf": "counts", "binary": "binary"}
@@ -19,11 +20,10 @@ _STATISTICS = {
 class SearchControls(Toolbar):
     """Changing a setting recomputes the bundle."""
 
-    def __init__(self, state: SearchState, status: Status, *, categories: bool) -> None:
-        self._state, self._categories = state, categories
-        super().__init__(
-            "search", status, (state, "result statistic"), (state.selection, "ids")
-        )
+    def __init__(self, state: SearchState, status: Status) -> None:
+        self._state = state
+        followed = (state, "result statistic"), (state.selection, "ids")
+        super().__init__("search", status, *followed, workspace=state.workspace)
 
     def _build(self) -> list[Any]:
         state = self._state
@@ -47,23 +47,16 @@ class SearchControls(Toolbar):
                 tooltip="Simulated from one word distribution; real text leaves them",
             ),
         ]
-        self._reveal(["weighting", "envelopes"], state.corpus._counted)
+        self._reveal(["weighting", "envelopes"], state.corpus.counted)
         more, folded = self._fold(settings, "The search's settings")
         first = [
-            *(self._category_menu() if self._categories else ()),
+            *self._captioned_menu("category", state.workspace.open),
             self._button("outliers", self._select_outliers, "Select outliers"),
             self._button("restart", self._restart, "Search from selection"),
             more,
             self._note("verdict"),
         ]
         return [self._row(first, "cs-row"), folded]
-
-    def _category_menu(self) -> list[Any]:
-        names = {name: name for name in self._state.corpus.categories}
-        options = choices({EVERYTHING: "(all documents)"} | names)
-        return self._captioned_menu(
-            "category", lambda name: self._state.configure(category=name), options
-        )
 
     def _setting(self, kind: Any, name: str, words: str, **traits: Any) -> Any:
         def configure(value: Any) -> None:
@@ -74,25 +67,27 @@ class SearchControls(Toolbar):
         return self._input(kind, name, configure, words, **traits)
 
     def _show(self) -> None:
-        state, result = self._state, self._state.result
+        state = self._state
+        result = state.result
         settings = result.settings
-        n_starts = len(result.bundle) if result.bundle else settings.n_starts
-        values = {
-            "category": settings.category,
+        names = {name: name for name in state.workspace.categories()}
+        options = {EVERYTHING: "(all documents)"} | names
+        self._offer("category", options, state.workspace.category)
+        values: dict[str, object] = {
             "m0": str(settings.m0),
-            "n_starts": str(n_starts or ""),
+            "n_starts": str(state.n_starts or ""),
             "statistic": state.statistic,
         }
-        if state.corpus._counted:
+        if state.corpus.counted:
             values |= {
                 "weighting": settings.weighting,
                 "envelopes": bool(settings.envelopes),
             }
         self._set(values)
         self.controls["outliers"].disabled = not result.verdict.outliers
-        self.controls["restart"].disabled = not (state.selection.ids and result.bundle)
+        self.controls["restart"].disabled = not (state.selection.ids and state.shown)
         self._say("verdict", result.verdict.sentence, "strong")
-        if result.bundle is None:
+        if state.shown is None:
             self.controls["more"].value = True  # The remedy is to lower m0.
 
     def _select_outliers(self) -> None:

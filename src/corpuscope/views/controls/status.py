@@ -10,11 +10,10 @@ from corpuscope.views.controls.base import Toolbar
 
 
 class StatusBar(Toolbar):
-    """Progress, the last error, or else a hint."""
+    """Progress, the last error, what was last done, or else a hint."""
 
-    def __init__(self, status: Status, hint: str, name: str = "status") -> None:
-        self._hint = hint
-        super().__init__(name, status, (status, "progress error"))
+    def __init__(self, status: Status) -> None:
+        super().__init__("status", status, (status, "progress error news hint"))
 
     def _changed(self, change: object = None) -> None:
         self._redraw()  # Progress cannot wait for the end of the work.
@@ -35,5 +34,7 @@ class StatusBar(Toolbar):
             self._say("message", f"{stage}…", "work")
         elif self._status.error:
             self._say("message", self._status.error, "error")
+        elif self._status.news:
+            self._say("message", self._status.news, "news")
         else:
-            self._say("message", self._hint, "faint")
+            self._say("message", self._status.hint, "faint")

@@ -53,6 +53,19 @@ export function typed(Type, view) {
   return new Type(/** @type {ArrayBuffer} */ (copy));
 }
 
+/**
+ * Scroll a list just so far that an item is seen, with its neighbours.
+ * @param {HTMLElement} list
+ * @param {HTMLElement} item
+ */
+export function scrollTo(list, item) {
+  const outer = list.getBoundingClientRect();
+  const { top, bottom, height } = item.getBoundingClientRect();
+  const room = Math.min(2 * height, (outer.height - height) / 2);
+  list.scrollTop += Math.min(top - room - outer.top, 0);
+  list.scrollTop += Math.max(bottom + room - outer.bottom, 0);
+}
+
 /** @param {number} number */
 export function whole(number) {
   return number.toLocaleString("en-US");

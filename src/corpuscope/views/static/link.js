@@ -129,12 +129,15 @@ export class Link {
     this.channel.send({ type, values, token, quiet }, {});
   }
 
-  /** @param {{token: string | null, answer?: unknown}} reply */
-  receive({ token, answer }) {
+  /**
+   * @param {{token: string | null, answer?: unknown}} reply
+   * @param {DataView[]} [buffers] Hold the answer, if that is bytes.
+   */
+  receive({ token, answer }, buffers) {
     const manager = this.channel.widget_manager;
     heard.set(manager, (heard.get(manager) ?? 0) + 1);
     if (token === this.queue[0]?.token) {
-      this.queue.shift()?.resolve(answer);
+      this.queue.shift()?.resolve(buffers?.[0] ?? answer);
       if (this.trouble === "late") this.trouble = null;
       this.sendFirst();
       this.changed();

@@ -7,6 +7,8 @@ const CONTROL = ":is(.cs-row, .cs-tools) :is(button, input, select, label)";
 const LOCAL = ".cs-local";
 // A control sends its message after the event that is seen here.
 const CONTROL_SENDS_MS = 30;
+// Python does one thing at a time, so a slow panel lets the quick ones ask first.
+const SLOW_WAITS_MS = 250;
 
 /** One showing of a view. The same view may be shown several times. */
 export class Panel {
@@ -15,6 +17,9 @@ export class Panel {
   wasBusy = false;
   /** How many uses of controls are yet to be followed by a ping. */
   unpinged = 0;
+  /** Whether it has a place on the page, unlike in a hidden tab. */
+  visible = false;
+  catchUpTimer = 0;
   notice = make("div", { class: "cs-notice", role: "alert" });
 
   /**
@@ -34,17 +39,50 @@ export class Panel {
   start() {
     this.el.append(this.notice);
     this.listen(this.models.channel, "change:revision", () => this.update());
-    this.on(this.root, "keydown", (event) => {
-      // In a notebook, a bare letter would cut or insert cells. Ctrl+S may pass.
-      const runsCell = event.shiftKey && event.key === "Enter";
-      if (!(event.ctrlKey || event.metaKey || runsCell)) event.stopPropagation();
-    });
+    this.listen(this.models.channel, "change:behind", () => this.catchUp());
+    this.watchVisibility();
+    this.keepKeys(this.root);
     this.on(this.root, "mousedown", (event) => {
       // Jupyter would take a shift-click for selecting cells.
       if (event.shiftKey && !(event.target instanceof HTMLInputElement)) swallow(event);
     });
     this.update();
     this.root.dataset.view = this.models.channel.get("name");
+  }
+
+  /**
+   * In a notebook, a bare letter would cut or insert cells. Ctrl+S may pass.
+   * @param {HTMLElement} element
+   */
+  keepKeys(element) {
+    this.on(element, "keydown", (event) => {
+      const runsCell = event.shiftKey && event.key === "Enter";
+      if (!(event.ctrlKey || event.metaKey || runsCell)) event.stopPropagation();
+    });
+  }
+
+  watchVisibility() {
+    const resized = new ResizeObserver(([{ contentRect }]) => {
+      if (this.visible === contentRect.width > 0) return;
+      this.visible = !this.visible;
+      this.catchUp();
+    });
+    resized.observe(this.root);
+    this.signal.addEventListener("abort", () => resized.disconnect());
+  }
+
+  get behind() {
+    return this.visible && Boolean(this.models.channel.get("behind"));
+  }
+
+  /** Ask for what Python has put off, now that someone is looking. */
+  catchUp() {
+    clearTimeout(this.catchUpTimer);
+    this.showLink();
+    if (!this.behind) return;
+    const ask = () => this.link.ask("catch_up", {}, { quiet: true });
+    const wait = this.models.channel.get("slow") ? SLOW_WAITS_MS : 0;
+    this.catchUpTimer = setTimeout(ask, wait);
   }
 
   /** Show what Python last sent. */
@@ -69,6 +107,17 @@ export class Panel {
   }
 
   /**
+   * Act on one of the toolbar's buttons here, with no round trip.
+   * @param {string} name
+   * @param {() => void} callback
+   */
+  onButton(name, callback) {
+    this.on(this.root, "click", ({ target }) => {
+      if (target instanceof Element && target.closest(`.cs-is-${name}`)) callback();
+    });
+  }
+
+  /**
    * Make a button that has Python turn the page.
    * @param {number} by
    * @param {{title?: string, disabled?: boolean}} attributes
@@ -84,7 +133,7 @@ export class Panel {
     this.tried &&= lost || busy;
     const words = !lost || this.tried || this.announces() ? notice : "";
     if (this.notice.textContent !== words) this.notice.textContent = words;
-    this.root.classList.toggle("cs-busy", busy);
+    this.root.classList.toggle("cs-busy", busy || (this.behind && !lost));
     this.root.classList.toggle("cs-lost", lost);
     const finished = !busy && (this.wasBusy || lost);
     this.wasBusy = busy;

@@ -89,17 +89,6 @@ export class Plot extends Panel {
     });
   }
 
-  /**
-   * Act on one of the toolbar's buttons here, with no round trip.
-   * @param {string} name
-   * @param {() => void} callback
-   */
-  onButton(name, callback) {
-    this.on(this.root, "click", ({ target }) => {
-      if (target instanceof Element && target.closest(`.cs-is-${name}`)) callback();
-    });
-  }
-
   get tool() {
     const tool = this.models.tool;
     return tool?.get("_options_labels")[tool.get("index")];

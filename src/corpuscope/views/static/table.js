@@ -1,6 +1,6 @@
 // One page of a list that Python searches, sorts and pages.
 
-import { make, modeOf, whole } from "./dom.js";
+import { make, modeOf, scrollTo, whole } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const TYPING_REST_MS = 250;
@@ -15,6 +15,7 @@ export default class Table extends Panel {
   note = make("div", { class: "cs-footer" });
   /** The keys of the rows on the page. While they stay, so does the scrolling. */
   keys = "";
+  opened = "";
   timer = 0;
 
   start() {
@@ -41,6 +42,7 @@ export default class Table extends Panel {
     const { rows, first, total } = scene;
     const end = first + rows.length;
     this.title.textContent = scene.title;
+    this.search.hidden = !scene.hint;
     this.search.placeholder = scene.hint;
     this.search.ariaLabel = scene.hint;
     if (document.activeElement !== this.search) this.search.value = scene.query;
@@ -59,10 +61,20 @@ export default class Table extends Panel {
     const keys = String(rows.map((row) => row.key));
     if (keys !== this.keys) this.body.scrollTop = 0;
     this.keys = keys;
+    this.revealOpen();
+  }
+
+  /** Scroll the list, and never the page, to a row that has just been opened. */
+  revealOpen() {
+    const row = this.body.querySelector("tr.cs-open");
+    const key = row?.getAttribute("data-key") ?? "";
+    if (row instanceof HTMLElement && key !== this.opened) scrollTo(this.body, row);
+    this.opened = key;
   }
 
   /** @param {TableScene} scene */
-  table({ columns, rows, sort: [sorted, downward] }) {
+  table({ columns, rows, sort }) {
+    const [sorted, downward] = sort ?? [];
     const arrow = downward ? " ▾" : " ▴";
     const head = columns.map(([column, claim]) => {
       const onclick = () => this.ask("sort", { column }, true);
@@ -72,7 +84,7 @@ export default class Table extends Panel {
         column,
         column === sorted && arrow,
       );
-      return make("th", { class: `cs-${claim}` }, button);
+      return make("th", { class: `cs-${claim}` }, sort ? button : column);
     });
     const claims = columns.map(([, claim]) => claim);
     return make(

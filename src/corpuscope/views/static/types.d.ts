@@ -49,6 +49,8 @@ type Line = [number, number];
 /** Left, right, bottom and top, in the data's units. */
 type Limits = [number, number, number, number];
 type Counts = Record<"tp" | "fp" | "fn" | "tn", number>;
+/** A text in parts, each with its pull from -1 to 1. */
+type Pieces = [string, number][];
 type Mode = "replace" | "add" | "subtract";
 
 /** What follows the pointer while a button is down. */
@@ -157,7 +159,7 @@ interface TableScene {
   query: string;
   columns: [string, string][];
   rows: Row[];
-  sort: [string, boolean];
+  sort: [string, boolean] | null;
   first: number;
   total: number;
 }
@@ -166,9 +168,68 @@ interface ReaderScene {
   guide?: string;
   title: string;
   facts: string;
-  pieces: [string, number][];
+  pieces: Pieces;
   key: [string, string] | null;
   page: number;
   pages: number;
   palette: Scene["palette"];
+}
+
+interface PlaceScene extends Scene {
+  x: DataView;
+  y: DataView;
+  first: DataView;
+  colours: string[];
+  suspect: Point;
+}
+
+/** A document in a batch, or an example. */
+interface Excerpt {
+  row: number;
+  id: string;
+  text: string;
+  verdict: string;
+}
+
+interface CardDocument {
+  name: string;
+  title: string;
+  labels: string;
+  verdict: string;
+  pieces: Pieces;
+}
+
+/** The suspect on the desk. With none, it has a guide in place of all the rest. */
+interface Card {
+  guide?: string;
+  subject: string;
+  title: string;
+  progress: string;
+  reason: string;
+  remarks: string[];
+  accept: string | null;
+  documents: CardDocument[];
+  page: number;
+  pages: number;
+  reading: number;
+  batch: Excerpt[];
+  ticked: number[];
+  size: number;
+  examples: { label: string; size: string; rows: Excerpt[] }[];
+  own: string[];
+  question: string | null;
+  candidates: string[];
+}
+
+/** A label that was picked, and whether it was meant as a new one. */
+interface Choice {
+  label: string;
+  isNew: boolean;
+}
+
+/** What the picker asks, and the labels in the order in which it offers them. */
+interface Question {
+  prompt: string;
+  labels: string[];
+  allowsNew: boolean;
 }

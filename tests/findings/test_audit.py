@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
 import corpuscope as cs
-from corpuscope.review import workers
-from corpuscope.review.duplicates import find_duplicates
+from corpuscope.findings import workers
+from corpuscope.findings.pairs import find_pairs
 from tests.conftest import texts_on, word
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -118,7 +118,7 @@ def test_hashing_finds_the_documents_that_all_pairs_would(docs):
     cosines = cosine_similarity(docs.vectors()) - np.eye(len(docs))
     found = {
         row
-        for pair in find_duplicates(docs, docs.vectors(), np.random.default_rng(0))
+        for pair in find_pairs(docs, docs.vectors(), np.random.default_rng(0))
         for row in pair[:2]
     }
     expected = set(np.flatnonzero(cosines.max(axis=1) >= 0.9))
@@ -132,7 +132,7 @@ def test_the_same_text_is_a_duplicate_whatever_its_vector(storage, value):
     corpus = cs.Corpus.from_matrix(
         storage(value * np.eye(3)), texts=["oil up", "oil up", "wheat"]
     )
-    pairs = find_duplicates(corpus, corpus.vectors(), np.random.default_rng(0))
+    pairs = find_pairs(corpus, corpus.vectors(), np.random.default_rng(0))
     assert pairs == [(0, 1, 1.0, True)]
 
 

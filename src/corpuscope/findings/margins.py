@@ -15,7 +15,7 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from corpuscope.review.workers import Mapper
+from corpuscope.findings.workers import Mapper
 from corpuscope.search import groups, outliers
 from corpuscope.utils.matrices import (
     blocks,
@@ -32,10 +32,18 @@ from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
 #: Smaller categories are not judged.
 MIN_SIZE = 8
-_MIN_SIZE_FOR_GROUPS = 24
+_MIN_SIZE_FOR_GROUPS = 24  # Smaller ones would split into groups too small to trust.
+_OUTLIER_ALPHA = 0.01  # As in `find_outliers`.
+# These bound the work for one category, so that an audit grows with their number.
+_GROUP_STARTS = 50
 _RIVALS = 4
 _FOLDS = 4
 _MOST_EXAMPLES = 1500  # Of each side, for one model.
+# Random documents that show each model what lies beyond its rivals.
+_BACKGROUND = 150
+# A soft margin, since some labels are wrong, and a rough one: only the order matters.
+_SVM = {"C": 0.3, "tol": 0.1, "dual": True, "class_weight": "balanced"}
+_NO_COSINE = -2  # Below any real one.
 
 
 class Shape(NamedTuple):
@@ -65,10 +73,8 @@ class Margins:
 
     def best_rival(self, values: Floats) -> tuple[Floats, Ints]:
         """Return each document's highest value among its rivals, and which that is."""
-        best, which = (
-            np.full(len(self.n_labels), -np.inf),
-            np.full(len(self.n_labels), -1),
-        )
+        best = np.full(len(self.n_labels), -np.inf)
+        which = np.full(len(self.n_labels), -1)
         np.maximum.at(best, self.row[~self.own], values[~self.own])
         winners = ~self.own & (values == best[self.row])
         which[self.row[winners]] = self.category[winners]
@@ -95,7 +101,8 @@ class Margins:
 
 def measure(units: Matrix, indicator: Matrix, seed: int, run: Mapper) -> Margins:
     """Search and model every category that is large enough."""
-    filled, n_labels = norms(units) > 0, np.diff(indicator.tocsr().indptr)
+    filled = norms(units) > 0
+    n_labels = np.diff(indicator.tocsr().indptr)
     rows_of = {c: members(indicator, c) for c in range(indicator.shape[1])}
     judged = {
         c: rows[filled[rows]]
@@ -111,7 +118,7 @@ def measure(units: Matrix, indicator: Matrix, seed: int, run: Mapper) -> Margins
     row, category, own, nearness = _candidates(units, shapes, filled)
     margins = Margins(shapes, row, category, own, nearness, nearness, n_labels)
     usable = np.flatnonzero(filled & (n_labels > 0))
-    background = usable[sample(len(usable), 150, np.random.default_rng(seed))]
+    background = usable[sample(len(usable), _BACKGROUND, np.random.default_rng(seed))]
 
     def model(trusts: list[Bools], what: str) -> Floats:
         jobs = []
@@ -137,11 +144,12 @@ def measure(units: Matrix, indicator: Matrix, seed: int, run: Mapper) -> Margins
 
 
 def _search(units: Matrix, rows: Ints, seed: tuple[int, int]) -> Shape:
-    part, rng = used_columns(units[rows])[0], np.random.default_rng(seed)
-    core, similarity, oddness, outlier = outliers.judge(part, 0.01, rng)
+    part, _ = used_columns(units[rows])
+    rng = np.random.default_rng(seed)
+    core, similarity, oddness, outlier = outliers.judge(part, _OUTLIER_ALPHA, rng)
     found = np.zeros(len(rows), dtype=int)
     if len(rows) >= _MIN_SIZE_FOR_GROUPS:
-        found = groups.split(part, rng, n_starts=50)
+        found = groups.split(part, rng, n_starts=_GROUP_STARTS)
     return Shape(rows, rows[core], similarity, oddness, outlier, found)
 
 
@@ -149,7 +157,8 @@ def _candidates(
     units: Matrix, shapes: dict[int, Shape], filled: Bools
 ) -> tuple[Ints, Ints, Bools, Floats]:
     """List each document's labels and nearest other cores, with its cosine to each."""
-    n, names = units.shape[0], np.array(list(shapes), dtype=int)
+    n = units.shape[0]
+    names = np.array(list(shapes), dtype=int)
     if not shapes:
         return names, names, names > 0, names * 0.0
     centroids = unit_rows(
@@ -159,14 +168,16 @@ def _candidates(
     entries = [
         (s.rows, np.full(len(s.rows), c), s.similarity) for c, s in shapes.items()
     ]
-    n_own, k = labelled.nnz, min(_RIVALS, len(names))
+    n_own = labelled.nnz
+    k = min(_RIVALS, len(names))
     parts = blocks(n, len(names))
     for part in track(parts, "Finding rivals", len(parts)):
         cosines = products(units[part], centroids)
-        cosines[labelled[part].nonzero()] = cosines[~filled[part]] = -2
+        cosines[labelled[part].nonzero()] = _NO_COSINE
+        cosines[~filled[part]] = _NO_COSINE
         top = np.argpartition(cosines, -k, axis=1)[:, -k:]
         values = np.take_along_axis(cosines, top, axis=1)
-        rows, ranks = np.nonzero(values > -2)
+        rows, ranks = np.nonzero(values > _NO_COSINE)
         entries.append(
             (rows + part.start, names[top[rows, ranks]], values[rows, ranks])
         )
@@ -183,9 +194,8 @@ def _trusted(margins: Margins, deficit: Floats) -> Bools:
         trusted[part] |= own & (deficit[part] <= np.median(deficit[part][own]))
     # A document serves as a negative unless all its judged labels are in doubt.
     n = len(margins.n_labels)
-    judged, sound = (
-        np.bincount(margins.row[m], minlength=n) > 0 for m in (margins.own, trusted)
-    )
+    judged = np.bincount(margins.row[margins.own], minlength=n) > 0
+    sound = np.bincount(margins.row[trusted], minlength=n) > 0
     negative = (margins.n_labels > 0) & (sound | ~judged)
     return np.where(margins.own, trusted, negative[margins.row])
 
@@ -199,10 +209,11 @@ def _out_of_fold(
     seed: tuple[int, int],
 ) -> Floats:
     """Return out-of-fold margins, one set for each mask in `uses`."""
-    vectors, rng = used_columns(units[rows])[0], np.random.default_rng(seed)
+    vectors, _ = used_columns(units[rows])
+    rng = np.random.default_rng(seed)
     folds = stratified_folds(positive, _FOLDS, rng)
     margins = np.zeros((len(uses), len(rows)))
-    svm = LinearSVC(C=0.3, dual=True, tol=0.1, class_weight="balanced", random_state=0)
+    svm = LinearSVC(**_SVM, random_state=0)
     with (
         config_context(assume_finite=True, skip_parameter_validation=True),
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
@@ -212,10 +223,8 @@ def _out_of_fold(
                 sides = [
                     np.flatnonzero(use & ~held & side) for side in (positive, ~positive)
                 ]
-                if not all(map(len, sides)):
-                    margin[held] = np.where(
-                        positive[held], 1, -1
-                    )  # Nothing to compare.
+                if not all(map(len, sides)):  # There is nothing to compare.
+                    margin[held] = np.where(positive[held], 1, -1)
                     continue
                 training = np.concatenate(
                     [s[sample(len(s), _MOST_EXAMPLES, rng)] for s in sides]

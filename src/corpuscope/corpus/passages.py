@@ -1,11 +1,21 @@
 """Finding documents by their words, and showing which words matter."""
 
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import TypeAlias
+
 import numpy as np
 
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.typing import Ints
 
-PAGE = 12_000
+#: A text in parts, each with its pull from -1 to 1. Most have none.
+Pieces: TypeAlias = list[tuple[str, float]]
+
+_PAGE = 12_000  # Characters. More would slow the page down.
+_LONGEST_WORD = 100
+_WORD = re.compile(r"\s*(?:\w+|\S)")  # With the space before it.
 # A tint stands out only if most words have none. So it goes to a fifth of a
 # document's terms, within these limits, and to none that is weak beside the strongest.
 _TINTED_SHARE = 0.2
@@ -17,7 +27,8 @@ _WEAKEST_TINTED = 0.2
 def matching(corpus: Corpus, query: str, rows: Ints) -> Ints:
     """Return the rows with the query's words in any form, or that id or title."""
     wanted = query.strip().casefold()
-    fitted, hit = corpus.preprocessor, np.zeros(len(rows), dtype=bool)
+    fitted = corpus.preprocessor
+    hit = np.zeros(len(rows), dtype=bool)
     terms = [] if fitted is None else fitted.transform([query]).indices
     if len(terms) >= len(wanted.split()) and wanted.replace(" ", "").isalpha():
         hit = np.diff(corpus.counts[rows][:, terms].indptr) == len(terms)
@@ -33,27 +44,52 @@ def matching(corpus: Corpus, query: str, rows: Ints) -> Ints:
     return rows[hit]
 
 
+def count_pages(text: str) -> int:
+    """Return how many pages a text has: at least one."""
+    return max(1, -(-len(text) // _PAGE))
+
+
 def page_of(text: str, page: int) -> str:
     """Return one page of a long text, cut between words."""
 
     def cut(at: int) -> int:
-        return at if at == 0 or (space := text.find(" ", at, at + 100)) < 0 else space
+        space = text.find(" ", at, at + _LONGEST_WORD)
+        return at if at == 0 or space < 0 else space
 
-    return text[cut(page * PAGE) : cut((page + 1) * PAGE)]
+    return text[cut(page * _PAGE) : cut((page + 1) * _PAGE)]
 
 
-def tinted(
-    corpus: Corpus, text: str, pulls: dict[int, float]
-) -> list[tuple[str, float]]:
+def tinted(corpus: Corpus, text: str, pulls: dict[int, float]) -> Pieces:
     """Cut a text into pieces. The few telling terms have their pull, from -1 to 1."""
-    telling = _telling(pulls)
-    if corpus.preprocessor is None or not telling:
+    return _pieces(corpus, text, _telling(pulls))
+
+
+def named(corpus: Corpus, text: str, terms: Sequence[int]) -> Pieces:
+    """Cut a text into pieces, of which exactly the given terms have a pull."""
+    return _pieces(corpus, text, dict.fromkeys(terms, 1.0))
+
+
+def differing(first: str, second: str) -> list[Pieces]:
+    """Cut two texts into pieces. Words that the other lacks there have a pull of -1."""
+    words = [_WORD.findall(text) for text in (first, second)]
+    left, right = ([word.strip() for word in side] for side in words)
+    sides: list[Pieces] = [[], []]
+    for tag, *ends in SequenceMatcher(None, left, right).get_opcodes():
+        pull = 0.0 if tag == "equal" else -1.0
+        sides[0].append(("".join(words[0][ends[0] : ends[1]]), pull))
+        sides[1].append(("".join(words[1][ends[2] : ends[3]]), pull))
+    return [[piece for piece in side if piece[0]] for side in sides]
+
+
+def _pieces(corpus: Corpus, text: str, pulls: dict[int, float]) -> Pieces:
+    if not pulls:
         return [(text, 0.0)]
-    pieces, at = [], 0
-    for start, end, term in corpus.preprocessor._locate(text):
-        if term in telling:
+    pieces = []
+    at = 0
+    for start, end, term in corpus.locate(text):
+        if term in pulls:
             start = max(start, at)  # Character n-grams overlap.
-            pieces += [(text[at:start], 0.0), (text[start:end], telling[term])]
+            pieces += [(text[at:start], 0.0), (text[start:end], pulls[term])]
             at = end
     return [*pieces, (text[at:], 0.0)]
 

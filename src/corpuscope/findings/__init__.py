@@ -1,0 +1,1 @@
+"""The audit: its evidence, one detector a file, and the report."""

@@ -1,0 +1,52 @@
+"""One thing that looks wrong."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from corpuscope.corpus.corpus import Corpus
+
+WRONG = "wrong label"
+MISSING = "missing label"
+BATCH = "mislabelled batch"
+OUTLIER = "outlier"
+SUBGROUP = "subgroup"
+DUPLICATE = "duplicate"
+NEAR_DUPLICATE = "near duplicate"
+EMPTY = "empty document"
+KINDS = (WRONG, MISSING, BATCH, OUTLIER, SUBGROUP, DUPLICATE, NEAR_DUPLICATE, EMPTY)
+COPIES = (DUPLICATE, NEAR_DUPLICATE)
+#: Not reported by the audit. A review goes on with these when the findings run out.
+DOUBTFUL = "doubtful label"
+
+_COLUMNS = ("id", "label", "kind", "score", "suggested", "reason")
+
+
+class Finding(NamedTuple):
+    """One row of the report."""
+
+    row: int
+    label: str | None
+    kind: str
+    score: float
+    suggested: str | None
+    reason: str
+    #: The terms that the reason names, strongest first.
+    terms: tuple[int, ...] = ()
+    #: All the rows of its batch, its group or its pair of copies.
+    company: tuple[int, ...] = ()
+
+
+def first_label(corpus: Corpus, row: int) -> str | None:
+    """Return the label to list a finding under, if it is about none in particular."""
+    return next(iter(corpus.labels[row]), None)
+
+
+def frame_of(corpus: Corpus, findings: Sequence[Finding]) -> pd.DataFrame:
+    """Return findings in the columns of `Report.issues`."""
+    rows = [
+        (corpus.ids[f.row], f.label, f.kind, f.score, f.suggested, f.reason)
+        for f in findings
+    ]
+    return pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float})

@@ -1,0 +1,45 @@
+"""The terms that a reason names."""
+
+from functools import lru_cache
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.terms import contrast, strongest
+from corpuscope.findings.margins import Shape
+from corpuscope.utils.matrices import row_sum
+from corpuscope.utils.typing import Floats, Ints, Matrix
+
+_MOST_NAMED = 5
+_KEPT_CENTROIDS = 32  # Each has a number for every term.
+
+
+class Terms:
+    """Compares documents with the cores of categories. Embeddings have no terms."""
+
+    def __init__(self, corpus: Corpus, units: Matrix, shapes: dict[int, Shape]) -> None:
+        self._counted = corpus.counted
+        self._units = units
+        self._shapes = shapes
+        self._centroid = lru_cache(_KEPT_CENTROIDS)(self._mean_of_core)
+
+    def of_document(
+        self, row: int, toward: int | None, away: int | None
+    ) -> tuple[int, ...]:
+        """Return a document's terms that are usual in one category and not another."""
+        if not self._counted:
+            return ()
+        cells = slice(*self._units.indptr[row : row + 2])
+        terms = self._units.indices[cells]
+        weights = self._units.data[cells]
+        pull = weights if toward is None else self._centroid(toward)[terms]
+        push = 0 if away is None else self._centroid(away)[terms]
+        return tuple(terms[strongest(weights * (pull - push), _MOST_NAMED)].tolist())
+
+    def of_group(self, vectors: Matrix, inside: Ints) -> tuple[int, ...]:
+        """Return the terms that set some of a category's vectors apart."""
+        if not self._counted:
+            return ()
+        return tuple(strongest(contrast(vectors, inside), _MOST_NAMED).tolist())
+
+    def _mean_of_core(self, category: int) -> Floats:
+        core = self._shapes[category].core
+        return row_sum(self._units[core]) / len(core)

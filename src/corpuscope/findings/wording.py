@@ -1,0 +1,76 @@
+"""The reasons, in English."""
+
+from collections.abc import Set
+
+from corpuscope.utils.checks import some
+from corpuscope.utils.typing import Id
+
+Words = tuple[str, ...]
+
+EMPTY = "No words are left to judge it by."
+NOTHING_FITS = "Has no label, and none fits."
+NOT_JUDGED = "The audit could not judge it."
+
+
+def wrong_label(label: str, suggested: str | None, words: Words, batch: int) -> str:
+    """Say that a label does not fit, alone or in a batch of some size."""
+    if suggested is None:
+        reason = f"Does not read like {label!r}{_listed(words)}."
+    else:
+        reason = f"Reads like {suggested!r}, not {label!r}{_listed(words)}."
+    if batch:
+        return f"One of {batch} similar documents with this label. {reason}"
+    return reason
+
+
+def doubtful_label(label: str, rival: str | None, words: Words) -> str:
+    """Say where else a document that was not reported might belong."""
+    opening = f"Not reported: the case against {label!r} is weak."
+    if rival is None:
+        return opening
+    return f"{opening} Its nearest rival is {rival!r}{_listed(words)}."
+
+
+def missing_label(suggested: str, words: Words, *, labelled: bool) -> str:
+    """Propose one more label, or a first."""
+    opening = "Also" if labelled else "Has no label, and"
+    return f"{opening} reads like {suggested!r}{_listed(words)}."
+
+
+def outlier(label: str, words: Words) -> str:
+    """Say that a document is unusual in its category."""
+    return f"Far from the core of {label!r}{_listed(words)}."
+
+
+def subgroup(size: int, total: int, words: Words, *, apart: bool) -> str:
+    """Describe a group by its most typical document."""
+    where = " far from the core" if apart else ""
+    return (
+        f"Typical of {size:,} of the {total:,} documents, which form a "
+        f"group{where}{_listed(words)}."
+    )
+
+
+def copy(
+    other: Id, cosine: float | None, labels: Set[str] | None, *, across_split: bool
+) -> str:
+    """Name a copy, with its cosine unless it is exact, and any other labels."""
+    remarks = []
+    if labels is not None:
+        remarks.append(f"is labelled {some(sorted(labels))}")
+    if across_split:
+        remarks.append("is on the other side of the split")
+    which = f", which {' and '.join(remarks)}" if remarks else ""
+    likeness = (
+        "The same" if cosine is None else f"Nearly the same (cosine {cosine:.2f})"
+    )
+    return f"{likeness} as document {other}{which}."
+
+
+def other_copy(first: Id) -> str:
+    """Introduce the copy that the audit did not blame."""
+    return f"The other of the pair. The audit named document {first}."
+
+
+def _listed(words: Words) -> str:
+    return f": {', '.join(words)}" if words else ""

@@ -1,0 +1,96 @@
+"""Labels that the models reject, one by one or in batches."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.findings import wording
+from corpuscope.findings.evidence import Evidence
+from corpuscope.findings.finding import (
+    BATCH,
+    DOUBTFUL,
+    OUTLIER,
+    WRONG,
+    Finding,
+    first_label,
+)
+from corpuscope.findings.margins import Shape
+from corpuscope.findings.terms import Terms
+from corpuscope.utils.matrices import blocks, products
+from corpuscope.utils.typing import Ints, Matrix
+
+_REPORTED_DOUBT = 0.75  # Three to one against the label.
+_MIN_BATCH = 4  # Fewer alike could be chance.
+# Scattered slips from one rival are each other's neighbours too, for want of better.
+# So a link also needs this share of a typical member's cosine to the core.
+_LINK_SHARE = 0.7
+
+
+def wrong_labels(
+    corpus: Corpus, units: Matrix, evidence: Evidence, terms: Terms
+) -> Iterator[Finding]:
+    """Yield a finding for each label that is much in doubt."""
+    margins = evidence.margins
+    entries_of = defaultdict(list)
+    for entry in np.flatnonzero(evidence.doubt > _REPORTED_DOUBT).tolist():
+        own = int(margins.category[entry])
+        other = int(evidence.suggestion[margins.row[entry]])
+        entries_of[own, other].append(entry)
+
+    for (own, other), entries in sorted(entries_of.items()):
+        shape = margins.shapes[own]
+        rows = margins.row[entries]
+        label = corpus.categories[own]
+        rival = other if other >= 0 else None
+        suggested = None if rival is None else corpus.categories[rival]
+        batches = {} if rival is None else _batches(units, rows, shape)
+        for entry, row in zip(entries, rows.tolist(), strict=True):
+            batch = batches.get(row, ())
+            kind = BATCH if batch else WRONG
+            fits_nowhere = rival is None and margins.n_labels[row] == 1
+            if fits_nowhere and row in shape.rows[shape.outlier]:
+                kind = OUTLIER
+            named = terms.of_document(row, rival, own)
+            words = corpus.words(named)
+            reason = wording.wrong_label(label, suggested, words, len(batch))
+            doubt = evidence.doubt[entry]
+            yield Finding(row, label, kind, doubt, suggested, reason, named, batch)
+
+
+def doubtful_label(
+    corpus: Corpus, row: int, evidence: Evidence, terms: Terms
+) -> Finding:
+    """Put the case against a document that was not reported."""
+    if (own := evidence.most_doubted(row)) is None:
+        label = first_label(corpus, row)
+        return Finding(row, label, DOUBTFUL, 0.0, None, wording.NOT_JUDGED)
+    label = corpus.categories[own]
+    rival = next(iter(evidence.rivals(row)), None)
+    name = None if rival is None else corpus.categories[rival]
+    named = () if rival is None else terms.of_document(row, rival, own)
+    reason = wording.doubtful_label(label, name, corpus.words(named))
+    suggested = name if evidence.suggestion[row] >= 0 else None
+    return Finding(row, label, DOUBTFUL, evidence.scores[row], suggested, reason, named)
+
+
+def _batches(units: Matrix, suspects: Ints, shape: Shape) -> dict[int, tuple[int, ...]]:
+    """Group suspects that are among each other's nearest in their category."""
+    if len(suspects) < _MIN_BATCH:
+        return {}
+    vectors = units[shape.rows]
+    at = np.searchsorted(shape.rows, suspects)
+    least = _LINK_SHARE * np.median(shape.similarity)
+    links = []
+    for part in blocks(len(suspects), len(shape.rows)):
+        cosines = products(vectors[at[part]], vectors)
+        last_neighbour = np.partition(cosines, -_MIN_BATCH, axis=1)[:, [-_MIN_BATCH]]
+        linked = cosines[:, at] >= np.maximum(least, last_neighbour)
+        links.append(sparse.csr_matrix(linked))
+    _, component = connected_components(sparse.vstack(links), directed=False)
+    large = np.flatnonzero(np.bincount(component) >= _MIN_BATCH)
+    batches = (tuple(suspects[component == number].tolist()) for number in large)
+    return {row: batch for batch in batches for row in batch}

@@ -1,0 +1,228 @@
+"""Keeping the ledger and the decisions file in step."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.files.cells import as_text, key_of
+from corpuscope.review.journal import Journal, encoded
+from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.review.matching import Matcher
+from corpuscope.review.records import Record, new_record
+from corpuscope.review.steps import Outcome, Step
+from corpuscope.review.wording import deed
+from corpuscope.utils.checks import count, some
+from corpuscope.utils.typing import Id
+
+
+class Stale(NamedTuple):
+    """A stored decision on a document that the corpus does not have."""
+
+    id: Id
+    action: str
+    reason: str
+
+
+class Log:
+    """One reviewer's view of the records. The file's order is the true one."""
+
+    def __init__(self, corpus: Corpus, reviewer: str | None) -> None:
+        self.corpus = corpus
+        self.reviewer = reviewer
+        self.journal: Journal | None = None
+        #: Called after each change, whoever made it.
+        self.listeners: list[Callable[[], None]] = []
+        self._matcher = Matcher(corpus)
+        self._lock = threading.RLock()
+        #: The batches that were taken here or found on opening.
+        self._inherited: set[str] = set()
+        self._begin()
+
+    @property
+    def stale(self) -> list[Stale]:
+        """The decisions that do not apply."""
+        return [entry for entries in self._stale.values() for entry in entries]
+
+    def sync(self) -> Ledger:
+        """Return the ledger, with whatever others have added to the file since."""
+        with self._changing():
+            self._read()
+        return self.ledger
+
+    def save(self, path: Path) -> None:
+        """Use a file from now on. The records that it lacks go after its own."""
+        with self._changing():
+            journal = Journal(path)
+            stored = {record["batch"]: record for record in journal.read_new()}
+            lacking = [r for batch, r in self._records.items() if batch not in stored]
+            if lacking or not path.exists():
+                journal.append(lacking)
+            self.journal = journal
+            self._inherited |= stored.keys() - self._records.keys()
+            self._begin()
+            for record in (*stored.values(), *lacking):
+                self._enter(record)
+
+    def content(self) -> bytes:
+        """Return all records as a decisions file."""
+        return encoded(self._records.values())
+
+    def spell(self, label: object) -> str:
+        """Spell a label as the corpus, or an earlier decision, does."""
+        if not (key := key_of(label)):
+            raise ValueError("Give a label.")
+        known = self.corpus.name_of.get(key) or self._spellings.get(key)
+        return known or as_text(label).strip()
+
+    def take(self, action: str, rows: Iterable[int], **details: str | None) -> Step:
+        """Record a step. The details are its `label`, `old` and `note`."""
+        entries = [self._matcher.entry(row) for row in dict.fromkeys(rows)]
+        return self._decide(action, entries, details)
+
+    def set(self, outcomes: Mapping[int, Outcome], **details: str | None) -> Step:
+        """Record outcomes as one step, which settles any conflict about them."""
+        entries = []
+        for row, outcome in outcomes.items():
+            entry = self._matcher.entry(row)
+            entry["after"] = None if outcome is None else list(outcome)
+            if self.ledger.standing[row] == Standing.CONFLICT:
+                entry["settles"] = True
+            entries.append(entry)
+        return self._decide("set", entries, details)
+
+    def last_own(self) -> Step | None:
+        """Return the step that `undo` would take back."""
+        steps = reversed(self.ledger.steps.values())
+        return next((step for step in steps if self._is_own(step)), None)
+
+    def undo(self) -> str:
+        """Take back this reviewer's last step, and say what it was."""
+        with self._changing():
+            self._read()
+            if (step := self.last_own()) is None:
+                others = " of your own" if self.ledger.steps else ""
+                raise ValueError(f"There is nothing to undo{others}.")
+            what = deed(self.ledger, step)
+            self._write(new_record(self.reviewer, action="undo", undoes=step.batch))
+        return f"Undone: {what}."
+
+    def note_copy(self, name: str, digest: str) -> None:
+        """Record a corrected copy, so that a later one may replace it."""
+        with self._changing():
+            record = new_record(self.reviewer, action="copy", file=name, digest=digest)
+            self._write(record)
+
+    def problems(self) -> list[str]:
+        """Say what was in the file and could not be used."""
+        problems = []
+        if self.journal is not None and (lines := self.journal.damaged):
+            problems.append(
+                f"Skipped line {some(lines)} of {self.journal.path}: torn or damaged."
+            )
+        if stale := self.stale:
+            problems.append(
+                f"{count(len(stale), 'stored decision')} did not match this corpus and "
+                f"did not apply: ids {some(entry.id for entry in stale)}. See "
+                "decisions.stale."
+            )
+        return problems
+
+    def _begin(self) -> None:
+        self.ledger = Ledger(self.corpus)
+        #: The digests of the corrected copies that were written.
+        self.copies: list[str] = []
+        self._records: dict[str, Record] = {}
+        self._stale: dict[str, list[Stale]] = {}
+        self._spellings: dict[str, str] = {}
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Work alone, and call the listeners afterwards, since they may take locks."""
+        before = self.ledger, len(self._records)
+        try:
+            with self._lock:
+                yield
+        finally:
+            if (self.ledger, len(self._records)) != before:
+                for listener in tuple(self.listeners):
+                    listener()
+
+    def _is_own(self, step: Step) -> bool:
+        if step.reviewer != self.reviewer:
+            return False
+        # With no names, what is added later may be someone else's.
+        return self.reviewer is not None or step.batch in self._inherited
+
+    def _decide(
+        self, action: str, entries: list[Record], details: dict[str, str | None]
+    ) -> Step:
+        if not entries:
+            raise ValueError("Choose at least one document first.")
+        if not isinstance(note := details.get("note"), str | None):
+            raise TypeError(f"A note is a string, not a {type(note).__name__}.")
+        details["note"] = (note or "").strip() or None
+        record = new_record(self.reviewer, action=action, **details, documents=entries)
+        with self._changing():
+            self._write(record)
+            return self.ledger.steps[record["batch"]]
+
+    def _write(self, record: Record) -> None:
+        self._inherited.add(record["batch"])
+        if (journal := self.journal) is not None:
+            self._read()
+            lost = []
+            # If the file was deleted or replaced, what it lost goes back in.
+            if len(journal.batches) < len(self._records):
+                lost = [r for b, r in self._records.items() if b not in journal.batches]
+            journal.append([*lost, record])
+            self._read()
+        self._enter(record)
+
+    def _read(self) -> None:
+        for record in self.journal.read_new() if self.journal else ():
+            self._enter(record)
+
+    def _enter(self, record: Record) -> None:
+        if record["batch"] in self._records:
+            return
+        self._records[record["batch"]] = record
+        if record["action"] == "undo":
+            self.ledger.take_back(record["undoes"])
+            self._stale.pop(record["undoes"], None)
+        elif record["action"] == "copy":
+            self.copies.append(record["digest"])
+        elif (step := self._step_of(self._matcher.respelled(record))).rows:
+            self.ledger.apply(step)
+
+    def _step_of(self, record: Record) -> Step:
+        action = record["action"]
+        found = {}
+        for entry in record["documents"]:
+            if isinstance(row := self._matcher.find(entry, action), str):
+                stale = Stale(entry["id"], action, row)
+                self._stale.setdefault(record["batch"], []).append(stale)
+            else:
+                found[row] = entry
+        return Step(
+            batch=record["batch"],
+            action=action,
+            rows=tuple(found),
+            label=record.get("label") and self._adopt(record["label"]),
+            old=record.get("old") and self._adopt(record["old"]),
+            after={row: self._outcome(e.get("after")) for row, e in found.items()},
+            settled={row for row, entry in found.items() if entry.get("settles")},
+            reviewer=record.get("reviewer"),
+            note=record.get("note") or "",
+            time=record.get("time") or "",
+        )
+
+    def _outcome(self, stored: list[str] | None) -> Outcome:
+        return None if stored is None else tuple(map(self._adopt, stored))
+
+    def _adopt(self, label: str) -> str:
+        """Spell a stored label. A new one sets the spelling for later decisions."""
+        key = key_of(label)
+        return self.corpus.name_of.get(key) or self._spellings.setdefault(key, label)

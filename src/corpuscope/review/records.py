@@ -1,0 +1,66 @@
+"""One line of the decisions file, as docs/decisions.md describes it."""
+
+import uuid
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+from corpuscope.utils.files import JOURNAL_FORMAT
+
+Record: TypeAlias = dict[str, Any]
+
+#: Those that are read. The last is written, also after lines of an earlier one.
+VERSIONS = (1, 2)
+_OPTIONAL_TEXTS = ("label", "old", "reviewer", "note", "time")
+
+
+def new_record(reviewer: str | None, **content: object) -> Record:
+    """Make a record of this moment. Content that is None is left out."""
+    fields = {
+        "format": JOURNAL_FORMAT,
+        "version": VERSIONS[-1],
+        "batch": uuid.uuid4().hex,
+        "time": datetime.now(UTC).isoformat(timespec="seconds"),
+        "reviewer": reviewer,
+        **content,
+    }
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def is_well_formed(record: Record) -> bool:
+    """Tell whether a record has all that its action needs."""
+    if not isinstance(record.get("batch"), str):
+        return False
+    if not all(isinstance(record.get(key), str | None) for key in _OPTIONAL_TEXTS):
+        return False
+    match record:
+        case {"action": "undo", "undoes": str()} | {"action": "copy", "digest": str()}:
+            return True
+        case {"action": "keep" | "drop" | "unsure", "documents": list(entries)}:
+            return all(map(_names_document, entries))
+        case {"action": "relabel" | "add" | "remove", "documents": list(entries)}:
+            return bool(record.get("label")) and all(map(_names_document, entries))
+        case {"action": "set", "documents": list(entries)}:
+            return all(map(_names_document, entries)) and all(map(_has_after, entries))
+    return False
+
+
+def _names_document(entry: object) -> bool:
+    match entry:
+        case {"id": str() | int(), "digest": str(), "labels": labels, **others}:
+            return _are_labels(labels) and _counts_copies(others)
+    return False
+
+
+def _counts_copies(entry: dict[Any, Any]) -> bool:
+    match entry:
+        case {"copy": int(copy), "copies": int(copies)}:
+            return 1 <= copy <= copies
+    return "copies" not in entry
+
+
+def _has_after(entry: Record) -> bool:
+    return "after" in entry and (entry["after"] is None or _are_labels(entry["after"]))
+
+
+def _are_labels(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(label, str) for label in value)

@@ -1,0 +1,68 @@
+"""Steps and outcomes, in English."""
+
+from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.review.steps import Outcome, Step, agree
+from corpuscope.utils.checks import count, some
+
+_UNNAMED = "someone unnamed"
+
+
+def deed(ledger: Ledger, step: Step) -> str:
+    """Say what a step did, as in "dropped document 7"."""
+    whom = count(len(step.rows), "document")
+    if len(step.rows) == 1:
+        whom = f"document {ledger.corpus.ids[step.rows[0]]}"
+    changes = ledger.changes(step)
+    if step.action == "unsure":
+        return f"marked {whom} as unsure"
+    if all(change.after is None for change in changes):
+        return f"dropped {whom}"
+    if all(change.before is None for change in changes):
+        return f"brought back {whom}"
+    taken: set[str] = set()
+    given: set[str] = set()
+    for _, before, after in changes:
+        taken |= set(before or ()) - set(after or ())
+        given |= set(after or ()) - set(before or ())
+    if taken and given:
+        return f"relabelled {whom} from {some(sorted(taken))} to {some(sorted(given))}"
+    if given:
+        return f"added {some(sorted(given))} to {whom}"
+    if taken:
+        return f"removed {some(sorted(taken))} from {whom}"
+    return f"kept the labels of {whom}"
+
+
+def sentence(words: str) -> str:
+    """Begin with a capital and end with a stop, and leave labels as they are."""
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def spelled(outcome: Outcome) -> str:
+    """List a document's labels."""
+    return "dropped" if outcome is None else ", ".join(outcome) or "no label"
+
+
+def verdict(ledger: Ledger, row: int) -> str:
+    """Say in a word or two what became of a document; nothing if it is undecided."""
+    standing = Standing(ledger.standing[row])
+    if standing is Standing.UNDECIDED:
+        return ""
+    if standing is not Standing.DECIDED:
+        return standing.name.lower()
+    if (outcome := ledger.outcome(row)) is None:
+        return "dropped"
+    is_kept = agree(outcome, ledger.corpus.labels[row])
+    return "kept" if is_kept else f"→ {spelled(outcome)}"
+
+
+def dispute(ledger: Ledger, row: int) -> str:
+    """Say who wants what."""
+    opinions = ledger.opinions(row).items()
+    return "; ".join(f"{who or _UNNAMED}: {spelled(own)}" for who, own in opinions)
+
+
+def notes(ledger: Ledger, row: int) -> list[str]:
+    """Return the reviewers' notes on a document."""
+    steps = (change.step for change in ledger.trail(row))
+    return [f"{step.reviewer or 'Note'}: {step.note}" for step in steps if step.note]

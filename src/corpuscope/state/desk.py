@@ -1,0 +1,167 @@
+"""The suspect on the desk, and the way to the next one."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import traitlets
+
+from corpuscope.findings.copies import turned
+from corpuscope.findings.finding import COPIES, Finding
+from corpuscope.review import moves
+from corpuscope.review.moves import Move
+from corpuscope.review.queue import FINDINGS, LISTS, REST, REVISITS, UNDECIDED
+from corpuscope.review.review import Review
+from corpuscope.state.case import Case
+from corpuscope.state.workspace import Workspace
+from corpuscope.utils.checks import check_option
+from corpuscope.utils.typing import Bools, Ints
+
+
+class Seat(NamedTuple):
+    """A place in the queue, and whether its pair of copies is seen from the other."""
+
+    position: int
+    swapped: bool = False
+
+
+class DeskState(traitlets.HasTraits):
+    """One list of the queue, narrowed by a query, with one of its suspects open."""
+
+    #: None when no suspect is left in the list.
+    seat = traitlets.Instance(Seat, allow_none=True)
+    listing = traitlets.Unicode(FINDINGS)
+    query = traitlets.Unicode("")
+
+    def __init__(self, workspace: Workspace, review: Review) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.queue = review.queue
+        self._matches: Bools | None = None
+        self._visited: list[Seat] = []
+        #: Where each step was taken, so that undoing it leads back there.
+        self._seat_of: dict[str, Seat] = {}
+        self.seat = self._next_seat()
+        workspace.observe(self._follow_undo, "undone")
+
+    @property
+    def finding(self) -> Finding | None:
+        """The open suspect."""
+        if self.seat is None:
+            return None
+        finding = self.queue.suspect(self.seat.position)
+        return turned(self.workspace.corpus, finding) if self.seat.swapped else finding
+
+    @property
+    def case(self) -> Case | None:
+        """The open suspect, with what there is to see of it."""
+        finding = self.finding
+        return finding and Case(finding, self.queue, self.workspace.ledger)
+
+    @property
+    def is_filtered(self) -> bool:
+        """Whether there may be findings to go through beyond this list."""
+        return self.listing not in (FINDINGS, UNDECIDED) or self._matches is not None
+
+    def listed(self) -> Ints:
+        """Return the positions that pass the filter."""
+        positions = self.queue.listed(self.listing, self.workspace.ledger)
+        return (
+            positions if self._matches is None else positions[self._matches[positions]]
+        )
+
+    def pending(self) -> Ints:
+        """Return those of them that the keys lead to."""
+        positions = self.listed()
+        if self.listing in REVISITS:
+            return positions
+        return positions[self.queue.waiting(positions, self.workspace.ledger)]
+
+    def narrow(self, listing: str, query: str) -> None:
+        """Change the filter, and open its first suspect."""
+        check_option("list", listing, LISTS)
+        if query != self.query:
+            self._matches = self.queue.matches(query) if query.strip() else None
+        self.listing = listing
+        self.query = query
+        self.open(self._next_seat())
+
+    def open(self, seat: Seat | None) -> None:
+        """Put a suspect on the desk, and point the other tabs at it."""
+        if self.seat not in (None, seat):
+            self._visited.append(self.seat)
+        self._sit(seat)
+
+    def skip(self) -> None:
+        """Go on with no decision. From the end of the findings, go to the rest."""
+        if self.seat is None and not len(self.pending()):
+            self.narrow(FINDINGS if self.is_filtered else REST, "")
+        else:
+            self.open(self._next_seat(self.seat))
+
+    def back(self) -> None:
+        """Return to the suspect before: as they were visited, or else as listed."""
+        if self._visited:
+            return self._sit(self._visited.pop())
+        earlier = self.listed()
+        if self.seat is not None:
+            earlier = earlier[earlier < self.seat.position]
+        if not len(earlier):
+            raise ValueError("This is the first suspect in the list.")
+        self._sit(Seat(int(earlier[-1])))
+
+    def swap(self) -> None:
+        """Turn to the other of two copies."""
+        if self.seat and (finding := self.finding) and finding.kind in COPIES:
+            self._sit(self.seat._replace(swapped=not self.seat.swapped))
+
+    def answer(
+        self, move: Move, ticked: Sequence[int] | None, note: str, *, stay: bool
+    ) -> str:
+        """Decide on the suspect or on the ticked of its batch, and say what it did."""
+        if self.seat is None or (finding := self.finding) is None:
+            raise ValueError("No suspect is open.")
+        if ticked is not None and not ticked:
+            raise ValueError("No document is ticked.")
+        log = self.workspace.log
+        question = moves.question_of(finding, log.ledger)
+        rows = [finding.row] if ticked is None else ticked
+        said = moves.make(log, move, rows, question, note=note, bulk=len(rows) > 1)
+        if (step := log.last_own()) is not None:
+            self._seat_of.setdefault(step.batch, self.seat)
+        if not stay:
+            self.open(self._next_seat(self.seat, decided=True))
+        return said
+
+    def _next_seat(
+        self, after: Seat | None = None, decided: bool = False
+    ) -> Seat | None:
+        """Find the next pending suspect, and at the end those that were skipped."""
+        pending = self.pending()
+        if after is not None:
+            others = pending[
+                self.queue.rows[pending] != self.queue.rows[after.position]
+            ]
+            later = others[others > after.position]
+            if len(later):
+                return Seat(int(later[0]))
+            # A list of documents that were seen before would go round for ever.
+            if self.listing in REVISITS:
+                return None
+            pending = pending if decided else others
+        return Seat(int(pending[0])) if len(pending) else None
+
+    def _sit(self, seat: Seat | None) -> None:
+        self.seat = seat
+        if (finding := self.finding) is not None:
+            category = moves.question_of(finding, self.workspace.ledger)
+            rows = (finding.row, *finding.company)
+            self.workspace.visit(category or finding.suggested, rows)
+
+    def _follow_undo(self, change: Any) -> None:
+        step = change.new
+        seat = self._seat_of.get(step.batch)
+        if seat is None:
+            seat = Seat(int(self.queue.positions_of(step.rows[0])[0]))
+        if self._visited[-1:] == [seat]:
+            self._visited.pop()
+        self.seat = seat

@@ -1,0 +1,92 @@
+"""The searches of one category, as its plots need them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.search.forward import GROWTH, random_starts
+from corpuscope.search.outliers import envelopes
+from corpuscope.search.results import Search, thinned
+from corpuscope.search.streams import Streams
+from corpuscope.state.verdict import Verdict
+from corpuscope.utils.checks import check_integer
+from corpuscope.utils.typing import Floats, Ints
+
+_MOST_EXACT = 5000  # Beyond this many documents, an exact search does not feel live.
+# Each start costs more in a large category, so that gets fewer.
+_LARGE = 1000
+_STARTS = 500
+_STARTS_IF_LARGE = 100
+# By the number of documents, the steps that traces go through: this bounds a message.
+_TRACE_STEPS = {1000: 90, 3000: 45, 100_000: 30, 300_000: 12}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a category is searched."""
+
+    weighting: str = "tfidf"
+    m0: int = 5
+    n_starts: int | None = None
+    envelopes: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Searches:
+    """A bundle with all that follows from it, or the reason why there is none."""
+
+    category: str
+    settings: Settings
+    documents: Corpus
+    #: The row of each document in the whole corpus.
+    rows: Ints
+    streams: Streams | None = None
+    verdict: Verdict = field(default_factory=Verdict)
+    envelopes: pd.DataFrame | None = None
+    obstacle: str = ""
+
+    def run(self, seed: int, *, lenient: bool) -> Self:
+        """Search the documents. If `lenient`, too few are an obstacle and no error."""
+        documents = self.documents
+        settings = self.settings
+        n = len(documents)
+        m0 = check_integer("m0", settings.m0, 1)
+        if lenient and (n <= m0 or n - len(documents.empty) < m0):
+            obstacle = (
+                f"Too few documents with words to search from m0={m0}. Lower m0, or "
+                "choose a larger category."
+            )
+            return replace(self, obstacle=obstacle)
+        n_starts = settings.n_starts
+        if n_starts is None:
+            n_starts = _STARTS if n <= _LARGE else _STARTS_IF_LARGE
+        growth = GROWTH if n > _MOST_EXACT else 0
+        shared: dict[str, Any] = {
+            "m0": m0,
+            "weighting": settings.weighting,
+            "random_state": seed,
+        }
+        bundle = random_starts(documents, n_starts, growth=growth, **shared)
+        simulated = envelopes(documents, **shared) if settings.envelopes else None
+        return replace(self, streams=Streams.of(bundle), envelopes=simulated)
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """The documents' traces in one run, at a bounded number of steps."""
+
+    search: Search
+    #: None for a search that the user started from a selection.
+    run: int | None
+    steps: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, search: Search, run: int | None) -> Self:
+        """Compute the traces."""
+        sizes, n_steps = zip(*_TRACE_STEPS.items(), strict=True)
+        steps = thinned(search.steps, int(np.interp(len(search.ids), sizes, n_steps)))
+        return cls(search, run, steps, search.dissimilarities(steps))

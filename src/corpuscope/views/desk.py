@@ -1,0 +1,131 @@
+"""The desk: one suspect at a time, and a key for each answer."""
+
+import numpy as np
+
+from corpuscope.figures.style import PALETTE
+from corpuscope.review import moves
+from corpuscope.review.ledger import Standing
+from corpuscope.review.moves import Move
+from corpuscope.review.queue import REVISITS
+from corpuscope.state.desk import DeskState, Seat
+from corpuscope.state.status import Status
+from corpuscope.utils.checks import count
+from corpuscope.views.base import View
+from corpuscope.views.card import card_of
+
+# After these the suspect stays, since it may need more of them.
+_STAYING = ("add", "remove")
+
+
+class DeskView(View):
+    """Its scene holds the labels, which seldom change, and its emphasis the suspect."""
+
+    _module = "desk.js"
+    _kind = "desk"
+
+    def __init__(self, desk: DeskState, status: Status) -> None:
+        self._desk = desk
+        self._workspace = desk.workspace
+        self._seat: Seat | None = None
+        #: The document of a batch that is being read, and its page.
+        self._reading: int | None = None
+        self._page = 0
+        followed = (desk, "seat listing query")
+        super().__init__("desk", status, followed, workspace=desk.workspace)
+
+    def _compose(self) -> None:
+        desk = self._desk
+        if desk.seat != self._seat:
+            self._seat = desk.seat
+            self._reading = None
+            self._page = 0
+        self.scene = {"labels": self._workspace.ledger.names(), "palette": PALETTE}
+        if (case := desk.case) is None:
+            self.emphasis = {"guide": self._guide(), "subject": ""}
+            return
+        reading = case.finding.row if self._reading is None else self._reading
+        card = card_of(case, reading, self._page)
+        self._page = card["page"]
+        self.emphasis = card | {
+            "subject": self._subject(),
+            "progress": self._progress(),
+        }
+
+    def _subject(self) -> str:
+        """Stand for what an answer is about. A conflict must be seen to be settled."""
+        if (finding := self._desk.finding) is None:
+            return ""
+        disputed = self._workspace.ledger.standing[finding.row] == Standing.CONFLICT
+        return f"{self._desk.seat} {disputed}"
+
+    def _progress(self) -> str:
+        desk = self._desk
+        listed = desk.listed()
+        words = f"{len(desk.pending()):,} to go"
+        if desk.seat and len(at := np.flatnonzero(listed == desk.seat.position)):
+            place = f"{at[0] + 1:,} of {len(listed):,}"
+            return place if desk.listing in REVISITS else f"{place}, {words}"
+        return words
+
+    def _guide(self) -> str:
+        desk = self._desk
+        if n_left := len(desk.pending()):
+            left = count(n_left, "suspect")
+            return f"That was the last. Skip goes through the {left} again."
+        onward = "goes on with the most doubtful of the other documents"
+        if desk.is_filtered:
+            onward = "returns to all findings"
+        return f"No suspect is left here. Export takes the result away; Skip {onward}."
+
+    def _on_answer(
+        self,
+        subject: str,
+        action: str,
+        ticked: list[int] | None,
+        note: str,
+        label: str | None = None,
+        is_new: bool = False,
+    ) -> bool:
+        """Decide, and return True, unless the key was meant for another suspect."""
+        log = self._workspace.log
+        ledger = log.sync()
+        finding = self._desk.finding
+        if finding is None or subject != self._subject():
+            self._status.news = "The desk had moved on, so that key decided nothing."
+            return False
+        if action == "accept":
+            if (move := moves.accepting(finding, ledger)) is None:
+                raise ValueError("There is no suggestion to accept.")
+        elif label is None:
+            move = Move(action)
+        else:
+            move = Move(
+                action, log.spell(label) if is_new else moves.known_label(log, label)
+            )
+        stay = action in _STAYING
+        self._status.news = self._desk.answer(move, ticked, note, stay=stay)
+        return True
+
+    def _on_undo(self) -> None:
+        self._status.news = self._workspace.undo()
+        self._desk.open(self._desk.seat)
+
+    def _on_skip(self) -> None:
+        self._workspace.log.sync()
+        self._desk.skip()
+
+    def _on_back(self) -> None:
+        self._desk.back()
+
+    def _on_swap(self) -> None:
+        self._desk.swap()
+
+    def _on_read(self, row: int) -> None:
+        if (case := self._desk.case) is not None and row in case.batch:
+            self._reading = row
+            self._page = 0
+            self._changed()
+
+    def _on_page(self, by: int) -> None:
+        self._page += by
+        self._changed()

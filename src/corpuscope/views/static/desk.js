@@ -1,0 +1,262 @@
+// The review desk. Each key has a button, and answers for what is on screen.
+
+import { batchOf, documentsOf, examplesOf, reasonOf } from "./card.js";
+import { clamp, make, scrollTo, swallow } from "./dom.js";
+import { Panel } from "./panel.js";
+import { Picker } from "./picker.js";
+import { pagersOf } from "./text.js";
+
+/** Each command's key as the browser names it, that key's sign, a word and a hint. */
+const COMMANDS = {
+  accept: ["a", "A", "Accept", "Follow the suggestion"],
+  keep: ["k", "K", "Keep", "The label in question is right"],
+  relabel: ["l", "L", "Label…", "Choose another label in its place"],
+  drop: ["d", "D", "Drop", "Leave it out of the corrected copy"],
+  unsure: ["u", "U", "Unsure", "Set it aside for later"],
+  add: ["m", "M", "Add…", "Give it one more label, and stay"],
+  remove: ["r", "R", "Remove…", "Take a label away, and stay"],
+  note: ["n", "N", "Note", "Write a note to go with the next decision"],
+  back: ["arrowleft", "←", "Back", "Return to the suspect before"],
+  skip: ["arrowright", "→", "Skip", "Go on with no decision"],
+  undo: ["z", "Z", "Undo", "Take back your last decision"],
+  swap: ["s", "S", "Swap", "Decide on the other copy"],
+};
+/** @typedef {keyof typeof COMMANDS} Command */
+const NAMES = /** @type {Command[]} */ (Object.keys(COMMANDS));
+/** These need no suspect, and each press counts. */
+const MOVING = ["back", "skip", "undo", "swap"];
+const FIELD = "input:not([type='checkbox']), textarea";
+/** These have their own use for the arrows and for Space. */
+const STEERED = "select, [role='tab'], .cs-text";
+
+export default class Desk extends Panel {
+  /** @type {Card} */
+  card = this.models.channel.get("emphasis");
+  /** @type {Set<number>} */
+  ticked = new Set();
+  subject = "";
+  picker = new Picker();
+  /** @type {Command | null} What the picker is open for. */
+  picking = null;
+  buttons = new Map(NAMES.map((name) => [name, this.button(name)]));
+  note = make("input", {
+    type: "text",
+    class: "cs-note-field",
+    placeholder: "A note to go with the next decision. Enter returns to the keys",
+    hidden: true,
+  });
+  header = make("div", { class: "cs-header" });
+  batch = make("div", { class: "cs-batch" });
+  content = make("div", { class: "cs-card" });
+
+  start() {
+    const keys = make("div", { class: "cs-keys" }, ...this.buttons.values());
+    this.el.append(this.header, keys, this.note, this.picker.element, this.content);
+    this.root.tabIndex = 0;
+    const explorer = this.root.closest(".cs-explorer");
+    const scope = explorer instanceof HTMLElement ? explorer : this.root;
+    this.on(scope, "keydown", (event) => this.key(event), true);
+    // Voilà's page has no keys of its own, so it needs no click first.
+    if ("voila" in document.body.dataset) {
+      this.root.classList.add("cs-listening");
+      this.on(document.body, "keydown", (event) => {
+        if (event.target === document.body && !event.defaultPrevented) this.key(event);
+      });
+    }
+    super.start();
+  }
+
+  /** @param {Command} name */
+  button(name) {
+    const [, sign, words, title] = COMMANDS[name];
+    const onclick = (/** @type {MouseEvent} */ event) => {
+      this.focus();
+      // The second half of a double click would answer for the next suspect.
+      if (event.detail < 2 || name === "back" || name === "skip") this.run(name);
+    };
+    const attributes = { class: `cs-is-${name}`, title, tabindex: -1, onclick };
+    return make("button", attributes, make("kbd", {}, sign), words);
+  }
+
+  focus() {
+    this.root.focus({ preventScroll: true });
+  }
+
+  update() {
+    const hadFocus = this.root.contains(document.activeElement);
+    this.card = this.models.channel.get("emphasis");
+    if (this.card.subject !== this.subject) {
+      this.subject = this.card.subject;
+      this.ticked = new Set(this.card.ticked);
+      // A field that closed now would turn the letters being typed into commands.
+      if (this.picking) this.picker.pose(this.question(this.picking));
+      if (document.activeElement !== this.note) this.clearNote();
+    }
+    for (const [name, button] of this.buttons) {
+      button.ariaDisabled = String(!this.allows(name));
+    }
+    this.draw();
+    if (hadFocus && !this.root.contains(document.activeElement)) this.focus();
+    this.root.dispatchEvent(new CustomEvent("cs-painted", { bubbles: true }));
+  }
+
+  draw() {
+    const { card } = this;
+    const hint = make("span", { class: "cs-hint" }, "Click here to use the keys");
+    if (card.guide) {
+      this.header.replaceChildren(make("b", {}, "Review"), hint);
+      this.content.replaceChildren(make("div", { class: "cs-guide" }, card.guide));
+      return;
+    }
+    const progress = make("span", { class: "cs-range" }, card.progress);
+    const pagers = pagersOf(this, card) ?? "";
+    this.header.replaceChildren(make("b", {}, card.title), hint, pagers, progress);
+    const scrolled = this.batch.querySelector(".cs-ticks")?.scrollTop;
+    const parts = [
+      documentsOf(card, this.models.channel.get("scene").palette),
+      reasonOf(card),
+      card.batch.length > 0 && this.batch,
+      examplesOf(card),
+    ];
+    this.content.replaceChildren(...parts.filter((part) => part instanceof Node));
+    this.drawBatch(scrolled);
+  }
+
+  drawBatch(scrolled = this.batch.querySelector(".cs-ticks")?.scrollTop) {
+    const [heading, list] = batchOf(this.card, this.ticked, {
+      tick: (row) => this.tick([row]),
+      read: (row) => this.read(row),
+    });
+    this.batch.replaceChildren(heading, list);
+    list.scrollTop = scrolled ?? 0;
+    const open = list.querySelector(".cs-open");
+    const moved = this.batch.dataset.reading !== String(this.card.reading);
+    if (moved && open instanceof HTMLElement) scrollTo(list, open);
+    this.batch.dataset.reading = String(this.card.reading);
+  }
+
+  /** @param {Command} name */
+  allows(name) {
+    const { guide, accept, documents, own } = this.card;
+    if (name === "swap") return documents?.length > 1;
+    if (MOVING.includes(name)) return true;
+    if (guide) return false;
+    if (name === "accept") return Boolean(accept);
+    return name !== "remove" || own.length > 0;
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const key = event.key.toLowerCase();
+    if (!this.visible || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.matches(FIELD)) {
+      const leaves = (key === "enter" || key === "escape") && !event.isComposing;
+      const isOurs = target === this.note || target.matches("[type='search']");
+      if (leaves && isOurs) {
+        swallow(event);
+        this.focus();
+      }
+      return;
+    }
+    const isLetter = /^[a-z]$/.test(key);
+    const isSteering = target.matches(STEERED) && !isLetter;
+    const presses = key === " " && target.matches("button, input");
+    if (isSteering || presses) return;
+    const name = NAMES.find((name) => COMMANDS[name][0] === key);
+    if (!name && !this.batchKey(key)) return;
+    swallow(event);
+    this.focus();
+    // A key that is held down must not decide on one suspect after another.
+    if (name && (!event.repeat || !isLetter)) this.run(name);
+  }
+
+  /** @param {string} key */
+  batchKey(key) {
+    const rows = (this.card.batch ?? []).map(({ row }) => row);
+    const by = { arrowdown: 1, arrowup: -1 }[key];
+    if (!rows.length) return false;
+    if (by) {
+      const at = clamp(rows.indexOf(this.card.reading) + by, 0, rows.length - 1);
+      this.read(rows[at]);
+    } else if (key === " ") {
+      this.tick([this.card.reading]);
+    } else if (key === "t") {
+      this.tick(rows);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** @param {number} row */
+  read(row) {
+    this.card = { ...this.card, reading: row };
+    this.drawBatch();
+    this.ask("read", { row });
+  }
+
+  /** @param {number[]} rows Are all unticked if they were all ticked. */
+  tick(rows) {
+    const were = rows.every((row) => this.ticked.has(row));
+    for (const row of rows) this.ticked[were ? "delete" : "add"](row);
+    this.focus();
+    this.drawBatch();
+  }
+
+  /** @param {Command} name */
+  async run(name) {
+    if (!this.allows(name)) return;
+    if (MOVING.includes(name)) {
+      this.ask(name, {}, true);
+    } else if (name === "note") {
+      this.note.hidden = false;
+      this.note.focus({ preventScroll: true });
+    } else if (name === "relabel" || name === "add" || name === "remove") {
+      this.picking = name;
+      const choice = await this.picker.ask(this.question(name));
+      this.picking = null;
+      if (choice || document.activeElement === this.picker.input) this.focus();
+      if (choice) this.answer(name, choice);
+    } else {
+      this.answer(name);
+    }
+  }
+
+  /**
+   * @param {Command} name
+   * @returns {Question}
+   */
+  question(name) {
+    const { own = [], candidates = [], question } = this.card;
+    if (name === "remove") {
+      return { prompt: "Remove the label", labels: own, allowsNew: false };
+    }
+    const labels = new Set([...candidates, ...this.models.channel.get("scene").labels]);
+    const replaces = name === "relabel" && question;
+    const prompt = replaces ? `In place of ${question}` : "Add the label";
+    return { prompt, labels: [...labels], allowsNew: true };
+  }
+
+  /**
+   * @param {string} action
+   * @param {Choice} [choice]
+   */
+  async answer(action, choice) {
+    const values = {
+      subject: this.subject,
+      action,
+      ticked: this.card.batch?.length ? [...this.ticked] : null,
+      note: this.note.value,
+      label: choice?.label,
+      is_new: choice?.isNew,
+    };
+    const isDone = await this.ask("answer", values, true);
+    if (isDone && document.activeElement !== this.note) this.clearNote();
+  }
+
+  clearNote() {
+    this.note.value = "";
+    this.note.hidden = true;
+  }
+}

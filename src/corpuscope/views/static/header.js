@@ -1,0 +1,50 @@
+// The workbench's top line: downloads, and keeping the keyboard in the workbench.
+
+import { make } from "./dom.js";
+import Toolbar from "./toolbar.js";
+
+const TAKES_FOCUS = "input, select, button, [tabindex='0']:not([role='tab'])";
+const DOWNLOAD_STARTS_MS = 10_000;
+
+export default class Header extends Toolbar {
+  start() {
+    this.onButton("download", () => {
+      const field = this.root.querySelector(".cs-is-copy input");
+      const name = /** @type {HTMLInputElement} */ (field).value.trim();
+      this.download(name, "download", { name });
+    });
+    this.onButton("journal", () => {
+      this.download(this.models.channel.get("scene").decisions, "journal");
+    });
+    this.holdFocus();
+    super.start();
+  }
+
+  /** After a click anywhere in the workbench, keys are the desk's and not Jupyter's. */
+  holdFocus() {
+    const explorer = this.root.closest(".cs-explorer");
+    if (!(explorer instanceof HTMLElement)) return;
+    const focus = () => explorer.focus({ preventScroll: true });
+    explorer.tabIndex = -1;
+    this.keepKeys(explorer);
+    this.on(explorer, "click", ({ target }) => {
+      if (target instanceof Element && !target.closest(TAKES_FOCUS)) focus();
+    });
+    // These may be gone or grey in a moment, and would take the focus with them.
+    for (const name of ["undo", "conflicts", "save"]) this.onButton(name, focus);
+  }
+
+  /**
+   * Fetch a file from Python, and have the browser save it.
+   * @param {string} name
+   * @param {string} gesture
+   */
+  async download(name, gesture, values = {}) {
+    if (this.link.queue.some(({ type }) => type === gesture)) return;
+    const content = await this.ask(gesture, values);
+    if (!ArrayBuffer.isView(content)) return;
+    const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (content)]));
+    make("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_STARTS_MS);
+  }
+}
