@@ -76,9 +76,13 @@ def differing(first: str, second: str) -> list[Pieces]:
     sides: list[Pieces] = [[], []]
     for tag, *ends in SequenceMatcher(None, left, right).get_opcodes():
         pull = 0.0 if tag == "equal" else -1.0
-        sides[0].append(("".join(words[0][ends[0] : ends[1]]), pull))
-        sides[1].append(("".join(words[1][ends[2] : ends[3]]), pull))
-    return [[piece for piece in side if piece[0]] for side in sides]
+        for side, own, (start, end) in zip(
+            sides, words, (ends[:2], ends[2:]), strict=True
+        ):
+            passage = "".join(own[start:end])
+            space = passage.removesuffix(passage.lstrip())
+            side += [(space, 0.0), (passage.lstrip(), pull if passage else 0.0)]
+    return sides
 
 
 def _pieces(corpus: Corpus, text: str, pulls: dict[int, float]) -> Pieces:

@@ -15,6 +15,8 @@ from corpuscope.utils.files import JOURNAL_FORMAT, check_folder, open_journals
 _OPENING = json.dumps({"format": JOURNAL_FORMAT})[:-1].encode()
 _TAIL_BYTES = 200  # Enough to tell the file that was read from another in its place.
 _LOCK_SECONDS = 10  # An append takes milliseconds, so its writer must be stuck.
+_LOCK_POLL_SECONDS = 0.005
+_LOCK_MODE = 0o666  # The lock's file is empty, and every reviewer must open it.
 
 
 def encoded(records: Iterable[Record]) -> bytes:
@@ -62,9 +64,9 @@ class Journal:
     def append(self, records: list[Record]) -> None:
         """Return only once the records are on the disk."""
         # Appends are not atomic on Windows, nor on network drives.
-        lock = self.path.with_name(f".{self.path.name}.lock")
+        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), mode=_LOCK_MODE)
         try:
-            with FileLock(lock, timeout=_LOCK_SECONDS):
+            with lock.acquire(_LOCK_SECONDS, poll_interval=_LOCK_POLL_SECONDS):
                 was_empty = self._write(encoded(records))
         except Timeout:
             raise TimeoutError(

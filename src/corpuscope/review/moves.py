@@ -23,9 +23,10 @@ NO_LABEL = ""
 
 
 class Move(NamedTuple):
-    """An answer: "keep", "relabel", "add", "remove", "drop" or "unsure"."""
+    """An answer: "keep", "relabel", "add", "remove", "drop", "unsure" or "side"."""
 
     action: str
+    #: For "side", the name of the reviewer who is sided with.
     label: str | None = None
 
 
@@ -56,15 +57,22 @@ def accepting(finding: Finding, ledger: Ledger) -> Move | None:
 
 def stand_in(ledger: Ledger, row: int, question: str) -> str | None:
     """Return the label that a document has in the place of the one in question."""
+    original = ledger.corpus.labels[row]
     current: str | None = question
-    for step, before, _ in ledger.trail(row):
+    earlier: set[str | None] = set()
+    for step, before, after in ledger.trail(row):
         replaces_all = step.action == "relabel" and not step.old
         if step.action == "keep":
             current = question
         elif replaces_all or (step.old is not None and step.old in (question, current)):
             # A label that the document had anyway is there in its own right.
-            had_anyway = step.label in without(before or (), current)
-            current = None if had_anyway else step.label
+            had_anyway = step.label in without(before or original, current)
+            current = None if had_anyway and not replaces_all else step.label
+        elif (
+            row in step.settled and after
+        ):  # Siding with someone may bring theirs back.
+            current = next((own for own in after if own in earlier), current)
+        earlier.add(current)
     labels = ledger.labels(row)
     return next((own for own in (question, current) if own in labels), None)
 
@@ -95,11 +103,9 @@ def make(
         outcomes = {row: outcome_of(row) for row in reached}
         if outcomes and not note and all(_is_said(log, *o) for o in outcomes.items()):
             return "That was decided already."
-        answers = move.action in ("keep", "relabel")
-        label = (question or None) if move.action == "keep" else move.label
-        # Keeping answers for no label where the question is which one is missing.
-        old = question if answers and label else None
-        step = log.set(outcomes, label=label, old=old, note=note)
+        # Only for `stand_in`: which label now stands where the one in question did.
+        label = {"keep": question, "relabel": move.label}.get(move.action) or None
+        step = log.set(outcomes, label=label, old=label and question, note=note)
     spared = len(rows) - len(reached)
     remark = f", and left {count(spared, 'dropped one')} out" if spared else ""
     return sentence(deed(ledger, step) + remark)
@@ -121,6 +127,8 @@ def _outcomes(ledger: Ledger, move: Move, question: str) -> Callable[[int], Outc
                 return without(labels, label)
             case Move("drop"):
                 return None
+            case Move("side", reviewer):
+                return ledger.opinions(row)[reviewer]
         raise ValueError(f"Unknown move {move}.")
 
     return outcome_of

@@ -56,10 +56,9 @@ def verdict(ledger: Ledger, row: int) -> str:
     return "kept" if is_kept else f"→ {spelled(outcome)}"
 
 
-def dispute(ledger: Ledger, row: int) -> str:
+def opinion(reviewer: str | None, outcome: Outcome) -> str:
     """Say who wants what."""
-    opinions = ledger.opinions(row).items()
-    return "; ".join(f"{who or _UNNAMED}: {spelled(own)}" for who, own in opinions)
+    return f"{reviewer or _UNNAMED}: {spelled(outcome)}"
 
 
 def notes(ledger: Ledger, row: int) -> list[str]:

@@ -10,11 +10,12 @@ from corpuscope.review import moves
 from corpuscope.review.context import nearest
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.queue import Queue
+from corpuscope.review.steps import Outcome
 from corpuscope.utils.typing import Ints
 
 # Nobody reads a longer list before a key decides on all of it.
 _MOST_TICKED = 200
-_N_EXAMPLES = 6  # Of each label. They fit under a short text.
+_N_EXAMPLES = 10  # Of each label. They fill the desk under a short text.
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,13 @@ class Case:
             return ()
         rows = dict.fromkeys((self.finding.row, *self.finding.company))
         return tuple(rows)[:_MOST_TICKED]
+
+    @property
+    def opinions(self) -> dict[str | None, Outcome]:
+        """What each reviewer wants, if they disagree."""
+        row = self.finding.row
+        is_disputed = self.ledger.standing[row] == Standing.CONFLICT
+        return self.ledger.opinions(row) if is_disputed else {}
 
     def ticked(self) -> list[int]:
         """Return those of the batch that one answer most likely holds for."""

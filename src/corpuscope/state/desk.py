@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import traitlets
 
 from corpuscope.findings.copies import turned
-from corpuscope.findings.finding import COPIES, Finding
+from corpuscope.findings.finding import BATCH, COPIES, Finding
 from corpuscope.review import moves
 from corpuscope.review.moves import Move
 from corpuscope.review.queue import FINDINGS, LISTS, REST, REVISITS, UNDECIDED
@@ -18,10 +19,18 @@ from corpuscope.utils.typing import Bools, Ints
 
 
 class Seat(NamedTuple):
-    """A place in the queue, and whether its pair of copies is seen from the other."""
+    """A place in the queue."""
 
     position: int
+    #: Whether a pair of copies is seen from the other one.
     swapped: bool = False
+    #: Where the order was left, to finish a batch.
+    detour_from: int | None = None
+
+    @property
+    def bookmark(self) -> int:
+        """The position from which the order goes on."""
+        return self.position if self.detour_from is None else self.detour_from
 
 
 class DeskState(traitlets.HasTraits):
@@ -129,25 +138,30 @@ class DeskState(traitlets.HasTraits):
         if (step := log.last_own()) is not None:
             self._seat_of.setdefault(step.batch, self.seat)
         if not stay:
-            self.open(self._next_seat(self.seat, decided=True))
+            rest = self._rest_of_batch(finding, self.seat)
+            self.open(rest or self._next_seat(self.seat))
         return said
 
-    def _next_seat(
-        self, after: Seat | None = None, decided: bool = False
-    ) -> Seat | None:
+    def _rest_of_batch(self, finding: Finding, seat: Seat) -> Seat | None:
+        """Find those that were not ticked, so that nobody reads a batch twice."""
+        if finding.kind != BATCH or self.listing in REVISITS:
+            return None
+        pending = self.pending()
+        for position in pending[np.isin(self.queue.rows[pending], finding.company)]:
+            if self.queue.suspect(position).company == finding.company:
+                return Seat(int(position), detour_from=seat.bookmark)
+        return None
+
+    def _next_seat(self, after: Seat | None = None) -> Seat | None:
         """Find the next pending suspect, and at the end those that were skipped."""
         pending = self.pending()
         if after is not None:
-            others = pending[
-                self.queue.rows[pending] != self.queue.rows[after.position]
-            ]
-            later = others[others > after.position]
-            if len(later):
-                return Seat(int(later[0]))
+            rows = self.queue.rows
+            pending = pending[rows[pending] != rows[after.position]]
+            later = pending[pending > after.bookmark]
             # A list of documents that were seen before would go round for ever.
-            if self.listing in REVISITS:
-                return None
-            pending = pending if decided else others
+            if len(later) or self.listing in REVISITS:
+                pending = later
         return Seat(int(pending[0])) if len(pending) else None
 
     def _sit(self, seat: Seat | None) -> None:

@@ -2,9 +2,7 @@
 
 from corpuscope.corpus import passages
 from corpuscope.corpus.passages import Pieces
-from corpuscope.findings.finding import Finding
 from corpuscope.review import moves, wording
-from corpuscope.review.ledger import Standing
 from corpuscope.review.moves import Move
 from corpuscope.state.case import Case
 from corpuscope.utils.checks import count
@@ -27,6 +25,7 @@ def card_of(case: Case, reading: int, page: int) -> Scene:
         "title": finding.kind.capitalize(),
         "reason": finding.reason,
         "remarks": _remarks(case),
+        "opinions": [wording.opinion(*each) for each in case.opinions.items()],
         "accept": move and _offer(case, move),
         "documents": [
             _facts(case, row) | {"pieces": pieces}
@@ -71,22 +70,14 @@ def _offer(case: Case, move: Move) -> str:
     if move.action == "drop":
         return "drop it" if case.copy is None else "drop the copy on the left"
     if move.action == "remove":
-        return f"remove {move.label}"
+        is_last = case.ledger.labels(case.finding.row) == (move.label,)
+        return f"remove {move.label}" + (", which leaves no label" if is_last else "")
     return f"relabel as {move.label}" if case.question else f"add {move.label}"
 
 
 def _remarks(case: Case) -> list[str]:
-    row = case.finding.row
-    remarks = [_also(other) for other in case.other_findings()]
-    remarks += wording.notes(case.ledger, row)
-    if case.ledger.standing[row] == Standing.CONFLICT:
-        dispute = wording.dispute(case.ledger, row)
-        remarks.insert(0, f"Reviewers disagree. {dispute}. Your decision settles it.")
-    return remarks
-
-
-def _also(finding: Finding) -> str:
-    return f"Also, {finding.kind}: {finding.reason}"
+    others = (f"Also, {other.kind}: {other.reason}" for other in case.other_findings())
+    return [*wording.notes(case.ledger, case.finding.row), *others]
 
 
 def _examples(case: Case, label: str) -> Scene:

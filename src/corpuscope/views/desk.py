@@ -4,9 +4,9 @@ import numpy as np
 
 from corpuscope.figures.style import PALETTE
 from corpuscope.review import moves
-from corpuscope.review.ledger import Standing
 from corpuscope.review.moves import Move
 from corpuscope.review.queue import REVISITS
+from corpuscope.state.case import Case
 from corpuscope.state.desk import DeskState, Seat
 from corpuscope.state.status import Status
 from corpuscope.utils.checks import count
@@ -53,10 +53,9 @@ class DeskView(View):
 
     def _subject(self) -> str:
         """Stand for what an answer is about. A conflict must be seen to be settled."""
-        if (finding := self._desk.finding) is None:
+        if (case := self._desk.case) is None:
             return ""
-        disputed = self._workspace.ledger.standing[finding.row] == Standing.CONFLICT
-        return f"{self._desk.seat} {disputed}"
+        return str(hash((self._desk.seat, *case.ticked(), *case.opinions.items())))
 
     def _progress(self) -> str:
         desk = self._desk
@@ -87,14 +86,11 @@ class DeskView(View):
         is_new: bool = False,
     ) -> bool:
         """Decide, and return True, unless the key was meant for another suspect."""
-        log = self._workspace.log
-        ledger = log.sync()
-        finding = self._desk.finding
-        if finding is None or subject != self._subject():
-            self._status.news = "The desk had moved on, so that key decided nothing."
+        if (case := self._case_seen(subject)) is None:
             return False
+        log = self._workspace.log
         if action == "accept":
-            if (move := moves.accepting(finding, ledger)) is None:
+            if (move := moves.accepting(case.finding, case.ledger)) is None:
                 raise ValueError("There is no suggestion to accept.")
         elif label is None:
             move = Move(action)
@@ -105,6 +101,22 @@ class DeskView(View):
         stay = action in _STAYING
         self._status.news = self._desk.answer(move, ticked, note, stay=stay)
         return True
+
+    def _on_side(self, subject: str, number: int, note: str) -> bool:
+        """Settle a conflict for one of its reviewers."""
+        if (case := self._case_seen(subject)) is None:
+            return False
+        move = Move("side", list(case.opinions)[number])
+        self._status.news = self._desk.answer(move, None, note, stay=False)
+        return True
+
+    def _case_seen(self, subject: str) -> Case | None:
+        """Return the open case, if it is the one that was on screen."""
+        self._workspace.log.sync()
+        if subject and subject == self._subject():
+            return self._desk.case
+        self._status.news = "The desk had moved on, so that key decided nothing."
+        return None
 
     def _on_undo(self) -> None:
         self._status.news = self._workspace.undo()

@@ -97,7 +97,7 @@ class HeaderControls(Toolbar):
         words = f"{len(ledger.outcomes):,} decided"
         if n_unsure := len(ledger.rows_that_are(Standing.UNSURE)):
             words += f", {n_unsure:,} unsure"
-        name = f" You are {decisions.reviewer}." if decisions.reviewer else ""
+        name = f" Reviewer: {decisions.reviewer}." if decisions.reviewer else ""
         self._reveal(["path", "save"], decisions.path is None)
         if decisions.path is None:
             tone = "error" if ledger.steps else "faint"

@@ -26,6 +26,23 @@ export function reasonOf({ reason, remarks, accept }) {
 
 /**
  * @param {Card} card
+ * @param {(number: number) => void} side
+ */
+export function disputeOf({ opinions }, side) {
+  const buttons = opinions.map((words, at) => {
+    const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && side(at);
+    const attributes = { tabindex: -1, title: words, onclick };
+    return make("button", attributes, make("kbd", {}, String(at + 1)), words);
+  });
+  const words = make("b", {}, "Reviewers disagree. Side with one, or decide anew:");
+  return (
+    opinions.length > 0 &&
+    make("div", { class: "cs-keys cs-dispute" }, words, ...buttons)
+  );
+}
+
+/**
+ * @param {Card} card
  * @param {Scene["palette"]} palette
  */
 export function documentsOf({ documents }, palette) {

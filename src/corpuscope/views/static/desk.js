@@ -1,6 +1,6 @@
 // The review desk. Each key has a button, and answers for what is on screen.
 
-import { batchOf, documentsOf, examplesOf, reasonOf } from "./card.js";
+import { batchOf, disputeOf, documentsOf, examplesOf, reasonOf } from "./card.js";
 import { clamp, make, scrollTo, swallow } from "./dom.js";
 import { Panel } from "./panel.js";
 import { Picker } from "./picker.js";
@@ -50,7 +50,12 @@ export default class Desk extends Panel {
   content = make("div", { class: "cs-card" });
 
   start() {
-    const keys = make("div", { class: "cs-keys" }, ...this.buttons.values());
+    const always = NAMES.filter((name) => name !== "swap");
+    const keys = make(
+      "div",
+      { class: "cs-keys" },
+      ...always.map((n) => this.buttons.get(n)),
+    );
     this.el.append(this.header, keys, this.note, this.picker.element, this.content);
     this.root.tabIndex = 0;
     const explorer = this.root.closest(".cs-explorer");
@@ -110,10 +115,15 @@ export default class Desk extends Panel {
     }
     const progress = make("span", { class: "cs-range" }, card.progress);
     const pagers = pagersOf(this, card) ?? "";
-    this.header.replaceChildren(make("b", {}, card.title), hint, pagers, progress);
+    const swap =
+      this.allows("swap") &&
+      make("span", { class: "cs-keys" }, this.buttons.get("swap"));
+    const title = make("b", {}, card.title);
+    this.header.replaceChildren(title, hint, swap || "", pagers, progress);
     const scrolled = this.batch.querySelector(".cs-ticks")?.scrollTop;
     const parts = [
       documentsOf(card, this.models.channel.get("scene").palette),
+      disputeOf(card, (number) => this.side(number)),
       reasonOf(card),
       card.batch.length > 0 && this.batch,
       examplesOf(card),
@@ -164,11 +174,14 @@ export default class Desk extends Panel {
     const presses = key === " " && target.matches("button, input");
     if (isSteering || presses) return;
     const name = NAMES.find((name) => COMMANDS[name][0] === key);
-    if (!name && !this.batchKey(key)) return;
+    const number = Number(key) - 1;
+    const sides = Boolean(this.card.opinions?.[number]);
+    if (!name && !sides && !this.batchKey(key)) return;
     swallow(event);
     this.focus();
     // A key that is held down must not decide on one suspect after another.
     if (name && (!event.repeat || !isLetter)) this.run(name);
+    if (sides && !event.repeat) this.side(number);
   }
 
   /** @param {string} key */
@@ -214,6 +227,7 @@ export default class Desk extends Panel {
       this.note.focus({ preventScroll: true });
     } else if (name === "relabel" || name === "add" || name === "remove") {
       this.picking = name;
+      this.placePicker();
       const choice = await this.picker.ask(this.question(name));
       this.picking = null;
       if (choice || document.activeElement === this.picker.input) this.focus();
@@ -221,6 +235,14 @@ export default class Desk extends Panel {
     } else {
       this.answer(name);
     }
+  }
+
+  /** Have it open under the reason, where the eye is and no text is hidden. */
+  placePicker() {
+    const reason = this.content.querySelector(".cs-reason");
+    const top =
+      reason instanceof HTMLElement ? reason.offsetTop + reason.offsetHeight : 0;
+    this.picker.element.style.setProperty("--top", `${top}px`);
   }
 
   /**
@@ -242,16 +264,29 @@ export default class Desk extends Panel {
    * @param {string} action
    * @param {Choice} [choice]
    */
-  async answer(action, choice) {
-    const values = {
-      subject: this.subject,
+  answer(action, choice) {
+    const ticked = this.card.batch?.length ? [...this.ticked] : null;
+    this.decide("answer", {
       action,
-      ticked: this.card.batch?.length ? [...this.ticked] : null,
-      note: this.note.value,
+      ticked,
       label: choice?.label,
       is_new: choice?.isNew,
-    };
-    const isDone = await this.ask("answer", values, true);
+    });
+  }
+
+  /** @param {number} number */
+  side(number) {
+    this.focus();
+    this.decide("side", { number });
+  }
+
+  /**
+   * @param {string} gesture
+   * @param {object} values
+   */
+  async decide(gesture, values) {
+    const seen = { subject: this.subject, note: this.note.value };
+    const isDone = await this.ask(gesture, { ...values, ...seen }, true);
     if (isDone && document.activeElement !== this.note) this.clearNote();
   }
 

@@ -207,6 +207,7 @@ interface Card {
   progress: string;
   reason: string;
   remarks: string[];
+  opinions: string[];
   accept: string | null;
   documents: CardDocument[];
   page: number;
