@@ -4,7 +4,7 @@ import argparse
 import importlib
 import os
 
-TABLES = ("quality", "cleaning", "speed", "interaction")
+TABLES = ("quality", "cleaning", "speed", "interaction", "review")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -2,12 +2,15 @@
 
 import warnings
 from collections import defaultdict
+from itertools import islice, product
 
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from corpuscope import Corpus
+
+N_TERMS = 50_000  # In generated documents.
 
 
 def pool(corpus, least=190):
@@ -71,8 +74,25 @@ def label_errors(topics, rng, batched):
     return texts, given, truth
 
 
-def generated(n, n_categories, seed=0, n_terms=50_000, length=80):
+def generated(n, n_categories, seed=0, length=80):
     """Return Zipf words in Zipf-sized categories, with 2% of the labels swapped."""
+    words, labels = _generated_words(n, n_categories, seed, length)
+    parts = (np.ones(words.size), words.ravel(), np.arange(n + 1) * length)
+    return Corpus.from_matrix(
+        sparse.csr_matrix(parts, (n, N_TERMS)), labels, kind="counts"
+    )
+
+
+def generated_texts(n, n_categories, seed=0, length=24):
+    """Return the same as texts, with their labels."""
+    words, labels = _generated_words(n, n_categories, seed, length)
+    syllables = [first + second for first in "bcdfgkmnprtvz" for second in "aou"]
+    spellings = islice(product(syllables, repeat=4), N_TERMS)
+    names = np.array(["".join(parts) for parts in spellings], dtype=object)
+    return [" ".join(row) for row in names[words]], labels
+
+
+def _generated_words(n, n_categories, seed, length):
     rng = np.random.default_rng(seed)
 
     def zipf(size, shape):
@@ -82,11 +102,7 @@ def generated(n, n_categories, seed=0, n_terms=50_000, length=80):
     truth = np.concatenate(
         [np.arange(n_categories), zipf(n_categories, n - n_categories)]
     )
-    jargon = rng.integers(n_terms, size=(n_categories, 200))
+    jargon = rng.integers(N_TERMS, size=(n_categories, 200))
     own = jargon[truth[:, None], zipf(200, (n, length // 4))]
-    words = np.hstack([own, zipf(n_terms, (n, length - length // 4))])
-    parts = (np.ones(words.size), words.ravel(), np.arange(n + 1) * length)
-    labels = np.where(rng.random(n) < 0.02, rng.permutation(truth), truth)
-    return Corpus.from_matrix(
-        sparse.csr_matrix(parts, (n, n_terms)), labels, kind="counts"
-    )
+    words = np.hstack([own, zipf(N_TERMS, (n, length - length // 4))])
+    return words, np.where(rng.random(n) < 0.02, rng.permutation(truth), truth)

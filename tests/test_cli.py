@@ -6,6 +6,8 @@ import sys
 import pandas as pd
 import pytest
 
+import corpuscope as cs
+from corpuscope import launch
 from corpuscope.cli import main
 
 
@@ -97,3 +99,22 @@ def test_audit_takes_what_read_takes(topics, tmp_path, capsys):
         assert main(["audit", *files, *options]) == 0
         assert "  0: wrong label" in capsys.readouterr().out
     assert main(["audit", str(tmp_path), *options, "--out", paths[1]]) == 1
+
+
+def test_the_demo_keeps_decisions_beside_the_file_and_finds_those_here(
+    topics, tmp_path, monkeypatch
+):
+    served = []
+    monkeypatch.setattr(launch, "serve_notebook", lambda *values: served.append(values))
+    for name in ("data", "earlier", "other"):
+        (tmp_path / name).mkdir()
+    topics.write(file := tmp_path / "data/in.csv")
+    cs.Decisions(topics, tmp_path / "earlier/in-decisions.jsonl").drop("a0")
+    cs.Decisions(cs.Corpus(["oil"]), tmp_path / "other/in-decisions.jsonl").drop(0)
+    for folder in ("earlier", "earlier", "other"):
+        monkeypatch.chdir(tmp_path / folder)
+        assert main(["demo", str(file), "--reviewer", "ann"]) == 0
+    beside = file.with_name("in-decisions.jsonl")
+    assert len(beside.read_text().splitlines()) == 1
+    assert cs.Decisions(topics, beside).to_frame().index.tolist() == ["a0"]
+    assert f"{str(beside)!r}, reviewer='ann'" in served[-1][0].cells[0].source

@@ -3,7 +3,6 @@
 import argparse
 import getpass
 import io
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import NoReturn
 import corpuscope as cs
 from corpuscope.files.writing import check_destination, source_at
 from corpuscope.findings.report import summary_of
+from corpuscope.review.copying import writable
 
 _READING = {
     "text": "the column of texts; repeat it to join several",
@@ -161,8 +161,7 @@ def _decisions(corpus: cs.Corpus, options: argparse.Namespace) -> cs.Decisions:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             found = cs.Decisions(corpus, here)
         decisions = found if len(found.history) else decisions
-    is_writable = os.access(file.parent, os.W_OK)
-    decisions.save(file.with_name(here.name) if is_writable else here)
+    decisions.save(writable(file.parent) / here.name)
     return decisions
 
 

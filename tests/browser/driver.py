@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -215,6 +216,9 @@ class Notebook:
         settle(self.page)
         assert not self.errors
 
+    def tab(self, name):
+        open_tab(self.page, name)
+
     def view(self, name, nth=0):
         return View(self.page, name, nth)
 
@@ -224,6 +228,14 @@ def settle(page):
     page.evaluate(
         "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
     )
+
+
+def open_tab(page, name):
+    page.locator(".cs-tabs").get_by_role("tab", name=name).click()
+    views = page.locator(f".cs-page-{name.lower()} .cs-view")
+    views.first.wait_for(timeout=120_000)
+    page.wait_for_function("!document.querySelector('.cs-view:not([data-view])')")
+    settle(page)
 
 
 class View:
@@ -324,3 +336,34 @@ class View:
 
     def column(self, number):
         return self.root.locator(f"tbody td:nth-child({number})").all_text_contents()
+
+
+@contextmanager
+def command(folder, *arguments):
+    """Run a corpuscope command, yield its address, and stop it with Ctrl-C."""
+    port = free_port()
+    call = [
+        sys.executable,
+        "-m",
+        "corpuscope",
+        *arguments,
+        "--no-browser",
+        "--port",
+        str(port),
+    ]
+    env = os.environ | {"JUPYTER_CONFIG_DIR": str(folder / ".config")}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(call, cwd=folder, env=env, text=True, **pipes) as process:
+        try:
+            address = next(line for line in process.stdout if "http" in line).split()[
+                -1
+            ]
+            assert address.startswith(f"http://127.0.0.1:{port}/")
+            yield address
+        finally:
+            process.send_signal(signal.SIGINT)
+        complaints = process.stderr.read()
+    assert process.returncode == 0
+    lines = [line for line in complaints.splitlines() if not line.startswith("Note: ")]
+    assert "".join(lines) == "Stopping."
+    assert not listening(port)

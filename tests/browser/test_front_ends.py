@@ -1,10 +1,6 @@
 """The two commands, and the front ends beside JupyterLab in Chromium."""
 
 import os
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -77,50 +73,27 @@ view.bqplot.marks, view.scales["x"].min = [dot], 0.1""")
         overlay = plane.area.locator(".cs-overlay")
         assert overlay.bounding_box() == pytest.approx(plane.area.bounding_box())
         expect(page.locator(".output")).not_to_contain_text("Opening the workbench")
+        kernel.run("e.tab = 'review'")
+        driver.View(page, "desk").root.locator(".cs-text").first.click()
+        page.keyboard.press("k")
+        expect(driver.View(page, "status").root).to_contain_text("Kept the labels")
         kernel.close()
         page.close()
     finally:
         server.close()
 
 
-@contextmanager
-def command(folder, *arguments):
-    port = driver.free_port()
-    call = [
-        sys.executable,
-        "-m",
-        "corpuscope",
-        *arguments,
-        "--no-browser",
-        "--port",
-        str(port),
-    ]
-    env = os.environ | {"JUPYTER_CONFIG_DIR": str(folder / ".config")}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(call, cwd=folder, env=env, text=True, **pipes) as process:
-        try:
-            address = next(line for line in process.stdout if "http" in line).split()[
-                -1
-            ]
-            assert address.startswith(f"http://127.0.0.1:{port}/")
-            yield address
-        finally:
-            process.send_signal(signal.SIGINT)
-        complaints = process.stderr.read()
-    assert process.returncode == 0
-    lines = [line for line in complaints.splitlines() if not line.startswith("Note: ")]
-    assert "".join(lines) == "Stopping."
-    assert not driver.listening(port)
-
-
 @pytest.mark.parametrize("file", [[], ["it's.csv"]])
 def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, file):
     topics.write(tmp_path / "it's.csv")
-    with command(tmp_path, "demo", *file) as address, browser.new_page() as page:
+    with driver.command(tmp_path, "demo", *file) as address, browser.new_page() as page:
         page.goto(address, timeout=120_000)
+        if file:
+            driver.View(page, "desk").root.wait_for(timeout=120_000)
+            driver.open_tab(page, "Category")
         drag_moves_f1(page)
-        driver.View(page, "review")["write"].click()
-        expect(driver.View(page, "review").root).to_contain_text("Wrote")
+        driver.View(page, "header").unfold()["write"].click()
+        expect(page.locator(".cs-news")).to_contain_text("Wrote")
     assert len(list(tmp_path.glob("*corrected.csv"))) == 1
 
 
@@ -135,7 +108,10 @@ def test_the_demo_is_private_and_a_closed_page_ends_its_kernel(
     browser, tmp_path, topics
 ):
     topics.write(tmp_path / "a.csv")
-    with command(tmp_path, "demo", "a.csv") as address, browser.new_page() as page:
+    with (
+        driver.command(tmp_path, "demo", "a.csv") as address,
+        browser.new_page() as page,
+    ):
         root, token = address.split("/?token=")
         assert "/login" in page.request.get(root, max_redirects=0).headers["location"]
         wrong = page.request.get(f"{root}/?token={token[::-1]}", max_redirects=0)
@@ -155,7 +131,7 @@ def test_the_demo_is_private_and_a_closed_page_ends_its_kernel(
 
 def test_lab_keeps_a_users_edits_and_needs_its_token(browser, tmp_path):
     (tmp_path / "1-tour.ipynb").write_text("mine")
-    with command(tmp_path, "lab", ".") as address, browser.new_page() as page:
+    with driver.command(tmp_path, "lab", ".") as address, browser.new_page() as page:
         root, token = address.split("/lab/")[0], address.split("?")[1]
         contents = f"{root}/api/contents"
         assert page.request.get(contents).status == 403

@@ -74,7 +74,7 @@ def test_a_stopped_server_is_said_and_nothing_looks_saved(browser, tmp_path):
     review, plane = lab.view("review"), lab.view("plane")
     review["keep"].click()
     expect(notice(review)).to_contain_text("nothing that you do here is saved")
-    expect(review["saved"]).to_contain_text("0 documents decided")
+    expect(lab.view("header")["saved"]).to_contain_text("0 decided")
     counts = plane.counts("train")
     plane.drag(plane.handles()[1], (0.9, 0.8))
     expect(notice(plane)).to_contain_text("is lost")

@@ -12,51 +12,85 @@ MARKUP = "<img src=x onerror=window.pwned=1> $5 and $6"
 def test_from_a_suspect_to_a_corrected_file(lab, server, topics):
     topics.write(server.folder / "in.csv")
     lab.show("e = cs.explore(cs.read('in.csv'), 'bee'); e")
-    review = lab.view("review").unfold()
-    review.button("Run the audit").click()
-    expect(lab.view("reader").root).to_contain_text("Reads like 'ant', not 'cod'")
-    assert lab.value("[e.category, e.selection]") == ["cod", ["a0"]]
-    expect(review["label"]).to_have_value("ant")
-    review["relabel"].click()
-    expect(review["saved"]).to_have_text("1 document decided, unsaved.")
-    review["save"].click()
-    expect(review["saved"]).to_contain_text("saved in decisions.jsonl")
-    lab.run("e.selection = ['b1', 'b2']")
-    expect(review["target"]).to_contain_text("For all 2 selected")
-    review["target"].select_option("For all 2 selected")
-    for action, label, labels in (
-        ("add", "Cod", ["bee", "cod"]),
-        ("remove", "bee", ["cod"]),
-        ("keep", "", ["bee"]),
+    header, status = lab.view("header"), lab.view("status")
+    lab.tab("Review")
+    desk = lab.view("desk")
+    expect(desk.root).to_contain_text("Reads like 'ant', not 'cod'")
+    desk["accept"].dblclick()
+    expect(header["saved"]).to_have_text("1 decided, unsaved.")
+    header["save"].click()
+    expect(header["saved"]).to_contain_text("saved in in-decisions.jsonl")
+    header.unfold()["refit"].click()
+    expect(status.root).to_contain_text("30 untouched test documents")
+    header["write"].click()
+    expect(status.root).to_contain_text("Wrote in-corrected.csv")
+    for button, name in (
+        ("download", "in-corrected.csv"),
+        ("journal", "in-decisions.jsonl"),
     ):
-        lab.settle()
-        review["label"].fill(label)
-        review[action].click()
-        assert lab.value("e.corrected().take(['b1', 'b2']).labels") == [labels] * 2
-    review["drop"].click()
-    assert lab.value("len(e.corrected())") == 118
-    review["undo"].click()
-    review["refit"].click()
-    expect(review.root).to_contain_text("30 untouched test documents")
-    review["write"].click()
-    expect(review.root).to_contain_text("Wrote in-corrected.csv")
+        with lab.page.expect_download() as download:
+            header[button].click()
+        assert download.value.suggested_filename == name
+        assert download.value.path().read_bytes() == (server.folder / name).read_bytes()
     with pytest.warns(UserWarning, match="Took"):
         original, copy = (
             cs.read(server.folder / name) for name in ("in.csv", "in-corrected.csv")
         )
     assert (copy.ids, copy.labels) == (topics.ids, (("ant",), *topics.labels[1:]))
-    assert (
-        cs.Decisions(original, server.folder / "decisions.jsonl").corrected().labels
-        == copy.labels
-    )
+    decisions = cs.Decisions(original, server.folder / "in-decisions.jsonl")
+    assert decisions.corrected().labels == copy.labels
+
+
+def test_sizes_plane_and_searches_follow_a_decision_and_its_undoing(lab):
+    lab.show("e = cs.explore(docs, 'signal'); e")
+    plane, review, header = map(lab.view, ("plane", "review", "header"))
+    plane.drag(plane.handles()[1], (0.9, 0.4))
+    line, size = lab.value("[e.line, len(e.bundle.ids)]")
+    before = plane.counts("train"), lab.view("traces").picture()
+    lab.run("e.selection = docs.train.category('fft').ids[:7]")
+    review.choose("target", "For all 7 selected")
+    review["label"].fill("Signal")
+    review["relabel"].dblclick()
+    expect(lab.view("search")["verdict"]).to_contain_text(f"These {size + 7} documents")
+    assert review["target"].input_value() == "For this document"
+    assert lab.value("e.line") == line
+    tp, _, fn, _ = after = plane.counts("train")
+    assert tp + fn == before[0][0] + before[0][2] + 7
+    for counts in (before[0], after):
+        header["original"].click()
+        lab.settle()
+        assert plane.counts("train") == counts
+    lab.tab("Overview")
+    row = lab.view("categories").root.locator("tr.cs-open")
+    expect(row).to_contain_text(str(size + 7))
+    header["undo"].click()
+    expect(lab.view("status").root).to_contain_text("Undone: relabelled 7 documents")
+    expect(row).to_contain_text(str(size))
+    lab.tab("Category")
+    assert plane.counts("train") == before[0]
+
+
+def test_no_slip_of_the_hand_erases_another_label(lab):
+    need_archive("reuters21578.tar.gz")
+    lab.show("e = cs.explore(cs.datasets.fetch_reuters(), 'ship'); e.focus = 1904; e")
+    review, labels = lab.view("review"), "e.corrected().take([1904]).labels[0]"
+    review["label"].fill("trde")
+    review["relabel"].click()
+    expect(lab.view("status")["error"]).to_contain_text("Did you mean 'trade'")
+    assert lab.value(labels) == ["ship", "crude"]
+    review["create"].click()
+    assert lab.value(labels) == ["trde", "crude"]
+    review["label"].fill("trade")
+    review["relabel"].dblclick()
+    assert lab.value(labels) == ["trade", "crude"]
 
 
 def test_a_click_that_arrives_after_the_reader_moved_decides_nothing(lab):
-    lab.show("e = cs.explore(docs, report=cs.audit(docs, random_state=0)); e")
+    lab.show("e = cs.explore(docs); e.selection = []; e.focus = 'fft.fft'; e")
     lab.run("e.observe(lambda change: time.sleep(1), 'focus')")
-    lab.view("review")["next"].click()
+    lab.view("documents").root.locator("tbody tr").first.click()
     lab.view("review")["drop"].click()
-    expect(lab.view("footer")["error"]).to_contain_text("nothing was decided")
+    expect(lab.view("status")["error"]).to_contain_text("nothing was decided")
     assert lab.value("len(e.decisions)") == 0
 
 
@@ -64,10 +98,13 @@ def test_both_papers_share_one_selection_on_reuters(lab):
     need_archive("reuters21578.tar.gz")
     lab.show("e = cs.explore(cs.datasets.fetch_reuters(), 'ship'); e")
     categories, plane, traces = map(lab.view, ("categories", "plane", "traces"))
+    lab.tab("Overview")
     categories.root.get_by_role("searchbox").fill("CRU")
     expect(categories.root.locator("tbody tr")).to_have_count(1)
+    listed = categories.column(3)
     categories.root.get_by_text("crude").click()
-    assert categories.column(3) == [f"{lab.value('e.test_scores.f1'):.3f}"]
+    assert listed == [f"{lab.value('e.test_scores.f1'):.3f}"]
+    assert lab.value("[e.tab, e.category]") == ["category", "crude"]
     for act, follower in (
         (lambda: traces.drag((0.9, 0.01), (0.99, 0.3)), plane),
         (plane["test-fn"].click, traces),
@@ -88,10 +125,10 @@ def test_nothing_sticks_out_and_the_dark_theme_is_followed(lab, width):
         "all => all.filter(v => v.scrollWidth > v.clientWidth + 1).map(v => "
         "v.dataset.view ?? v.className)"
     )
-    assert (
-        lab.page.locator(".cs-view, .cs-explorer, .cs-footer").evaluate_all(overflowing)
-        == []
-    )
+    for tab in ("Review", "Overview", "Category"):
+        lab.tab(tab)
+        panels = lab.page.locator(".cs-view, .cs-explorer, .cs-footer")
+        assert panels.evaluate_all(overflowing) == []
     if width == 1920:
         corner = (
             "document.querySelector('[data-view=plane] .cs-area "
@@ -112,20 +149,20 @@ def test_users_text_stays_text(lab):
         "cs.audit(few, random_state=0)"
     )
     lab.show(
-        "e = cs.explore(few, report=report); e.groups = {bad: e.bundle.ids[:2]}; "
+        "e = cs.explore(few, report=report, reviewer=bad, tab='category')\n"
+        "e.groups = {bad: e.bundle.ids[:2]}; "
         "e.selection = e.bundle.ids[:1]; display(e, report)"
     )
     plane = lab.view("plane")
     plane.move(*plane.share(*lab.value("e.points.iloc[0, :2]")))
     expect(plane.root.locator(".cs-tip")).to_contain_text(MARKUP)
     for name in (
-        "categories",
+        "header",
         "bundle",
         "traces",
         "plane",
         "groups",
         "documents",
-        "queue",
         "reader",
     ):
         expect(lab.view(name).root).to_contain_text(MARKUP)
@@ -134,6 +171,14 @@ def test_users_text_stays_text(lab):
     lab.view("groups")["title"].fill(MARKUP)
     lab.view("groups")["keep"].click()
     expect(lab.view("groups")["error"]).to_contain_text(MARKUP)
+    lab.tab("Review")
+    lab.view("desk")["relabel"].click()
+    expect(lab.view("desk").root.get_by_role("option").first).to_contain_text(MARKUP)
+    lab.page.keyboard.press("Enter")
+    for name in ("status", "desk", "queue", "place"):
+        expect(lab.view(name).root).to_contain_text(MARKUP)
+    lab.tab("Overview")
+    expect(lab.view("categories").root).to_contain_text(MARKUP)
     expect(lab.page.locator(".jp-RenderedHTML table").first).to_contain_text(MARKUP)
     lab.page.wait_for_timeout(1000)
     assert lab.page.locator(".jp-OutputArea :is(img, mjx-container)").count() == 0
@@ -157,13 +202,13 @@ def test_the_reader_pages_through_a_long_text(lab):
 
 def test_a_decision_takes_the_label_on_screen_however_late_python_is(lab):
     lab.show("e = cs.explore(docs, 'fft'); e.selection = ['fft.fft']; e")
-    review = lab.view("review").unfold()
-    lab.run("e._review.observe(lambda change: time.sleep(1), 'revision')")
-    for label in ("one", "two", "three"):
+    review = lab.view("review")
+    lab.run("e.decisions.log.listeners.append(lambda: time.sleep(1))")
+    for label in ("io", "stats", "signal"):
         review["label"].fill(label)
         review["add"].click()
     labels = lab.value("e.corrected().take(['fft.fft']).labels")
-    assert labels == [["fft", "one", "two", "three"]]
+    assert labels == [["fft", "io", "stats", "signal"]]
 
 
 def test_views_in_a_users_box_keep_their_titles_and_their_widths(lab):

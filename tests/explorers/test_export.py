@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -82,3 +83,36 @@ def test_every_kind_of_source_is_made_again(
     for cell in nbformat.read("a.ipynb", 4).cells[1::2]:
         exec(cell.source, rerun)
     assert eval(NUMBERS, rerun) == eval(NUMBERS)
+
+
+def run_cells(notebook):
+    names = {}
+    for cell in notebook.cells[1::2]:
+        exec(cell.source, names)
+    return names["bench"]
+
+
+def test_the_frozen_notebook_of_the_first_release_runs():
+    bench = run_cells(nbformat.read(Path(__file__).with_name("exported-0.1.json"), 4))
+    labels = bench.corrected().labels
+    assert labels == (
+        *[("oil",)] * 4,
+        ("oil", "ship"),
+        *[("oil",)] * 4,
+        *[("farm",)] * 10,
+    )
+    assert (bench.line, bench.step, bench.groups["mine"]) == ((0.9, 0.01), 7, (2, 3))
+
+
+def test_the_desks_decisions_are_made_again(topics, tmp_path):
+    bench = cs.explore(topics, tab="overview")
+    outcomes = {0: ("ant", "new"), 1: (), 2: None, 3: ("ant",), 41: ()}
+    bench.decisions.log.set(outcomes, note="Seen")
+    bench.decisions.unsure("a9")
+    bench.to_notebook(tmp_path / "a.ipynb")
+    again = run_cells(nbformat.read(tmp_path / "a.ipynb", 4))
+    assert again.decisions.to_frame().equals(bench.decisions.to_frame())
+    assert (again.tab, again.decisions.history.action.iloc[-1]) == (
+        "overview",
+        "unsure",
+    )

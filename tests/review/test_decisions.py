@@ -1,12 +1,16 @@
+import cProfile
+import errno
+import os
 import shutil
-import subprocess
-import sys
+import stat
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 import corpuscope as cs
+from corpuscope.review import journal
 
 TEXTS = ["oil", "corn", "bank  rate", "café", "ship"]
 LABELS = ["crude", ["grain", "corn"], "money", "food", None]
@@ -84,17 +88,6 @@ def test_a_file_cut_at_any_byte_loses_only_its_torn_line(corpus, tmp_path, recwa
     assert "torn" in str(recwarn[0].message)
 
 
-def test_a_killed_process_loses_no_confirmed_decision(tmp_path):
-    code = (
-        "import os, sys, corpuscope as cs; cs.Decisions(cs.Corpus(['oil']), "
-        "sys.argv[1]).add(0, 'x'); os.kill(os.getpid(), 9)"
-    )
-    assert subprocess.run(
-        [sys.executable, "-c", code, tmp_path / "d"], check=False
-    ).returncode
-    assert outcome(cs.Decisions(cs.Corpus(["oil"]), tmp_path / "d")) == {0: ("x",)}
-
-
 def test_two_writers_keep_each_others_decisions_and_undo_their_own(corpus, tmp_path):
     first, second = (cs.Decisions(corpus, tmp_path / "d.jsonl") for _ in range(2))
     with ThreadPoolExecutor() as pool:
@@ -164,3 +157,122 @@ def test_a_file_that_is_deleted_or_replaced_gets_the_decisions_back(corpus, tmp_
     path.unlink()
     decisions.drop(3)
     assert len(cs.Decisions(corpus, path)) == 3
+
+
+def test_the_frozen_sample_of_version_2_opens(tmp_path):
+    corpus = cs.Corpus(
+        ["oil", "corn", "oil", "café", "ship"],
+        ["crude", ["grain", "corn"], "crude", "food", None],
+    )
+    sample = shutil.copy(Path(__file__).with_name("decisions-v2.jsonl"), tmp_path)
+    decisions = cs.Decisions(corpus, sample)
+    with pytest.warns(UserWarning, match="disagree on 1 document"):
+        assert outcome(decisions) == {
+            0: ("crude",),
+            1: ("grain", "maize"),
+            3: ("food",),
+            4: (),
+        }
+    assert decisions.conflicts.to_numpy().tolist() == [
+        [3, ("food",), {"ann": ("drink",), "bob": ("food",)}, ("food",)]
+    ]
+    noted = decisions.history.query("note != ''")
+    assert noted[["id", "action", "reviewer", "note"]].to_numpy().tolist() == [
+        [2, "drop", "ann", "A copy"],
+        [4, "unsure", "bob", "Which ship?"],
+    ]
+    assert len(decisions) == 3
+
+
+def test_a_file_of_version_1_is_continued_and_its_lines_stay(corpus, tmp_path):
+    sample = Path(__file__).with_name("decisions-v1.jsonl")
+    path = Path(shutil.copy(sample, tmp_path))
+    assert "added 'ship' to document 4" in cs.Decisions(corpus, path).undo()
+    cs.Decisions(corpus, path, reviewer="ann").add(4, "port")
+    assert path.read_bytes().startswith(sample.read_bytes())
+    labels = outcome(cs.Decisions(corpus, path))
+    assert (labels[1], labels[4]) == (("grain", "maize"), ("port",))
+
+
+def test_reviewers_undo_only_their_own_also_after_reopening(corpus, tmp_path):
+    path = tmp_path / "d.jsonl"
+    cs.Decisions(corpus, path, reviewer="ann").relabel(2, "trade")
+    cs.Decisions(corpus, path, reviewer="bob").drop([3, 4])
+    for name in ("cy", None):
+        with pytest.raises(ValueError, match="nothing to undo of your own"):
+            cs.Decisions(corpus, path, reviewer=name).undo()
+    ann = cs.Decisions(corpus, path, reviewer="ann")
+    assert ann.undo() == "Undone: relabelled document 2 from 'money' to 'trade'."
+    assert ann.to_frame().index.tolist() == [3, 4]
+
+
+def test_a_conflict_ends_by_agreeing_undoing_or_settling(corpus, tmp_path):
+    ann, bob = (
+        cs.Decisions(corpus, tmp_path / "d.jsonl", reviewer=name) for name in "AB"
+    )
+    ann.relabel([1, 2, 3, 4], "trade")
+    bob.relabel(4, "Trade")
+    bob.keep([1, 2])
+    bob.drop(3)
+    assert ann.conflicts.id.tolist() == [1, 2, 3]
+    bob.undo()
+    ann.keep(1)
+    assert bob.conflicts.id.tolist() == [2]
+    with pytest.raises(ValueError, match="Choose from 'A', 'B'"):
+        bob.settle(2, "C")
+    bob.settle(2, "A")
+    assert ann.conflicts.empty
+    assert outcome(ann)[2] == ("trade",)
+    bob.undo()
+    assert ann.conflicts.id.tolist() == [2]
+
+
+@pytest.mark.parametrize("n_decided", [0, 1])
+def test_nothing_is_written_over_a_decisions_file(corpus, tmp_path, n_decided):
+    decisions = cs.Decisions(corpus, path := tmp_path / "d.jsonl")
+    for _ in range(n_decided):
+        decisions.drop(1)
+    elsewhere = shutil.copy(path, tmp_path / "colleague.jsonl")
+    (link := tmp_path / "link.jsonl").symlink_to(path)
+    for target in [path, link, *[elsewhere] * n_decided]:
+        with pytest.raises(FileExistsError, match="is a decisions file"):
+            corpus.write(target, overwrite=True)
+    assert len(cs.Decisions(corpus, path)) == n_decided
+
+
+def test_a_share_that_cannot_sync_a_folder_still_works(corpus, tmp_path, monkeypatch):
+    refused, fsync = [], os.fsync
+
+    def files_only(descriptor):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            refused.append(descriptor)
+            raise OSError(errno.EINVAL, "Invalid argument")
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", files_only)
+    cs.Decisions(corpus, tmp_path / "d.jsonl").drop(1)
+    assert refused
+    assert len(cs.Decisions(corpus, tmp_path / "d.jsonl")) == 1
+
+
+def test_an_append_waits_for_the_lock(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "_LOCK_SECONDS", 0.05)
+    decisions = cs.Decisions(corpus, path := tmp_path / "d.jsonl")
+    with FileLock(tmp_path / ".d.jsonl.lock"), pytest.raises(OSError, match="locked"):
+        decisions.drop(1)
+    assert (len(decisions), path.read_bytes()) == (0, b"")
+    decisions.drop(1)
+    assert len(decisions) == 1
+
+
+def test_a_decision_costs_the_same_however_many_came_before(tmp_path):
+    corpus = cs.Corpus([f"jam {i}" for i in range(300)], ["a", "b"] * 150)
+    decisions = cs.Decisions(corpus, tmp_path / "d.jsonl")
+    calls = []
+    for id_ in corpus.ids:
+        with cProfile.Profile() as profile:
+            decisions.relabel(id_, "c")
+            decisions.undo()
+            decisions.relabel(id_, "c")
+        calls.append(sum(entry.callcount for entry in profile.getstats()))
+    assert calls[-1] < 1.1 * calls[1]

@@ -1,5 +1,6 @@
 """Taking the corrected copy away."""
 
+import os
 import tempfile
 import warnings
 from pathlib import Path
@@ -33,8 +34,15 @@ def beside_source(corpus: Corpus, name: str) -> Path:
     if not name.strip():
         raise ValueError("Give a name for the file.")
     source = source_path(corpus)
-    folder = Path() if source is None else source.parent
+    # Files that were read together have their folder as their source.
+    here = Path.cwd()
+    folder = here if source is None or source == here else writable(source.parent)
     return (folder / Path(name.strip()).expanduser()).resolve()
+
+
+def writable(folder: Path) -> Path:
+    """Return a folder if files can be made in it, and else the working one."""
+    return folder if os.access(folder, os.W_OK) else Path.cwd()
 
 
 def write_copy(decisions: Decisions, path: Path) -> list[str]:

@@ -1,0 +1,116 @@
+"""How soon the workbench opens, and how soon a decision shows."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import corpuscope as cs
+from benchmarks.interaction import STOPWATCH, wait
+from benchmarks.problems import generated_texts
+from benchmarks.speed import apart, timed
+from tests.browser import driver
+
+COLUMNS = ("Work", "Time", "Against", "Target")
+N_CATEGORIES = 50
+N_PRESSES = 60
+N_DECISIONS = 15
+READING_MS = 300  # Between two keys. Nobody reads a suspect sooner.
+
+GENERATE = f"""
+import sys; sys.path.append({str(Path(__file__).parents[1])!r})
+from benchmarks.problems import generated_texts
+corpus = cs.Corpus(*generated_texts(100_000, {N_CATEGORIES}))
+report = cs.audit(corpus, random_state=0)
+"""
+
+
+def opening(n):
+    texts, labels = generated_texts(n, N_CATEGORIES)
+    counting = timed(lambda: cs.Preprocessor().fit_transform(texts))
+    corpus = cs.Corpus(texts, labels)
+    report = cs.audit(corpus, random_state=0)
+    found = []
+    for tab, target in ((None, "1"), ("overview", ""), ("category", "")):
+        seconds = timed(lambda tab=tab: cs.explore(corpus, report=report, tab=tab))
+        where = f", on its {tab.capitalize()} tab" if tab else ""
+        found.append(
+            (
+                f"Opening on {n:,} documents{where}",
+                f"{seconds:.2f} s, {seconds / counting:.2f} of the counting",
+                f"counting {counting:.2f} s",
+                target,
+            )
+        )
+    return found
+
+
+def presses(notebook):
+    page = notebook.page
+    notebook.view("desk").root.focus()
+    page.evaluate(STOPWATCH, ["keydown", ["desk"]])
+    before = notebook.value("len(e.decisions.log.ledger.steps)")
+    for number in range(1, N_PRESSES + 1):
+        page.wait_for_timeout(READING_MS)
+        can_accept = notebook.view("desk")["accept"].get_attribute("aria-disabled")
+        page.keyboard.press("a" if number % 2 and can_accept == "false" else "k")
+        times = wait(notebook, number)
+    after = notebook.value("len(e.decisions.log.ledger.steps)")
+    assert after - before == N_PRESSES, "a key decided nothing"
+    return times
+
+
+def decisions(notebook, category, label):
+    notebook.show(f"e = cs.explore(reuters, {category!r}, decisions='{category}'); e")
+    review, plane, times = notebook.view("review"), notebook.view("plane"), []
+    review["label"].fill(label)
+    for _ in range(N_DECISIONS):
+        notebook.run(
+            f"rest = e.corrected().category({category!r}).train\n"
+            "e.selection = [rest.ids[0]]"
+        )
+        notebook.page.wait_for_timeout(READING_MS)
+        before = plane.counts("train")
+        notebook.page.evaluate(STOPWATCH, ["click", ["plane"]])
+        review["relabel"].click()
+        times += wait(notebook, 1)[:1]
+        after = plane.counts("train")
+        assert after[0] + after[2] == before[0] + before[2] - 1, "the plane is old"
+        notebook.settle()
+    return times
+
+
+def timing(work, times, target):
+    median, high = np.percentile(times, [50, 95])
+    return work, f"median {median:.0f} ms, 95th percentile {high:.0f} ms", "", target
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
+        server = driver.Server(Path(folder))
+        try:
+            notebook = driver.Notebook(browser, server, width=1280, height=800)
+            notebook.run(GENERATE)
+            notebook.show("e = cs.explore(corpus, report=report, decisions='d'); e")
+            work = "Key press to the next suspect, 100,000 documents"
+            yield timing(work, presses(notebook), "median under 100 ms")
+            notebook.run(
+                "for id_ in e.review.next(1000).id: e.decisions.relabel(id_, '1')"
+            )
+            notebook.view("desk")["skip"].click()
+            notebook.settle()
+            work = "The same, after 1,000 more decisions"
+            yield timing(work, presses(notebook), "median under 100 ms")
+            notebook.close()
+
+            notebook = driver.Notebook(browser, server)
+            notebook.run("reuters = cs.datasets.fetch_reuters()")
+            for category, label in (("crude", "ship"), ("earn", "acq")):
+                work = f"A decision to the updated plane, Reuters `{category}`"
+                times = decisions(notebook, category, label)
+                yield timing(work, times, "under 500 ms")
+            notebook.close()
+        finally:
+            server.close()
+    for n in (100_000, 1_000_000):
+        yield from apart(opening, n)

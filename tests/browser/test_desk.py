@@ -1,0 +1,172 @@
+"""Reviewing by keyboard alone, across a stop of the server."""
+
+import pytest
+from playwright.sync_api import expect
+
+import corpuscope as cs
+from tests.browser import driver
+from tests.conftest import need_archive
+
+pytestmark = pytest.mark.xdist_group("desk")
+STRAYS = ["a1", "a2", "b1", "b2", "c1", "c2"]
+TRUE = {"a": "ant", "b": "bee", "c": "cod"}
+GIVEN = {"a": "bee", "b": "cod", "c": "ant"}
+
+
+@pytest.fixture
+def source(topics, tmp_path):
+    """A file whose six strays head the queue."""
+    labels = [(GIVEN if id_ in STRAYS else TRUE)[id_[0]] for id_ in topics.ids]
+    (tmp_path / "data").mkdir()
+    cs.Corpus(topics.texts, labels, ids=topics.ids).write(tmp_path / "data/in.csv")
+    return tmp_path / "data/in.csv"
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        driver.settle(page)
+
+
+def suspect(page):
+    name = driver.View(page, "desk").root.locator(".cs-labels .cs-faint").first
+    return name.inner_text(timeout=120_000).split()[-1]
+
+
+def review_half(page):
+    """Decide on four suspects. Return the labels that they should have, and the next."""
+    expected = {}
+    expected[first := suspect(page)] = (TRUE[first[0]],)
+    press(page, "a")
+    second = suspect(page)
+    press(page, "d", "z")
+    expect(driver.View(page, "status").root).to_contain_text(
+        f"dropped document {second}"
+    )
+    assert suspect(page) == second
+    press(page, "l", *"wasp", "Enter")  # No such label, so Enter alone does nothing.
+    assert suspect(page) == second
+    press(page, "ArrowDown", "Enter", "ArrowLeft", "l", *TRUE[second[0]][:2], "Enter")
+    expected[second] = (TRUE[second[0]],)
+    expected[third := suspect(page)] = (GIVEN[third[0]], "wasp")
+    press(page, "m", *"wasp", "ArrowDown", "Enter", "k")
+    expected[fourth := suspect(page)] = (GIVEN[fourth[0]],)
+    press(page, "n", *"ask", "Enter", "u")
+    return expected, suspect(page)
+
+
+def finish(page, expected, waiting):
+    assert suspect(page) == waiting
+    expect(driver.View(page, "header").root).to_contain_text("3 decided, 1 unsure")
+    press(page, "d")
+    expected[last := suspect(page)] = (TRUE[last[0]],)
+    press(page, "a")
+    assert {*expected, waiting} == set(STRAYS)
+
+
+def check_file(source, expected, dropped):
+    with pytest.warns(UserWarning, match="Took"):
+        corpus = cs.read(source)
+    decisions = cs.Decisions(corpus, source.with_name("in-decisions.jsonl"))
+    labels = decisions.corrected().to_frame().labels
+    assert labels[list(expected)].to_dict() == expected
+    assert set(corpus.ids) - set(labels.index) == {dropped}
+    assert decisions.history.query("action == 'unsure'").note.tolist() == ["ask"]
+
+
+def test_in_jupyterlab(browser, source):
+    code = "cs.explore(cs.read('in.csv'), decisions='in-decisions.jsonl', tab='review')"
+    for is_first in (True, False):
+        server = driver.Server(source.parent)
+        try:
+            lab = driver.Notebook(browser, server, width=1280, height=800)
+            lab.show(code)
+            for _ in range(10):
+                if not lab.page.locator(".cs-hint").is_visible():
+                    break
+                press(lab.page, "Tab")
+            if is_first:
+                expected, waiting = review_half(lab.page)
+            else:
+                finish(lab.page, expected, waiting)
+            assert lab.page.locator(".jp-Cell").count() == 1
+            lab.kernel.close()
+        finally:
+            server.close()
+        lab.page.close()
+    check_file(source, expected, waiting)
+
+
+def test_in_voila_from_two_folders(browser, source, tmp_path):
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    with driver.command(tmp_path, "demo", "data/in.csv") as address:
+        page.goto(address, timeout=120_000)
+        expected, waiting = review_half(page)
+    alert = driver.View(page, "desk").root.get_by_role("alert")
+    driver.until(lambda: press(page, "d") or alert.inner_text())
+    with driver.command(source.parent, "demo", "in.csv") as address:
+        page.goto(address, timeout=120_000)
+        finish(page, expected, waiting)
+    page.close()
+    check_file(source, expected, waiting)
+
+
+def test_each_tab_fits_the_window_in_voila(browser, reuters, tmp_path):
+    need_archive("reuters21578.tar.gz")
+    reuters.take(reuters.ids[::3]).write(tmp_path / "news.csv")
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    with driver.command(tmp_path, "demo", "news.csv") as address:
+        page.goto(address, timeout=120_000)
+        suspect(page)
+        for name in ("Overview", "Category", "Review"):
+            driver.open_tab(page, name)
+            box = page.locator(".cs-explorer").bounding_box()
+            assert 700 < box["y"] + box["height"] <= 800, name
+    page.close()
+
+
+def test_keys_that_come_too_soon_or_are_held_decide_nothing_unseen(fresh):
+    fresh.show("e = cs.explore(docs, tab='review'); e")
+    fresh.run("e.decisions.log.listeners.append(lambda: time.sleep(0.5))")
+    keyboard = fresh.page.keyboard
+    fresh.view("desk").root.locator(".cs-text").first.click()
+    keyboard.type("kd")
+    fresh.settle()
+    for _ in range(3):
+        keyboard.down("u")
+        fresh.settle()
+    keyboard.up("u")
+    assert fresh.value("list(e.decisions.history.action.unique())") == ["set", "unsure"]
+    assert fresh.value("len(e.decisions.log.ledger.steps)") == 2
+    # The picker stays open for the next suspect, or its letters would be commands.
+    keyboard.type("kl")
+    fresh.settle()
+    keyboard.type("ndimage")
+    assert fresh.value("len(e.decisions.log.ledger.steps)") == 3
+    assert not fresh.value("e.decisions.to_frame().dropped.any()")
+
+
+def test_a_batch_is_ticked_and_a_conflict_settled_by_keys(fresh):
+    need_archive("reuters21578.tar.gz")
+    fresh.show(
+        "news = cs.datasets.fetch_reuters().train\n"
+        "e = cs.explore(news, tab='review', decisions='two.jsonl', reviewer='ann'); e"
+    )
+    page, desk = fresh.page, fresh.view("desk")
+    fresh.view("filter").choose("show", "mislabelled batch")
+    desk.root.locator(".cs-ticks span").first.click()
+    n_members = desk.root.get_by_role("checkbox").count()
+    press(page, "ArrowDown", " ")
+    spared = suspect(page)
+    press(page, "a")
+    assert fresh.value("len(e.decisions)") == n_members - 1
+    assert suspect(page) == spared
+    expect(desk.root.get_by_role("checkbox", checked=True)).to_have_count(1)
+    fresh.run(f"cs.Decisions(news, 'two.jsonl', reviewer='bob').drop({spared})")
+    press(page, "k", "k")
+    fresh.view("header")["conflicts"].click()
+    expect(desk.root.locator(".cs-dispute")).to_contain_text("bob: dropped")
+    press(page, "1")
+    assert fresh.value(
+        f"[len(e.decisions.conflicts), {spared} in e.corrected().ids]"
+    ) == [0, False]

@@ -1,0 +1,166 @@
+"""The desk, through the messages that its script sends."""
+
+import pytest
+
+import corpuscope as cs
+from tests.conftest import texts_on
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+class Desk:
+    def __init__(self, corpus, **options):
+        self.bench = cs.explore(corpus, tab="review", **options)
+
+    @property
+    def card(self):
+        return self.bench.views["desk"].emphasis
+
+    @property
+    def id(self):
+        return self.card["documents"][0]["name"].split()[1].rstrip(",")
+
+    def send(self, gesture, view="desk", **values):
+        message = {"type": gesture, "values": values, "token": "", "quiet": False}
+        self.bench.views[view]._receive(None, message, [])
+        return self.bench._status.error or self.bench._status.news
+
+    def answer(self, action, **values):
+        card = self.card
+        ticked = card["ticked"] if card["batch"] else None
+        seen = {"subject": card["subject"], "ticked": ticked, "note": ""}
+        return self.send("answer", action=action, **seen | values)
+
+    def show(self, listing):
+        self.bench.views["filter"].controls["show"].value = listing
+
+
+@pytest.fixture(scope="module")
+def report(docs):
+    return cs.audit(docs, random_state=0)
+
+
+@pytest.fixture(scope="module")
+def batched():
+    """Six "bee" texts with words of their own are labelled "ant"."""
+    strays = [f"{text} wasp hornet sting" for text in texts_on("bee", 1) * 6]
+    strays = [
+        f"{text} {extra}"
+        for text, extra in zip(strays, texts_on("bee", 6, 1), strict=True)
+    ]
+    texts = texts_on("ant", 40) + texts_on("bee", 40, 2) + strays
+    return cs.Corpus(texts, ["ant"] * 40 + ["bee"] * 40 + ["ant"] * 6)
+
+
+@pytest.mark.parametrize("listing", ["wrong label", "outlier", "the rest"])
+def test_the_tints_are_the_words_of_the_reason(docs, report, listing):
+    desk = Desk(docs, report=report)
+    desk.show(listing)
+    for _ in range(5):
+        [document] = desk.card["documents"]
+        tinted = [words for words, pull in document["pieces"] if pull]
+        terms = set(docs.preprocessor.transform(tinted).indices)
+        named = desk.card["reason"].rpartition(": ")[2].rstrip(".").split(", ")
+        assert set(docs.words(terms)) == set(named)
+        desk.send("skip")
+
+
+def test_the_examples_are_the_nearest_under_each_label(topics):
+    card = Desk(topics).card
+    cosines = (topics.vectors() @ topics.vectors()[0].T).toarray().ravel()
+    for side, label in zip(card["examples"], ["cod", "ant"], strict=True):
+        rows = [row for row in range(1, 120) if topics.labels[row] == (label,)]
+        nearest = sorted(rows, key=lambda row: -cosines[row])[:10]
+        assert (side["label"], [r["row"] for r in side["rows"]]) == (label, nearest)
+
+
+def test_the_keys_obey_the_filter_and_the_queue_follows(docs, report):
+    desk = Desk(docs, report=report)
+    desk.show("outlier")
+    outliers = report.issues.query("kind == 'outlier'")
+    label = outliers.label.mode()[0]
+    desk.send("search", "queue", query=label.upper())
+    wanted = outliers.id[outliers.label == label].tolist()
+    assert len(wanted) > 1
+    for number, id_ in enumerate(wanted):
+        rows = desk.bench.views["queue"].scene["rows"]
+        assert [row["cells"][2] for row in rows].count("kept") == number
+        assert (desk.id, rows[number]["state"]) == (id_, "cs-open")
+        assert (desk.bench.category, desk.bench.focus) == (label, id_)
+        desk.answer("keep")
+    assert "No suspect is left" in desk.card["guide"]
+    desk.send("skip")
+    assert desk.id == report.issues.id[~report.issues.id.isin(wanted)].iloc[0]
+
+
+def test_a_key_meant_for_the_last_suspect_decides_nothing(docs, report):
+    desk = Desk(docs, report=report)
+    subject = desk.card["subject"]
+    desk.answer("keep")
+    assert "decided nothing" in desk.answer("drop", subject=subject)
+    assert not desk.bench.decisions.to_frame().dropped.any()
+
+
+def test_a_new_label_is_made_only_on_purpose(topics):
+    desk = Desk(topics)
+    assert "Did you mean 'ant'" in desk.answer("relabel", label="anr")
+    assert desk.answer("relabel", label="anr", is_new=True).startswith("Relabelled")
+    assert desk.send("undo") == "Undone: relabelled document a0 from 'cod' to 'anr'."
+    assert desk.id == "a0"
+
+
+def test_the_unticked_of_a_batch_come_next(batched):
+    desk = Desk(batched)
+    desk.show("mislabelled batch")
+    rows = desk.card["ticked"]
+    assert sorted(rows) == list(range(80, 86))
+    desk.answer("drop", ticked=rows[1:3])
+    assert sorted(desk.card["ticked"]) == sorted(rows[:1] + rows[3:])
+    assert "left 2 dropped ones out" in desk.answer("accept", ticked=rows)
+    assert desk.bench.corrected().labels[80:] == (("bee",),) * 4
+
+
+def test_copies_stand_side_by_side_and_one_is_dropped(topics):
+    first = topics.texts[5]
+    texts = [*topics.texts[1:], f"{first} zebra"]
+    desk = Desk(cs.Corpus(texts, [*topics.labels[1:], "ant"]))
+    desk.show("near duplicate")
+    desk.send("swap")
+    sides = [document["pieces"] for document in desk.card["documents"]]
+    assert ["".join(words for words, _ in side) for side in sides] == [first, texts[-1]]
+    assert [[words for words, pull in side if pull] for side in sides] == [
+        [],
+        ["zebra"],
+    ]
+    assert desk.answer("accept") == "Dropped document 4."
+    assert "No suspect is left" in desk.card["guide"]
+
+
+def test_a_conflict_is_settled_only_once_it_was_seen(topics, tmp_path):
+    desk = Desk(topics, decisions=tmp_path / "d", reviewer="ann")
+    cs.Decisions(topics, tmp_path / "d", reviewer="bob").relabel("a0", "bee")
+    desk.answer("accept")
+    assert desk.bench.decisions.conflicts.id.tolist() == ["a0"]
+    desk.bench.views["header"].controls["conflicts"].click()
+    assert desk.card["opinions"] == ["bob: bee", "ann: ant"]
+    desk.send("side", subject=desk.card["subject"], number=0, note="Agreed")
+    assert desk.bench.decisions.conflicts.empty
+    desk.send("back")
+    assert desk.card["remarks"][0] == "ann: Agreed"
+    desk.answer("relabel", label="ant")
+    assert desk.bench.corrected().labels[0] == ("ant",)
+
+
+@pytest.mark.parametrize("corpus", ["embedded", "tiny", "unlabelled"])
+def test_every_document_of_an_awkward_corpus_can_be_reviewed(embedded, corpus):
+    corpus = {
+        "embedded": embedded.take(embedded.ids[::4]),
+        "tiny": cs.Corpus(["oil", "corn", "", "oil"], ["a", "b", None, "b"]),
+        "unlabelled": cs.Corpus(texts_on("ant", 5)),
+    }[corpus]
+    desk = Desk(corpus)
+    for _ in range(len(corpus) + 1):
+        assert desk.bench.views["place"].figure().axes
+        said = desk.send("skip") if "guide" in desk.card else desk.answer("keep")
+        assert not desk.bench._status.error, said
+    assert len(desk.bench.decisions) == len(corpus)
