@@ -1,5 +1,7 @@
 """Reviewing by keyboard alone, across a stop of the server."""
 
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,9 +36,10 @@ def suspect(page):
 
 
 def review_half(page):
-    """Decide on four suspects. Return the labels that they should have, and the next."""
+    """Decide on four suspects. Return their due labels, and the next suspect."""
     expected = {}
-    expected[first := suspect(page)] = (TRUE[first[0]],)
+    first = suspect(page)
+    expected[first] = (TRUE[first[0]],)
     press(page, "a")
     second = suspect(page)
     press(page, "d", "z")
@@ -48,9 +51,11 @@ def review_half(page):
     assert suspect(page) == second
     press(page, "ArrowDown", "Enter", "ArrowLeft", "l", *TRUE[second[0]][:2], "Enter")
     expected[second] = (TRUE[second[0]],)
-    expected[third := suspect(page)] = (GIVEN[third[0]], "wasp")
+    third = suspect(page)
+    expected[third] = (GIVEN[third[0]], "wasp")
     press(page, "m", *"wasp", "ArrowDown", "Enter", "k")
-    expected[fourth := suspect(page)] = (GIVEN[fourth[0]],)
+    fourth = suspect(page)
+    expected[fourth] = (GIVEN[fourth[0]],)
     press(page, "n", *"ask", "Enter", "u")
     return expected, suspect(page)
 
@@ -59,7 +64,8 @@ def finish(page, expected, waiting):
     assert suspect(page) == waiting
     expect(driver.View(page, "header").root).to_contain_text("3 decided, 1 unsure")
     press(page, "d")
-    expected[last := suspect(page)] = (TRUE[last[0]],)
+    last = suspect(page)
+    expected[last] = (TRUE[last[0]],)
     press(page, "a")
     assert {*expected, waiting} == set(STRAYS)
 
@@ -77,9 +83,9 @@ def check_file(source, expected, dropped):
 def test_in_jupyterlab(browser, source):
     code = "cs.explore(cs.read('in.csv'), decisions='in-decisions.jsonl', tab='review')"
     for is_first in (True, False):
-        server = driver.Server(source.parent)
-        try:
+        with closing(driver.Server(source.parent)) as server:
             lab = driver.Notebook(browser, server, width=1280, height=800)
+            lab.kernel.close()
             lab.show(code)
             for _ in range(10):
                 if not lab.page.locator(".cs-hint").is_visible():
@@ -90,9 +96,6 @@ def test_in_jupyterlab(browser, source):
             else:
                 finish(lab.page, expected, waiting)
             assert lab.page.locator(".jp-Cell").count() == 1
-            lab.kernel.close()
-        finally:
-            server.close()
         lab.page.close()
     check_file(source, expected, waiting)
 

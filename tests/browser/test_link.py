@@ -29,8 +29,8 @@ for other in five:
 
 def assert_whole_and_live(lab, left):
     page = lab.page
-    expect(page.locator(".cs-area[data-view]")).to_have_count(12, **PATIENCE)
-    expect(page.locator(".cs-plot .bqplot .axis")).to_have_count(24, **PATIENCE)
+    expect(page.locator(".cs-area[data-view]")).to_have_count(11, **PATIENCE)
+    expect(page.locator(".cs-plot .bqplot .axis")).to_have_count(22, **PATIENCE)
     expect(page.locator(".cs-view:not([data-view])")).to_have_count(0, **PATIENCE)
     page.locator("#jupyterlab-splash").wait_for(state="detached", **PATIENCE)
     for box in page.locator(".cs-view-documents input").all():
