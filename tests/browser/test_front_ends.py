@@ -93,7 +93,7 @@ def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, f
             driver.open_tab(page, "Category")
         drag_moves_f1(page)
         driver.View(page, "header").unfold()["write"].click()
-        expect(page.locator(".cs-news")).to_contain_text("Wrote")
+        expect(driver.View(page, "status").root).to_contain_text("Wrote")
     assert len(list(tmp_path.glob("*corrected.csv"))) == 1
 
 

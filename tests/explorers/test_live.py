@@ -124,3 +124,13 @@ def test_closing_a_workbench_with_all_tabs_open_stops_it_following(topics):
     decisions.drop("a1")
     assert not decisions.log.listeners
     assert all(view.comm is None for view in views)
+
+
+def test_a_notebook_still_opens_on_a_category_that_its_decisions_emptied(topics):
+    (decisions := cs.Decisions(topics)).relabel(topics.category("bee").ids, "ant")
+    bench = cs.explore(topics, "bee", decisions=decisions)
+    assert bench.category == "ant"
+    with pytest.raises(ValueError, match="leave no document in 'bee'"):
+        bench.category = "bee"
+    bench.original_labels, bench.category = True, "bee"
+    assert len(bench.bundle.ids) == 40

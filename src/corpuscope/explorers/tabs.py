@@ -1,6 +1,7 @@
 """The workbench's three tabs, each laid out when it is first opened."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -11,6 +12,7 @@ from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
 from corpuscope.utils.checks import check_option
 from corpuscope.views.base import taking_turn
+from corpuscope.views.controls.starter import Starter
 
 _HINTS = {
     "overview": "Where is the trouble? Click a row to go there.",
@@ -30,7 +32,6 @@ class Tabs(traitlets.HasTraits):
 
     def __init__(
         self,
-        name: str,
         views: Panels,
         plane: CategoryState,
         status: Status,
@@ -42,10 +43,9 @@ class Tabs(traitlets.HasTraits):
         self._status = status
         self._box = box
         self._pages = {tab: box([], "page", f"page-{tab}") for tab in TABS}
-        self._lay_out(name)
+        self._laid_out: set[str] = set()
         self.widget = ipywidgets.Tab(
             list(self._pages.values()),
-            selected_index=TABS.index(name),
             _dom_classes=["cs-tabs"],
         )
         for index, tab in enumerate(TABS):
@@ -55,21 +55,32 @@ class Tabs(traitlets.HasTraits):
     def open(self, name: str) -> None:
         """Show a tab."""
         check_option("tab", name, TABS)
-        self._lay_out(name)
-        self.widget.selected_index = TABS.index(name)
+        self._fill(name)
+        self._enter(name)
+
+    def open_soon(self, name: str, words: str) -> None:
+        """Show a tab with only some words in it, and fill it once the page is up."""
+        fill = partial(self._fill, name)
+        self._views.offer(starter=lambda: Starter(self._status, words, fill))
+        self._pages[name].children = [self._views["starter"]]
+        self._enter(name)
 
     def _clicked(self, change: Any) -> None:
         if change.new is not None and TABS[change.new] != self.name:
             pulse = self._views["status"].pulse
             with taking_turn(self._status.answering(pulse)):
-                self.name = TABS[change.new]
-                self._lay_out(self.name)
+                self._enter(TABS[change.new])
+                self._fill(self.name)
 
-    def _lay_out(self, name: str) -> None:
-        if not (page := self._pages[name]).children:
-            page.children = getattr(self, f"_{name}")()
+    def _enter(self, name: str) -> None:
         self.name = name
         self._status.hint = _HINTS[name]
+        self.widget.selected_index = TABS.index(name)
+
+    def _fill(self, name: str) -> None:
+        if name not in self._laid_out:
+            self._pages[name].children = getattr(self, f"_{name}")()
+            self._laid_out.add(name)
 
     def _overview(self) -> list[Any]:
         return self._views.named("categories kinds")
@@ -84,6 +95,8 @@ class Tabs(traitlets.HasTraits):
             self._plots,
             self._box(views.named("groups review"), "pair"),
             self._box(views.named("documents reader"), "pair", "reading"),
+            # In a narrow window the tab is tall, and the top line out of sight.
+            views["footer"],
         ]
 
     def _place_plots(self, change: object = None) -> None:

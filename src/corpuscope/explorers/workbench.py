@@ -7,6 +7,7 @@ import pandas as pd
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.explorers.category import PlaneMixin
 from corpuscope.explorers.live import Live
+from corpuscope.explorers.picture import is_ever_seen
 from corpuscope.explorers.search import SearchMixin
 from corpuscope.explorers.tabs import TABS, Tabs
 from corpuscope.findings.report import Report
@@ -27,6 +28,7 @@ from corpuscope.views.categories import CategoriesView
 from corpuscope.views.controls.filter import FilterControls
 from corpuscope.views.controls.header import HeaderControls
 from corpuscope.views.controls.review import ReviewControls
+from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.desk import DeskView
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.kinds import KindsView
@@ -84,8 +86,13 @@ class Workbench(SearchMixin, PlaneMixin):
         self._search = SearchState(workspace, lenient=True)
         self._begin(workspace, "")
         self._offer_views()
-        self._tabs = Tabs(tab, self.views, self._plane, self._status, self._box)
+        self._tabs = Tabs(self.views, self._plane, self._status, self._box)
         self._boxes.append(self._tabs.widget)
+        # Voilà shows nothing until this returns, and so no progress of an audit.
+        if tab == "review" and not self.review.is_audited and not is_ever_seen():
+            self._tabs.open_soon(tab, "The suspects appear when the audit is done.")
+        else:
+            self._tabs.open(tab)
         self._show([*self.views.named("header status"), self._tabs.widget], self._tabs)
 
     @property
@@ -152,6 +159,7 @@ class Workbench(SearchMixin, PlaneMixin):
             review=lambda: ReviewControls(workspace, status),
             documents=lambda: DocumentsView(*linked),
             reader=lambda: ReaderView(*linked),
+            footer=lambda: StatusBar(status, "footer"),
             filter=lambda: FilterControls(self._desk, status),
             queue=lambda: QueueView(self._desk, status),
             desk=lambda: DeskView(self._desk, status),

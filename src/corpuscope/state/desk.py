@@ -134,7 +134,8 @@ class DeskState(traitlets.HasTraits):
         log = self.workspace.log
         question = moves.question_of(finding, log.ledger)
         rows = [finding.row] if ticked is None else ticked
-        said = moves.make(log, move, rows, question, note=note, bulk=len(rows) > 1)
+        bulk = list(rows) != [finding.row]
+        said = moves.make(log, move, rows, question, note=note, bulk=bulk)
         if (step := log.last_own()) is not None:
             self._seat_of.setdefault(step.batch, self.seat)
         if not stay:

@@ -56,7 +56,9 @@ class Workspace(traitlets.HasTraits):
         self.log = self.decisions.log
         self.derived: list[Derived[Any]] = []
         self._untouched = Ledger(corpus)
-        self.category = self.largest() if category is None else self.named(category)
+        # Stored decisions may have emptied the category that a notebook opens with.
+        is_named = category is not None and not self._is_emptied(category)
+        self.category = self.named(category) if is_named else self.largest()
         self.log.listeners.append(self._follow)
 
     @property
@@ -83,6 +85,11 @@ class Workspace(traitlets.HasTraits):
             return EVERYTHING
         if key_of(name) and self.shown.size(category := self.log.spell(name)):
             return category
+        if self._is_emptied(name):
+            raise ValueError(
+                f"The decisions leave no document in {name!r}. Show the original "
+                "labels to see it."
+            )
         raise unknown("category", name, self.categories())
 
     def members(self, category: str) -> Ints:
@@ -125,6 +132,10 @@ class Workspace(traitlets.HasTraits):
         """Stop following the decisions, which may outlive the workspace."""
         if self._follow in self.log.listeners:
             self.log.listeners.remove(self._follow)
+
+    def _is_emptied(self, name: object) -> bool:
+        category = self.corpus.name_of.get(key_of(name))
+        return category is not None and not self.shown.size(category)
 
     @traitlets.observe("original_labels")
     def _follow(self, change: object = None) -> None:

@@ -57,9 +57,11 @@ def _texts(case: Case, rows: list[int], page: int) -> list[Pieces]:
 def _facts(case: Case, row: int) -> Scene:
     corpus = case.ledger.corpus
     part = ", for testing" if corpus.is_test[row] else ""
+    title = corpus.titles[row].strip()
+    is_repeated = corpus.texts[row].lstrip().startswith(title)
     return {
         "name": f"Document {corpus.ids[row]}{part}",
-        "title": corpus.titles[row][:_EXCERPT_LENGTH],
+        "title": "" if is_repeated else title[:_EXCERPT_LENGTH],
         "labels": wording.spelled(corpus.labels[row]),
         "verdict": wording.verdict(case.ledger, row),
     }

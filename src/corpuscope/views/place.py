@@ -70,7 +70,7 @@ class PlaceView(Plot):
         }
 
     def _emphasise(self) -> Scene:
-        title = {"title": "Its place between the two labels"}
+        title = {"title": "Its place in the plane"}
         if self._place is None:
             return title
         keys = [Key(*side, "●") for side in zip(self._sides, _COLOURS, strict=True)]

@@ -12,8 +12,8 @@ from corpuscope.views.controls.base import Toolbar
 class StatusBar(Toolbar):
     """Progress, the last error, what was last done, or else a hint."""
 
-    def __init__(self, status: Status) -> None:
-        super().__init__("status", status, (status, "progress error news hint"))
+    def __init__(self, status: Status, name: str = "status") -> None:
+        super().__init__(name, status, (status, "progress error news hint"))
 
     def _changed(self, change: object = None) -> None:
         self._redraw()  # Progress cannot wait for the end of the work.
@@ -37,4 +37,5 @@ class StatusBar(Toolbar):
         elif self._status.news:
             self._say("message", self._status.news, "news")
         else:
-            self._say("message", self._status.hint, "faint")
+            hint = self._status.hint if self.name == "status" else ""
+            self._say("message", hint, "faint")

@@ -27,7 +27,8 @@ const NAMES = /** @type {Command[]} */ (Object.keys(COMMANDS));
 const MOVING = ["back", "skip", "undo", "swap"];
 const FIELD = "input:not([type='checkbox']), textarea";
 /** These have their own use for the arrows and for Space. */
-const STEERED = "select, [role='tab'], .cs-text";
+const STEERED = "select, [role='tab']";
+const SCROLL_PIXELS = { arrowdown: 40, arrowup: -40, pagedown: 160, pageup: -160 };
 
 export default class Desk extends Panel {
   /** @type {Card} */
@@ -176,7 +177,7 @@ export default class Desk extends Panel {
     const name = NAMES.find((name) => COMMANDS[name][0] === key);
     const number = Number(key) - 1;
     const sides = Boolean(this.card.opinions?.[number]);
-    if (!name && !sides && !this.batchKey(key)) return;
+    if (!name && !sides && !this.batchKey(key) && !this.scrollKey(key)) return;
     swallow(event);
     this.focus();
     // A key that is held down must not decide on one suspect after another.
@@ -199,6 +200,15 @@ export default class Desk extends Panel {
     } else {
       return false;
     }
+    return true;
+  }
+
+  /** @param {string} key */
+  scrollKey(key) {
+    const top = /** @type {Record<string, number>} */ (SCROLL_PIXELS)[key];
+    if (!top) return false;
+    for (const text of this.content.querySelectorAll(".cs-text"))
+      text.scrollBy({ top });
     return true;
   }
 

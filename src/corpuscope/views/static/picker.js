@@ -63,7 +63,7 @@ export class Picker {
    * @returns {Promise<Choice | null>} Null if the user thinks better of it.
    */
   ask(question) {
-    this.input.placeholder = "Type to narrow; ↑ ↓ and Enter choose; Esc cancels";
+    this.input.placeholder = "Type a few letters, then Enter or Esc";
     this.input.value = "";
     this.element.hidden = false;
     this.pose(question);
