@@ -62,6 +62,7 @@ def test_the_tints_are_the_words_of_the_reason(docs, report, listing):
         terms = set(docs.preprocessor.transform(tinted).indices)
         named = desk.card["reason"].rpartition(": ")[2].rstrip(".").split(", ")
         assert set(docs.words(terms)) == set(named)
+        assert {pull for _, pull in document["pieces"]} == {0, -1}  # The ring's tint.
         desk.send("skip")
 
 

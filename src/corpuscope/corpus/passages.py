@@ -65,8 +65,9 @@ def tinted(corpus: Corpus, text: str, pulls: dict[int, float]) -> Pieces:
 
 
 def named(corpus: Corpus, text: str, terms: Sequence[int]) -> Pieces:
-    """Cut a text into pieces, of which exactly the given terms have a pull."""
-    return _pieces(corpus, text, dict.fromkeys(terms, 1.0))
+    """Cut a text into pieces, of which exactly the given terms have a pull of -1."""
+    # That is the suspect's colour. The other would say that they back its label.
+    return _pieces(corpus, text, dict.fromkeys(terms, -1.0))
 
 
 def differing(first: str, second: str) -> list[Pieces]:
