@@ -92,8 +92,11 @@ def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, f
             driver.View(page, "desk").root.wait_for(timeout=120_000)
             driver.open_tab(page, "Category")
         drag_moves_f1(page)
-        driver.View(page, "header").unfold()["write"].click()
-        expect(driver.View(page, "status").root).to_contain_text("Wrote")
+        header = driver.View(page, "header")
+        header.unfold()["write"].click()
+        # The tour has other explorers, each with a status line of its own.
+        workbench = page.locator(".cs-explorer").filter(has=header.root)
+        expect(workbench.locator("[data-view=status]")).to_contain_text("Wrote")
     assert len(list(tmp_path.glob("*corrected.csv"))) == 1
 
 
