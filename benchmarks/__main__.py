@@ -4,15 +4,15 @@ import argparse
 import importlib
 import os
 
-TABLES = ("quality", "cleaning", "speed", "interaction", "review")
+TABLES = ("errors", "quality", "embeddings", "cleaning", "speed", "interaction", "review")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "tables", nargs="*", help=f"of {', '.join(TABLES)} (the default) and embeddings"
+        "tables", nargs="*", help=f"of {', '.join(TABLES)} (default: all)"
     )
     names = parser.parse_args().tables or TABLES
-    if unknown := set(names) - {*TABLES, "embeddings"}:
+    if unknown := set(names) - set(TABLES):
         parser.error(f"there is no table {unknown.pop()!r}")
     # Before NumPy loads, so that every timing is on one thread.
     os.environ.update(

@@ -1,6 +1,5 @@
-"""The outlier problems on sentence embeddings. Needs sentence-transformers."""
+"""The outlier problems on sentence embeddings."""
 
-from sentence_transformers import SentenceTransformer
 from sklearn.metrics import roc_auc_score
 
 import corpuscope as cs
@@ -10,13 +9,12 @@ COLUMNS = ("Problem", "Vectors", "ROC AUC", "Clean flagged", "Strangers flagged"
 
 
 def rows():
-    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-    topics, known = problems.pool(cs.datasets.fetch_reuters(top=None)), {}
+    topics = problems.pool(cs.datasets.fetch_reuters(top=None))
+    # All at once, so that the trials find them in the cache and load no model.
+    cs.embed(problems.corpus_of([text for own in topics.values() for text in own]))
 
     def embedded(texts):
-        new = [text for text in texts if text not in known]
-        known.update(zip(new, model.encode(new), strict=True))
-        return cs.Corpus.from_matrix([known[text] for text in texts])
+        return cs.embed(problems.corpus_of(texts))
 
     def trial(rng, clustered, corpus_of):
         texts, truth = problems.strangers(topics, rng, clustered)

@@ -1,14 +1,15 @@
 """What corpuscope is compared with."""
 
+import numpy as np
 from cleanlab.rank import get_label_quality_scores
 from sklearn.cluster import HDBSCAN, KMeans
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import silhouette_score
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 
@@ -38,11 +39,20 @@ def hdbscan(vectors):
     return HDBSCAN(metric="cosine", copy=True).fit_predict(vectors.toarray())
 
 
-def cleanlab(vectors, labels):
-    chances = cross_val_predict(
-        LogisticRegression(C=10), vectors, labels, cv=5, method="predict_proba"
-    )
-    return 1 - get_label_quality_scores(labels, chances, method="self_confidence")
+def probabilities(vectors, labels, seed=None):
+    """Return out-of-fold probabilities. With a seed, the folds are shuffled."""
+    folds = StratifiedKFold(5, shuffle=seed is not None, random_state=seed)
+    model = LogisticRegression(C=10)
+    return cross_val_predict(model, vectors, labels, cv=folds, method="predict_proba")
+
+
+def self_confidence(labels, chances):
+    classes = np.unique(labels, return_inverse=True)[1]
+    return 1 - get_label_quality_scores(classes, chances, method="self_confidence")
+
+
+def cleanlab(vectors, labels, seed=None):
+    return self_confidence(labels, probabilities(vectors, labels, seed))
 
 
 def svm():
@@ -51,3 +61,14 @@ def svm():
         TfidfTransformer(sublinear_tf=True),
         OneVsRestClassifier(LinearSVC(random_state=0)),
     )
+
+
+def ngrams(texts):
+    """Return the tf-idf of words and word pairs, beside that of character n-grams."""
+    kinds = ({"ngram_range": (1, 2)}, {"analyzer": "char_wb", "ngram_range": (2, 5)})
+    vectorizers = [TfidfVectorizer(sublinear_tf=True, min_df=2, **k) for k in kinds]
+    return make_union(*vectorizers).fit_transform(texts)
+
+
+def unigrams(texts):
+    return TfidfVectorizer(sublinear_tf=True, min_df=2).fit_transform(texts)

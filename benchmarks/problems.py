@@ -7,6 +7,7 @@ from itertools import islice, product
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
 
 from corpuscope import Corpus
 
@@ -106,3 +107,17 @@ def _generated_words(n, n_categories, seed, length):
     own = jargon[truth[:, None], zipf(200, (n, length // 4))]
     words = np.hstack([own, zipf(N_TERMS, (n, length - length // 4))])
     return words, np.where(rng.random(n) < 0.02, rng.permutation(truth), truth)
+
+
+def near_misses(rows, rng):
+    """Return the texts of 30 intents, with 5% given one of the three nearest."""
+    rows = rows[rows.true.isin(rng.choice(rows.true.unique(), 30, replace=False))]
+    rows = rows.iloc[rng.permutation(len(rows))]
+    truth = np.unique(rows.true, return_inverse=True)[1]
+    vectors = TfidfVectorizer(sublinear_tf=True).fit_transform(rows.text)
+    centroids = [np.asarray(vectors[truth == k].mean(axis=0))[0] for k in range(30)]
+    nearest = np.argsort(-cosine_similarity(centroids), axis=1)[:, 1:4]
+    wrong = rng.choice(len(truth), round(0.05 * len(truth)), replace=False)
+    given = truth.copy()
+    given[wrong] = nearest[truth[wrong], rng.integers(3, size=len(wrong))]
+    return list(rows.text), given, truth

@@ -4,10 +4,10 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score, average_precision_score, roc_auc_score
 
 import corpuscope as cs
-from benchmarks import peers, problems
+from benchmarks import labelled, peers, problems
 
 COLUMNS = ("Problem", "Corpus", "corpuscope", "Peer", "Target", "Met")
-# The methods were chosen on seeds from 100 up.
+# Constants were chosen on the corpora with a dagger, on seeds from 100 up.
 SEEDS = range(20)
 
 
@@ -124,7 +124,7 @@ def classification():
     far, evidence = ours("energy", "far"), ours("evidence", "best")
     yield (
         "FAR, macro and micro F1",
-        "Reuters",
+        "Reuters†",
         pair(far),
         "the paper 0.807, 0.868",
         "within 0.015",
@@ -132,7 +132,7 @@ def classification():
     )
     yield (
         "Evidence plane, the same",
-        "Reuters",
+        "Reuters†",
         pair(evidence),
         f"LinearSVC {pair(f1(peers.svm()))}",
         "0.900, 0.945",
@@ -142,9 +142,13 @@ def classification():
 
 def rows():
     yield from verdicts(
-        "Reuters", problems.pool(cs.datasets.fetch_reuters(top=None)), 150
+        "Reuters†", problems.pool(cs.datasets.fetch_reuters(top=None)), 150
     )
     yield from classification()
     yield from verdicts(
-        "SciPy", problems.pool(cs.datasets.load_scipy_docs(), least=60), 70
+        "SciPy†", problems.pool(cs.datasets.load_scipy_docs(), least=60), 70
+    )
+    news = labelled.ag_news()
+    yield from verdicts(
+        "AG News", problems.pool(problems.corpus_of(news.text, news.true)), 150
     )

@@ -188,7 +188,18 @@ def generated_lines():
             corpus.counts, corpus.indicator
         )
     )
-    return row("FAR, 6,800 generated categories", len(corpus), ours)
+    audit = timed(lambda: cs.audit(corpus, random_state=0))
+    against = f"their `audit` {audit:.3g} s", f"{ours[0] / audit:.2f} of that", "1"
+    return row("FAR, 6,800 generated categories", len(corpus), ours, *against)
+
+
+def million():
+    texts, labels = problems.generated_texts(1_000_000, 50)
+    counting = timed(lambda: cs.Preprocessor().fit_transform(texts))
+    corpus = cs.Corpus(texts, labels)
+    ours = measured(lambda: cs.audit(corpus, random_state=0))
+    against = f"counting their words {counting:.3g} s", f"{ours[0] / counting:.1f} of that"
+    return row("`audit`, short texts", len(corpus), ours, *against, "4, 6 GB")
 
 
 def large_category(times):
@@ -306,6 +317,7 @@ def rows():
         growth,
         "15×, 12×, 4 GB",
     )
+    yield apart(million)
     yield apart(generated_lines)
     yield from (apart(eurlex, what) for what in ("`audit`", "Best lines"))
     yield importing()

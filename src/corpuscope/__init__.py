@@ -11,6 +11,7 @@ from corpuscope.category.classifier import PlaneClassifier
 from corpuscope.category.presence import term_weights
 from corpuscope.category.scores import evaluate
 from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.embedding import embed
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.reading import read
 from corpuscope.findings.audit import audit
@@ -46,6 +47,7 @@ __all__ = [
     "audit",
     "datasets",
     "describe_groups",
+    "embed",
     "envelopes",
     "evaluate",
     "explore",

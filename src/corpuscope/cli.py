@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import corpuscope as cs
+from corpuscope.corpus.embedding import DEFAULT_MODEL
 from corpuscope.files.writing import check_destination, source_at
 from corpuscope.findings.report import summary_of
 from corpuscope.review.copying import writable
@@ -43,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options.run(options)
-    except (ValueError, TypeError, OSError) as error:
+    except (ValueError, TypeError, OSError, ImportError) as error:
         print(f"corpuscope: {_printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -84,6 +85,14 @@ def _parser() -> argparse.ArgumentParser:
             "--header",
             action=argparse.BooleanOptionalAction,
             help="whether the first row names the columns; if not, they are 1, 2, ...",
+        )
+        command.add_argument(
+            "--embed",
+            nargs="?",
+            const=DEFAULT_MODEL,
+            metavar="MODEL",
+            help="after FILE: use sentence embeddings beside the words, from a model's "
+            f"name or folder (default: {DEFAULT_MODEL})",
         )
     for command in (demo, lab):
         command.add_argument(
@@ -224,13 +233,14 @@ def _read(options: argparse.Namespace) -> cs.Corpus:
         )
     for note in corpus.notes:
         print(f"Note: {_printable(note)}", file=sys.stderr)
-    return corpus
+    return corpus if options.embed is None else cs.embed(corpus, options.embed)
 
 
 def _refuse_without_file(options: argparse.Namespace, *others: str) -> None:
-    names = (*_READING, "header", *others)
+    names = (*_READING, "header", "embed", *others)
     if given := [name for name in names if getattr(options, name) is not None]:
-        raise ValueError(f"--{given[0].replace('_', '-')} needs a FILE.")
+        where = " before it" if given[0] == "embed" else ""
+        raise ValueError(f"--{given[0].replace('_', '-')} needs a FILE{where}.")
 
 
 def _printable(text: str) -> str:

@@ -9,7 +9,9 @@ import pandas as pd
 from corpuscope.category.lines import Line
 from corpuscope.utils.checks import check_integer, count
 from corpuscope.utils.matrices import blocks
-from corpuscope.utils.typing import Bools, Floats
+from corpuscope.utils.typing import Bools, Floats, Ints
+
+_CACHED_CELLS = 100_000  # Points times lines that stay in the processor's cache.
 
 
 class Fold(NamedTuple):
@@ -78,16 +80,13 @@ class AngularRegion:
         focused: bool,
     ) -> AngularSearch:
         """Try a grid of lines on each fold's training part, and average the best."""
-        points = np.stack([x, y, np.ones(len(x))])
-        sides = [points.compress(side, axis=1) for side in (positive, ~positive)]
-        # Each side is shuffled and then dealt round, so every fold gets its share.
-        sides = [side.take(rng.permutation(side.shape[1]), axis=1) for side in sides]
+        category = _deal(x[positive], y[positive], self.n_folds, rng)
+        rest = _deal(x[~positive], y[~positive], self.n_folds, rng)
         q_steps, m_steps = self.n_intercepts, self.n_slopes
         folds: list[Fold] = []
         ms: Floats
         for number in range(self.n_folds):
-            held = [side[:, number :: self.n_folds] for side in sides]
-            inside, outside = (_without(side, number, self.n_folds) for side in sides)
+            inside = category.training(number)
             if focused and folds:
                 # The paper's Matlab rounds halves up, where Python would round to even.
                 q_steps, m_steps = (
@@ -99,18 +98,17 @@ class AngularRegion:
                 ms = np.tile(window, (len(qs), 1))
             else:
                 qs = np.linspace(*self.intercept_range, q_steps + 1)
-                first, last = (
-                    fitted_slopes(side[0], side[1], qs) for side in (inside, outside)
-                )
+                outside = rest.training(number)
+                first = fitted_slopes(inside.x, inside.y, qs)
+                last = fitted_slopes(outside.x, outside.y, qs)
                 ms = np.linspace(first, last, m_steps + 1, axis=1)
-            f1 = _f1(inside, outside, ms.ravel(), qs.repeat(m_steps + 1)).reshape(
-                ms.shape
-            )
+            near = rest.within_reach(ms, qs)
+            f1 = _f1(inside, near.training(number), ms, qs)
             i, j = divmod(int(f1.argmax()), m_steps + 1)
-            [validation] = _f1(held[0], held[1], ms[i, [j]], qs[[i]])
-            folds.append(
-                Fold(qs, ms, f1, Line(float(ms[i, j]), float(qs[i])), float(validation))
-            )
+            held = category.held(number), near.held(number)
+            validation = _f1(*held, ms[[i]][:, [j]], qs[[i]]).item()
+            best = Line(float(ms[i, j]), float(qs[i]))
+            folds.append(Fold(qs, ms, f1, best, validation))
         return AngularSearch(_mean(folds), tuple(folds))
 
 
@@ -128,23 +126,54 @@ def region_of(x: Floats, y: Floats, positive: Bools, vertex: float) -> list[Line
     return [Line(float(slope), vertex) for slope in slopes]
 
 
-def _without(points: Floats, fold: int, n_folds: int) -> Floats:
-    """Leave one fold out, unless that would leave nothing."""
-    if points.shape[1] < 2:
-        return points
-    kept = np.ones(points.shape[1], dtype=bool)
-    kept[fold::n_folds] = False
-    return points.compress(kept, axis=1)
+class _Side(NamedTuple):
+    """The points of a category or of the rest, each with its fold."""
+
+    x: Floats
+    y: Floats
+    folds: Ints
+    #: Whether the side has one point only, which no fold can spare.
+    is_lone: bool
+
+    def training(self, fold: int) -> "_Side":
+        return self if self.is_lone else self._where(self.folds != fold)
+
+    def held(self, fold: int) -> "_Side":
+        return self._where(self.folds == fold)
+
+    def within_reach(self, slopes: Floats, intercepts: Floats) -> "_Side":
+        """Leave out the points above all of some lines. Near the best, that is most."""
+        highest = np.maximum(slopes.min() * self.x, slopes.max() * self.x)
+        return self._where(self.y - intercepts.max() < highest)
+
+    def accepted(self, slopes: Floats, intercepts: Floats) -> Floats:
+        """Count the points below each line, with a row of slopes for each intercept."""
+        counts = np.zeros(slopes.shape)
+        for part in blocks(len(self.x), slopes.size, _CACHED_CELLS):
+            heights = self.y[part] - intercepts[:, None, None]
+            below = heights < slopes[:, :, None] * self.x[part]
+            counts += np.bitwise_count(np.packbits(below, axis=2)).sum(axis=2)
+        return counts
+
+    def _where(self, kept: Bools) -> "_Side":
+        at = np.flatnonzero(kept)
+        return _Side(self.x[at], self.y[at], self.folds[at], self.is_lone)
 
 
-def _f1(inside: Floats, outside: Floats, slopes: Floats, intercepts: Floats) -> Floats:
-    """Score many lines at once, on points given as columns of (x, y, 1)."""
-    lines = np.array([slopes, np.full(len(slopes), -1), intercepts]).T
-    tp, fp = np.zeros((2, len(lines)))
-    for counts, points in ((tp, inside), (fp, outside)):
-        for part in blocks(len(lines), points.shape[1], 100_000):
-            counts[part] = [np.count_nonzero(row) for row in lines[part] @ points > 0]
-    return np.asarray(2 * tp / np.maximum(tp + fp + inside.shape[1], 1))
+def _deal(x: Floats, y: Floats, n_folds: int, rng: np.random.Generator) -> _Side:
+    """Shuffle one side and deal it round, so that every fold gets its share."""
+    order = rng.permutation(len(x))
+    folds = np.empty(len(x), dtype=np.int8)
+    for fold in range(n_folds):
+        folds[order[fold::n_folds]] = fold
+    return _Side(x, y, folds, len(x) < 2)
+
+
+def _f1(inside: _Side, outside: _Side, slopes: Floats, intercepts: Floats) -> Floats:
+    """Score a grid of lines at once."""
+    tp = inside.accepted(slopes, intercepts)
+    fp = outside.accepted(slopes, intercepts)
+    return np.asarray(2 * tp / np.maximum(tp + fp + len(inside.x), 1))
 
 
 def _mean(folds: list[Fold]) -> Line:

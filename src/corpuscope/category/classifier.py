@@ -13,7 +13,7 @@ from corpuscope.category.planes import Planes
 from corpuscope.corpus.weighting import holds_counts, tidy
 from corpuscope.utils.checks import check_memory, check_option, unknown
 from corpuscope.utils.matrices import membership
-from corpuscope.utils.progress import busy, quietly, track
+from corpuscope.utils.progress import busy, track
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Bools, Floats, Matrix, Seed
 
@@ -97,14 +97,13 @@ class PlaneClassifier(CategoryClassifier):
             holds_counts(X) if counted is None else counted
         )
         planes = Planes(self.space, self._as_trained(X), indicator, self._counted)
-        seed, fitted = draw_seed(self.random_state), []
-        for category in track(range(indicator.shape[1]), "Fitting", indicator.shape[1]):
-            rng, positive = (
-                np.random.default_rng([seed, category]),
-                planes.positive(category),
-            )
-            with quietly():
-                plane, x, y = planes.fit(category, rng)
+        seed = draw_seed(self.random_state)
+        rngs = [np.random.default_rng([seed, c]) for c in range(indicator.shape[1])]
+        placed = track(planes.fit_all(rngs), "Fitting", len(rngs))
+        fitted = []
+        for category, (plane, x, y) in enumerate(placed):
+            rng = rngs[category]
+            positive = planes.positive(category)
             line, search = fit_line(self.line, self.space, x, y, positive, rng, region)
             fitted.append(
                 (plane, line, search, _separation(line.margin(x, y), positive))

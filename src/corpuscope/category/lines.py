@@ -1,13 +1,12 @@
 """The separating line, and ways to place it that need no settings."""
 
 import math
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from corpuscope.utils.svm import fit_alone
 from corpuscope.utils.typing import Bools, Floats
 
 
@@ -79,8 +78,7 @@ def svm_line(x: Floats, y: Floats, positive: Bools, *, whiten: bool) -> Line:
     basis = np.array([[1 / width, -trend / thickness], [0, 1 / thickness]])
     centre = np.array([x.mean(), y.mean()])
     svm = LinearSVC(loss="hinge", max_iter=20_000, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        svm.fit((np.column_stack([x, y]) - centre) @ basis, positive)
+    fit_alone(svm, (np.column_stack([x, y]) - centre) @ basis, positive)
     along_x, along_y = weights = basis @ svm.coef_[0]
     bias = svm.intercept_[0] - weights @ centre
     if along_y < 0:

@@ -5,25 +5,27 @@ A plane computes its weights when asked, since thousands of categories cannot ea
 hold a value for every term.
 """
 
-import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from corpuscope.category.presence import Occurrences, presence_of
 from corpuscope.corpus.weighting import weigh
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.matrices import dense, members, norms, row_sum, with_data
-from corpuscope.utils.progress import track
+from corpuscope.utils.matrices import blocks, dense, members, multiplier, norms, row_sum, with_data
+from corpuscope.utils.progress import quietly, track
 from corpuscope.utils.sampling import stratified_folds
+from corpuscope.utils.svm import fit_alone
 from corpuscope.utils.typing import Bools, Floats, Matrix
 
 SPACES = ("energy", "likelihood", "evidence")
 _FOLDS = 5
+_FEW_CATEGORIES = 100  # For more, it pays to prepare the documents for many products.
+_PLACED_AT_ONCE = 4_000_000  # Documents times categories.
 
 
 def default_space(counted: bool) -> str:
@@ -145,8 +147,7 @@ def _fit_svm(vectors: Matrix, positive: Bools) -> tuple[Floats, float]:
     scale = float(np.sqrt(np.mean(norms(vectors) ** 2))) or 1.0
     scale = 1.0 if 0.9 < scale < 1.1 else scale
     svm = LinearSVC(dual=True, tol=1e-2, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        svm.fit(vectors if scale == 1 else vectors / scale, positive)
+    fit_alone(svm, vectors if scale == 1 else vectors / scale, positive)
     return svm.coef_[0] / scale, float(svm.intercept_[0])
 
 
@@ -177,6 +178,37 @@ class Planes:
         positive = np.zeros(self.matrix.shape[0], dtype=bool)
         positive[members(self.indicator, category)] = True
         return positive
+
+    def fit_all(
+        self, rngs: Sequence[np.random.Generator]
+    ) -> Iterator[tuple[Plane, Floats, Floats]]:
+        """Yield what `fit` gives for each category, each with its own generator."""
+        if self.space == "energy" and len(rngs) > _FEW_CATEGORIES:
+            yield from self._energy_planes()
+            return
+        for category, rng in enumerate(rngs):
+            with quietly():
+                fitted = self.fit(category, rng)
+            yield fitted
+
+    def _energy_planes(self) -> Iterator[tuple[Plane, Floats, Floats]]:
+        """Place the documents in many planes at once, by each category's own terms."""
+        present = self._present
+        n_documents, n_categories = self.indicator.shape
+        multiply = multiplier(present)
+        for part in blocks(n_categories, n_documents, _PLACED_AT_ONCE):
+            categories = np.arange(n_categories)[part]
+            local, shared, less = self._occurrences.energies(categories)
+            if not part.start:
+                shared_y = present @ shared
+            local_energies = row_sum(local.T)
+            global_energies = shared.sum() - row_sum(less.T)
+            xs = multiply(local)
+            ys = multiply(less)
+            for at, category in enumerate(categories.tolist()):
+                x = xs[at] / (local_energies[at] or 1)
+                y = (shared_y - ys[at]) / (global_energies[at] or 1)
+                yield EnergyPlane(self._occurrences, category), x, y
 
     def fit(
         self, category: int, rng: np.random.Generator

@@ -20,8 +20,6 @@ from corpuscope.utils.checks import check_integer, check_option
 from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Matrix
 
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-_ASCII_WORD = re.compile("[a-z]+")
 _CHARACTER = regex.compile(r"\X")
 
 
@@ -55,6 +53,9 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     spellings_ : tuple of str
         The most frequent word behind each term.
     """
+
+    _word = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+    _ascii_word = re.compile("[a-z]+")
 
     def __init__(
         self,
@@ -141,7 +142,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                     yield start, at
             return
         n = self._ngrams()
-        for match in _WORD.finditer(text):
+        for match in self._word.finditer(text):
             if n is None or (match[0].isascii() and self.ngrams is None):
                 yield match.span()
                 continue
@@ -158,7 +159,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
         def split(text: str) -> Iterable[str]:
             text = self._fold(text)
-            pattern = _ASCII_WORD if text.isascii() else _WORD
+            pattern = self._ascii_word if text.isascii() else self._word
             if self.max_words is None:
                 return list(pattern.findall(text))
             return (match[0] for match in pattern.finditer(text))
@@ -166,7 +167,10 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return split
 
     def _count_words(self, texts: Iterable[str]) -> tuple[Matrix, list[str]]:
-        """Count words before stemming, so that each is stemmed only once."""
+        """Count words before stemming, so that each is stemmed only once.
+
+        A row stores a one for each word, in the text's order.
+        """
         if self.max_words is not None:
             check_integer("max_words", self.max_words, 1)
         texts, split = clean_texts(texts), self._splitter()

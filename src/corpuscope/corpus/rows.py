@@ -44,6 +44,8 @@ class Origin:
     whole: Rows | None = None
     #: The corpus that `with_vectors` made it from.
     base: Rows | None = None
+    #: The name or the folder of the model that `embed` used for that.
+    model: str | None = None
 
     @property
     def digests(self) -> dict[Path, bytes]:
@@ -103,6 +105,11 @@ class Rows:
         """Whether the methods work on term counts."""
         return self.kind == "counts"
 
+    @property
+    def has_terms(self) -> bool:
+        """Whether there are term counts, also beside other vectors."""
+        return self._counts is not None
+
     @cached_property
     def is_test(self) -> Bools:
         """Which documents are for testing."""
@@ -121,9 +128,12 @@ class Rows:
     @cached_property
     def units(self) -> Matrix:
         """Rows of length one, whose products are cosines: tf-idf, or the vectors."""
-        if self.counted:
-            return unit_rows(weigh(self.matrix, "tfidf", self.idf))
-        return unit_rows(self.matrix)
+        return self.word_units if self.counted else unit_rows(self.matrix)
+
+    @cached_property
+    def word_units(self) -> Matrix:
+        """The terms' tf-idf, in rows of length one."""
+        return weigh(self.counts, "tfidf", self.idf)
 
     @cached_property
     def id_index(self) -> pd.Index:
@@ -198,7 +208,7 @@ class Rows:
         """Return the most frequent spelling of some terms."""
         fitted = self.preprocessor
         names = self.vocabulary if fitted is None else fitted.spellings_
-        return tuple(names[column] for column in columns) if self.counted else ()
+        return tuple(names[column] for column in columns)
 
     def locate(self, text: str) -> list[tuple[int, int, int]]:
         """Return the start, end and column of each counted word of a text."""
@@ -232,5 +242,7 @@ class Rows:
             setattr(part, name, getattr(self, name))
         part.notes = ()
         whole = self.origin.whole or self
-        part.origin = replace(self.origin, recipe=None, whole=whole, base=None)
+        part.origin = replace(
+            self.origin, recipe=None, whole=whole, base=None, model=None
+        )
         return part

@@ -19,8 +19,8 @@ def contrast(vectors: Matrix, rows: Ints) -> Floats:
     return inside / max(len(rows), 1) - (row_sum(vectors) - inside) / max(others, 1)
 
 
-def distinctive_words(
-    corpus: Corpus, vectors: Matrix, rows: Ints, most: int = 8
-) -> tuple[str, ...]:
+def distinctive_words(corpus: Corpus, rows: Ints, most: int = 8) -> tuple[str, ...]:
     """Return the words that weigh more in some rows than in the others."""
-    return corpus.words(strongest(contrast(vectors, rows), most))
+    if not corpus.has_terms:
+        return ()
+    return corpus.words(strongest(contrast(corpus.word_units, rows), most))

@@ -15,7 +15,7 @@ from typing import Any
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.datasets.download import download
-from corpuscope.utils.files import atomic
+from corpuscope.utils.files import atomic, cache_folder
 from corpuscope.utils.progress import busy
 
 Record = dict[str, Any]
@@ -41,9 +41,7 @@ class Archive:
 
     def records(self) -> list[Record]:
         """Return the documents, parsing the archive only once."""
-        import pooch  # Slow to import.
-
-        cache = Path(os.environ.get("CORPUSCOPE_CACHE") or pooch.os_cache("corpuscope"))
+        cache = cache_folder()
         supplied = Path(os.environ.get("CORPUSCOPE_DATA") or cache) / self.name
         path = supplied if supplied.is_file() else cache / self.name
         if not path.is_file():

@@ -75,7 +75,12 @@ def _whole(corpus: Rows, folder: Path | None) -> str:
             options = options | {"path": _relative(options["path"], folder)}
         return f"corpus = {call(f'cs.{name}', **options)}"
     if corpus.origin.base is not None:
-        return f"{_part_of_whole(corpus.origin.base, folder)}\n{_embedding(corpus)}"
+        base = _part_of_whole(corpus.origin.base, folder)
+        if (model := corpus.origin.model) is None:
+            return f"{base}\n{_embedding(corpus)}"
+        if folder is not None and Path(model).is_absolute():
+            model = str(_relative(model, folder))
+        return f"{base}\ncorpus = cs.embed(corpus, model={literal(model)})"
     described = {
         name: getattr(corpus, name) for name in ("labels", "ids", "titles", "split")
     }

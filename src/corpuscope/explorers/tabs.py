@@ -104,4 +104,4 @@ class Tabs(traitlets.HasTraits):
         self._plots.children = self._views.named(f"bundle traces plane{surface}")
 
     def _review(self) -> list[Any]:
-        return self._views.named("desk filter queue place")
+        return self._views.named("desk filter queue place progress")

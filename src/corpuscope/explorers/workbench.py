@@ -1,6 +1,7 @@
 """Both papers and the review, on one workspace."""
 
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -34,6 +35,7 @@ from corpuscope.views.documents import DocumentsView
 from corpuscope.views.kinds import KindsView
 from corpuscope.views.place import PlaceView
 from corpuscope.views.preload import preloading
+from corpuscope.views.progress import ProgressView
 from corpuscope.views.queue import QueueView
 from corpuscope.views.reader import ReaderView
 
@@ -107,22 +109,23 @@ class Workbench(SearchMixin, PlaneMixin):
         """Return a new corpus with the decisions applied. Its `write` saves it."""
         return self.decisions.corrected()
 
-    def refit(self) -> pd.DataFrame:
-        """Train in the current space before and after the decisions, and test both.
+    def refit(self, estimator: Any = None) -> pd.DataFrame:
+        """Train before and after the decisions, and score both on one test set.
 
-        Both are scored on the test documents that no decision touches. A corpus with
-        no split lends a seeded quarter of its documents.
+        Parameters
+        ----------
+        estimator : scikit-learn classifier or pipeline, optional
+            By default, each category gets a plane in the current space.
 
         Returns
         -------
         DataFrame
-            F1 `before` and `after` for the twenty largest categories and those that a
-            decision changed, then "macro" and "micro".
+            As from `Review.refit`.
         """
-        workspace = self._workspace
+        ledger = self._workspace.log.sync()
+        space = self._plane.space
         with self._working():
-            ledger = workspace.log.sync()
-            return f1_before_and_after(ledger, self._plane.space, workspace.seed)
+            return f1_before_and_after(ledger, estimator, space, self._workspace.seed)
 
     @busy("Writing the notebook")
     def to_notebook(self, path: FilePath) -> None:
@@ -164,6 +167,7 @@ class Workbench(SearchMixin, PlaneMixin):
             queue=lambda: QueueView(self._desk, status),
             desk=lambda: DeskView(self._desk, status),
             place=lambda: PlaceView(self._desk, status),
+            progress=lambda: ProgressView(self._desk, status),
         )
 
     def _go_to_category(self, name: str) -> None:

@@ -1,40 +1,55 @@
 """The audit: gather the evidence, and run each detector on it."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.findings.copies import copies
-from corpuscope.findings.evidence import Evidence
+from corpuscope.findings.evidence import Evidence, f1_of
+from corpuscope.findings.features import Features, choose_features
 from corpuscope.findings.finding import BATCH, OUTLIER, WRONG, Finding, frame_of
 from corpuscope.findings.margins import measure
 from corpuscope.findings.missing import empty_documents, first_labels, further_labels
-from corpuscope.findings.pairs import find_pairs
+from corpuscope.findings.pairs import find_copies
+from corpuscope.findings.probabilities import joined, read_probabilities
 from corpuscope.findings.report import Basis, Report
+from corpuscope.findings.separation import well_separated
 from corpuscope.findings.shapes import outliers, subgroups
 from corpuscope.findings.terms import Terms
 from corpuscope.findings.workers import workers
 from corpuscope.findings.wrong import wrong_labels
+from corpuscope.utils.matrices import norms
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
-from corpuscope.utils.typing import Matrix, Seed
+from corpuscope.utils.typing import Seed
 
 
 @busy("Auditing")
 def audit(
-    corpus: Corpus, *, random_state: Seed = None, n_jobs: int | None = None
+    corpus: Corpus,
+    *,
+    probabilities: Any = None,
+    random_state: Seed = None,
+    n_jobs: int | None = None,
 ) -> Report:
     """Go through every category, and rank what looks wrong.
 
     The kinds of finding are "wrong label", "missing label", "mislabelled batch",
     "outlier", "subgroup", "duplicate", "near duplicate" and "empty document".
+    Short texts are read with their stop words, word pairs and pieces of words, and
+    vectors beside any words. `Report.features` says what was chosen.
 
     Parameters
     ----------
     corpus : Corpus
         Texts, counts or embeddings. Training and test documents are both checked.
+    probabilities : DataFrame or array-like, optional
+        Your own model's, out of sample as from ``cross_val_predict``. They get as
+        much say as the built-in models. A frame has a column for each category, and
+        the ids or no index; an array follows ``corpus.ids`` and ``corpus.categories``.
     random_state : int or None
         Seeds the searches and the folds.
     n_jobs : int, optional
@@ -48,37 +63,50 @@ def audit(
     """
     check_corpus(corpus)
     seed = draw_seed(random_state)
-    units = corpus.units
-    with workers(units, n_jobs) as run:
-        margins = measure(units, corpus.indicator, seed, run)
-    evidence = Evidence(margins, len(corpus.categories))
-    findings = _detect(corpus, units, evidence, seed)
+    if probabilities is not None:
+        probabilities = read_probabilities(probabilities, corpus)
+    features = choose_features(corpus)
+    with workers(features.units, n_jobs) as run:
+        margins = measure(features.units, corpus.indicator, probabilities, seed, run)
+    margins.shapes = well_separated(
+        features.units, margins.shapes, np.random.default_rng(seed)
+    )
+    f1 = f1_of(margins, len(corpus.categories))
+    judged_by = features.name
+    if probabilities is not None:
+        margins = joined(margins, probabilities)
+        judged_by = f"your probabilities and by {judged_by}"
+    evidence = Evidence(margins, f1)
+    findings = _detect(corpus, features, evidence, seed)
     names = enumerate(corpus.categories)
     return Report(
         issues=frame_of(corpus, findings),
         scores=pd.Series(evidence.scores, corpus.id_index, name="score", copy=True),
         categories=_health(corpus, evidence, findings),
         skipped=tuple(name for column, name in names if column not in margins.shapes),
-        basis=Basis(corpus, seed, evidence, tuple(findings)),
+        features=judged_by,
+        basis=Basis(corpus, seed, features.units, evidence, tuple(findings)),
     )
 
 
 def _detect(
-    corpus: Corpus, units: Matrix, evidence: Evidence, seed: int
+    corpus: Corpus, features: Features, evidence: Evidence, seed: int
 ) -> list[Finding]:
     """Return the findings of every kind, worst first."""
+    units = features.units
     shapes = evidence.margins.shapes
-    terms = Terms(corpus, units, shapes)
-    pairs = find_pairs(corpus, units, np.random.default_rng(seed))
+    terms = Terms(corpus, shapes)
+    empty = norms(units) == 0
+    alike = find_copies(corpus, features.wordings, np.random.default_rng(seed))
     wrong = list(wrong_labels(corpus, units, evidence, terms))
     findings = [
         *wrong,
         *further_labels(corpus, evidence, terms, wrong),
-        *first_labels(corpus, evidence, terms),
-        *outliers(corpus, shapes, terms, wrong),
+        *first_labels(corpus, evidence, terms, empty),
+        *outliers(corpus, evidence.margins, terms, wrong),
         *subgroups(corpus, units, shapes, terms),
-        *copies(corpus, pairs, evidence.scores),
-        *empty_documents(corpus),
+        *copies(corpus, alike, evidence.scores),
+        *empty_documents(corpus, empty),
     ]
     return sorted(findings, key=lambda finding: (-finding.score, finding.row))
 

@@ -19,6 +19,8 @@ KINDS = (WRONG, MISSING, BATCH, OUTLIER, SUBGROUP, DUPLICATE, NEAR_DUPLICATE, EM
 COPIES = (DUPLICATE, NEAR_DUPLICATE)
 #: Not reported by the audit. A review goes on with these when the findings run out.
 DOUBTFUL = "doubtful label"
+#: Not reported by the audit either, but drawn at random.
+SPOT = "spot check"
 
 _COLUMNS = ("id", "label", "kind", "score", "suggested", "reason")
 
@@ -34,7 +36,7 @@ class Finding(NamedTuple):
     reason: str
     #: The terms that the reason names, strongest first.
     terms: tuple[int, ...] = ()
-    #: All the rows of its batch, its group or its pair of copies.
+    #: All the rows of its batch, its group or its set of copies.
     company: tuple[int, ...] = ()
 
 

@@ -6,13 +6,11 @@ three out-of-fold models: on all documents; on those nearer their own core than 
 rival's; and on those that the first two both accept.
 """
 
-import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from corpuscope.findings.workers import Mapper
@@ -28,12 +26,14 @@ from corpuscope.utils.matrices import (
 )
 from corpuscope.utils.progress import track
 from corpuscope.utils.sampling import sample, stratified_folds
+from corpuscope.utils.svm import fit_alone
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
 #: Smaller categories are not judged.
 MIN_SIZE = 8
 _MIN_SIZE_FOR_GROUPS = 24  # Smaller ones would split into groups too small to trust.
-_OUTLIER_ALPHA = 0.01  # As in `find_outliers`.
+# Stricter than in `find_outliers`, or chance alone would fill a large corpus's report.
+_OUTLIER_ALPHA = 0.001
 # These bound the work for one category, so that an audit grows with their number.
 _GROUP_STARTS = 50
 _RIVALS = 4
@@ -43,6 +43,8 @@ _MOST_EXAMPLES = 1500  # Of each side, for one model.
 _BACKGROUND = 150
 # A soft margin, since some labels are wrong, and a rough one: only the order matters.
 _SVM = {"C": 0.3, "tol": 0.1, "dual": True, "class_weight": "balanced"}
+# A margin of one stands for odds of about twenty to one.
+_LOG_ODDS = 3
 _NO_COSINE = -2  # Below any real one.
 
 
@@ -71,22 +73,35 @@ class Margins:
     #: The number of labels of each document.
     n_labels: Ints
 
-    def best_rival(self, values: Floats) -> tuple[Floats, Ints]:
-        """Return each document's highest value among its rivals, and which that is."""
+    def highest(self, values: Floats, among: Bools) -> tuple[Floats, Ints]:
+        """Return each document's highest value among some entries, and its category."""
         best = np.full(len(self.n_labels), -np.inf)
         which = np.full(len(self.n_labels), -1)
-        np.maximum.at(best, self.row[~self.own], values[~self.own])
-        winners = ~self.own & (values == best[self.row])
+        np.maximum.at(best, self.row[among], values[among])
+        winners = among & (values == best[self.row])
         which[self.row[winners]] = self.category[winners]
         return best, which
 
+    def best_rival(self, values: Floats) -> tuple[Floats, Ints]:
+        """Return each document's highest value among its rivals, and which that is."""
+        return self.highest(values, ~self.own)
+
     def deficit(self, margins: Floats) -> Floats:
         """Return how far each entry falls behind its document's best alternative."""
-        best, which = self.best_rival(margins)
+        return self._behind(self.best_rival(margins)[0], margins)
+
+    def pooled_deficit(self, margins: Floats) -> Floats:
+        """Return the same against all rivals together, whose odds add up."""
+        odds = np.exp(_LOG_ODDS * margins[~self.own])
+        pooled = np.bincount(self.row[~self.own], odds, len(self.n_labels))
+        with np.errstate(divide="ignore"):
+            return self._behind(np.log(pooled) / _LOG_ODDS, margins)
+
+    def _behind(self, rivals: Floats, margins: Floats) -> Floats:
         # Beside other labels a strong rival is a missing label, and no case against
         # this one. The alternative there is to do without it, at a margin of zero.
-        optional = (self.n_labels > 1) | (which < 0)
-        return np.asarray(np.where(optional, 0, best)[self.row] - margins)
+        optional = (self.n_labels > 1) | np.isinf(rivals)
+        return np.asarray(np.where(optional, 0, rivals)[self.row] - margins)
 
     def by_category(self) -> list[tuple[int, slice]]:
         """Return each category with the slice of its entries."""
@@ -99,8 +114,17 @@ class Margins:
         ]
 
 
-def measure(units: Matrix, indicator: Matrix, seed: int, run: Mapper) -> Margins:
-    """Search and model every category that is large enough."""
+def measure(
+    units: Matrix,
+    indicator: Matrix,
+    probabilities: Floats | None,
+    seed: int,
+    run: Mapper,
+) -> Margins:
+    """Search and model every category that is large enough.
+
+    The other category with the highest of a document's `probabilities` is a rival too.
+    """
     filled = norms(units) > 0
     n_labels = np.diff(indicator.tocsr().indptr)
     rows_of = {c: members(indicator, c) for c in range(indicator.shape[1])}
@@ -115,7 +139,7 @@ def measure(units: Matrix, indicator: Matrix, seed: int, run: Mapper) -> Margins
         "Searching categories",
     )
     shapes = dict(zip(judged, found, strict=True))
-    row, category, own, nearness = _candidates(units, shapes, filled)
+    row, category, own, nearness = _candidates(units, shapes, filled, probabilities)
     margins = Margins(shapes, row, category, own, nearness, nearness, n_labels)
     usable = np.flatnonzero(filled & (n_labels > 0))
     background = usable[sample(len(usable), _BACKGROUND, np.random.default_rng(seed))]
@@ -154,7 +178,7 @@ def _search(units: Matrix, rows: Ints, seed: tuple[int, int]) -> Shape:
 
 
 def _candidates(
-    units: Matrix, shapes: dict[int, Shape], filled: Bools
+    units: Matrix, shapes: dict[int, Shape], filled: Bools, probabilities: Floats | None
 ) -> tuple[Ints, Ints, Bools, Floats]:
     """List each document's labels and nearest other cores, with its cosine to each."""
     n = units.shape[0]
@@ -176,6 +200,11 @@ def _candidates(
         cosines[labelled[part].nonzero()] = _NO_COSINE
         cosines[~filled[part]] = _NO_COSINE
         top = np.argpartition(cosines, -k, axis=1)[:, -k:]
+        if probabilities is not None:
+            chances = np.where(cosines > _NO_COSINE, probabilities[part, names], -1)
+            favourite = chances.argmax(axis=1)
+            lacking = (top != favourite[:, None]).all(axis=1)
+            top[lacking, 0] = favourite[lacking]  # In the place of the farthest.
         values = np.take_along_axis(cosines, top, axis=1)
         rows, ranks = np.nonzero(values > _NO_COSINE)
         entries.append(
@@ -214,10 +243,7 @@ def _out_of_fold(
     folds = stratified_folds(positive, _FOLDS, rng)
     margins = np.zeros((len(uses), len(rows)))
     svm = LinearSVC(**_SVM, random_state=0)
-    with (
-        config_context(assume_finite=True, skip_parameter_validation=True),
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-    ):
+    with config_context(assume_finite=True, skip_parameter_validation=True):
         for margin, use in zip(margins, uses, strict=True):
             for held in (folds == fold for fold in range(_FOLDS)):
                 sides = [
@@ -229,6 +255,6 @@ def _out_of_fold(
                 training = np.concatenate(
                     [s[sample(len(s), _MOST_EXAMPLES, rng)] for s in sides]
                 )
-                svm.fit(vectors[training], positive[training])
+                fit_alone(svm, vectors[training], positive[training])
                 margin[held] = (vectors @ svm.coef_[0])[held] + svm.intercept_[0]
     return margins[:, : len(rows) - n_extra]

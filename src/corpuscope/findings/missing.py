@@ -9,6 +9,7 @@ from corpuscope.findings import wording
 from corpuscope.findings.evidence import Evidence
 from corpuscope.findings.finding import EMPTY, MISSING, Finding, first_label
 from corpuscope.findings.terms import Terms
+from corpuscope.utils.typing import Bools
 
 # Below this share of documents with several labels, those are slips and no custom.
 _MULTI_LABEL_SHARE = 0.02
@@ -39,22 +40,23 @@ def further_labels(
             yield _proposal(corpus, terms, row, category, evidence.support[entry])
 
 
-def first_labels(corpus: Corpus, evidence: Evidence, terms: Terms) -> Iterator[Finding]:
+def first_labels(
+    corpus: Corpus, evidence: Evidence, terms: Terms, empty: Bools
+) -> Iterator[Finding]:
     """Yield a finding for each unlabelled document that has words."""
     if not corpus.categories:
         return
     support, rival = evidence.margins.best_rival(evidence.support)
-    empty = set(corpus.empty)
     for row in np.flatnonzero(~corpus.is_labelled).tolist():
         if support[row] > _SUPPORT_FOR_FIRST:
             yield _proposal(corpus, terms, row, rival[row], support[row])
-        elif corpus.ids[row] not in empty:
+        elif not empty[row]:
             yield Finding(row, None, MISSING, _UNFIT_SCORE, None, wording.NOTHING_FITS)
 
 
-def empty_documents(corpus: Corpus) -> Iterator[Finding]:
+def empty_documents(corpus: Corpus, empty: Bools) -> Iterator[Finding]:
     """Yield a finding for each document without words."""
-    for row in corpus.rows_of(corpus.empty).tolist():
+    for row in np.flatnonzero(empty).tolist():
         label = first_label(corpus, row)
         yield Finding(row, label, EMPTY, _EMPTY_SCORE, None, wording.EMPTY)
 

@@ -1,6 +1,7 @@
 """Documents that say the same, found without comparing all pairs."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,54 +25,78 @@ _PLANES = 20
 _MIXING_PRIME = 1_000_003
 
 
-class Pair(NamedTuple):
-    """Two rows, the earlier first."""
+class Copies(NamedTuple):
+    """Rows in order, with the least cosine between the first and another."""
 
-    first: int
-    second: int
+    rows: tuple[int, ...]
     cosine: float
     exact: bool
 
 
-def find_pairs(corpus: Corpus, units: Matrix, rng: np.random.Generator) -> list[Pair]:
-    """Pair each copy with its original, and near copies with each other."""
-    distinct = norms(units) > 0
-    pairs = list(_copies(corpus, units, distinct))
-    distinct[[pair.second for pair in pairs]] = False
+def find_copies(
+    corpus: Corpus, wordings: Sequence[Matrix], rng: np.random.Generator
+) -> list[Copies]:
+    """Return the sets of exact copies, and those of near copies among the rest."""
+    distinct = norms(wordings[0]) > 0
+    exact = _exact_copies(corpus, wordings[0], distinct)
+    distinct[[row for own in exact for row in own.rows[1:]]] = False
     rows = np.flatnonzero(distinct)
     if len(rows) < 2:
-        return pairs
-    if sparse.issparse(units):
-        vectors = units[rows]
+        return exact
+    vectors = wordings[0][rows]
+    if sparse.issparse(vectors):
         least = _NEAR_IN_WORDS
         keys = _min_hashes(vectors, rng)
     else:
         # Embeddings all share one direction, which says nothing of a pair.
-        vectors = unit_rows(units[rows] - units[rows].mean(axis=0))
+        wordings = [unit_rows(wordings[0] - vectors.mean(axis=0))]
         least = _NEAR_IN_EMBEDDINGS
-        keys = _sign_hashes(vectors, rng)
-    left, right = _neighbours(keys, len(rows))
-    cosines = _cosines(vectors, left, right)
-    near = np.flatnonzero(cosines >= least)
-    firsts = rows[left[near]].tolist()
-    seconds = rows[right[near]].tolist()
-    found = zip(firsts, seconds, cosines[near].tolist(), strict=True)
-    return pairs + [Pair(*pair, exact=False) for pair in found]
+        keys = _sign_hashes(wordings[0][rows], rng)
+    left, right = (rows[side] for side in _neighbours(keys, len(rows)))
+    for units in wordings:
+        near = _cosines(units, left, right) >= least
+        left = left[near]
+        right = right[near]
+    return exact + _near_copies(wordings, left, right, least)
 
 
-def _copies(corpus: Corpus, units: Matrix, filled: Bools) -> Iterator[Pair]:
-    """Pair each exact copy with the first document like it."""
+def _exact_copies(corpus: Corpus, units: Matrix, filled: Bools) -> list[Copies]:
     # Texts that came beside a user's matrix may be equal where its rows are not.
-    from_texts = corpus.preprocessor is not None and corpus.counted
-    rows_tell = from_texts or not any(corpus.texts)
+    rows_tell = corpus.preprocessor is not None or not any(corpus.texts)
     if sparse.issparse(units) and rows_tell:
         # Copies have equal counts, so a row with a sum of its own needs no digest.
         sums = pd.Series(units @ np.sqrt(np.arange(units.shape[1])))
         filled = filled & sums.duplicated(keep=False).to_numpy()
-    first_with: dict[bytes, int] = {}
+    rows_with = defaultdict(list)
     for row in np.flatnonzero(filled).tolist():
-        if (first := first_with.setdefault(corpus.fingerprint(row), row)) != row:
-            yield Pair(first, row, 1.0, True)
+        rows_with[corpus.fingerprint(row)].append(row)
+    return [Copies(tuple(own), 1.0, True) for own in rows_with.values() if len(own) > 1]
+
+
+def _near_copies(
+    wordings: Sequence[Matrix], left: Ints, right: Ints, least: float
+) -> list[Copies]:
+    """Gather close pairs into sets, whose every member is close to their first.
+
+    A chain of small changes may end far from where it began, so it is no set.
+    """
+    sets = []
+    while len(left):
+        # Each row follows its earliest partner, and that one's, up to a first.
+        first = np.arange(right.max() + 1)
+        np.minimum.at(first, right, left)
+        while (first[first] != first).any():
+            first = first[first]
+        later = np.unique(right)
+        cosines = np.min([_cosines(own, first[later], later) for own in wordings], 0)
+        close = pd.DataFrame({"row": later, "cosine": cosines})[cosines >= least]
+        for head, own in close.groupby(first[close.row]):
+            sets.append(Copies((int(head), *own.row), own.cosine.min(), False))
+        taken = np.append(close.row, first[close.row])
+        free = ~np.isin(left, taken) & ~np.isin(right, taken)
+        left = left[free]
+        right = right[free]
+    return sets
 
 
 def _min_hashes(vectors: Matrix, rng: np.random.Generator) -> Iterator[Ints]:

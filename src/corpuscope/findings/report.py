@@ -15,7 +15,7 @@ from corpuscope.findings.finding import KINDS, Finding
 from corpuscope.findings.margins import MIN_SIZE
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import FilePath
+from corpuscope.utils.typing import FilePath, Matrix
 
 
 class Basis(NamedTuple):
@@ -23,6 +23,8 @@ class Basis(NamedTuple):
 
     corpus: Corpus
     seed: int
+    #: What the models worked on, one row a document.
+    units: Matrix
     evidence: Evidence
     findings: tuple[Finding, ...]
 
@@ -45,12 +47,15 @@ class Report:
         suspects nor outliers.
     skipped : tuple of str
         The categories that are too small to judge.
+    features : str
+        What the audit read in the documents.
     """
 
     issues: pd.DataFrame
     scores: pd.Series
     categories: pd.DataFrame
     skipped: tuple[str, ...]
+    features: str
     basis: Basis
 
     def __repr__(self) -> str:
@@ -90,6 +95,7 @@ def summary_of(report: Report) -> list[str]:
     judged = count(len(report.categories), "category", "categories")
     lines = [
         f"Audited {count(len(report.scores), 'document')} and judged {judged}.",
+        f"Judged by {report.features}.",
         f"{count(len(report.issues), 'finding')}{': ' if listed else ''}{listed}.",
     ]
     if len(report.categories) > 1:

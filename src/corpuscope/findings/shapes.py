@@ -7,7 +7,7 @@ import numpy as np
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.findings import wording
 from corpuscope.findings.finding import OUTLIER, SUBGROUP, Finding
-from corpuscope.findings.margins import Shape
+from corpuscope.findings.margins import Margins, Shape
 from corpuscope.findings.terms import Terms
 from corpuscope.utils.matrices import row_sum
 from corpuscope.utils.typing import Bools, Matrix
@@ -19,16 +19,22 @@ _ODDEST_SCORE = 0.5
 _FAR_GROUP_SCORE = 0.55
 _GROUP_SCORE = 0.2
 _SHARE_WEIGHT = 0.2
+# Of a typical member's margin. An outlier with more is plainly in the right category.
+_RECOGNISED = 0.5
 
 
 def outliers(
-    corpus: Corpus, shapes: dict[int, Shape], terms: Terms, wrong: list[Finding]
+    corpus: Corpus, margins: Margins, terms: Terms, wrong: list[Finding]
 ) -> Iterator[Finding]:
-    """Yield the outliers that are neither accused already nor part of a far group."""
+    """Yield the outliers that are not accused, recognised or part of a far group."""
     accused = {(finding.row, finding.label) for finding in wrong}
-    for category, shape in shapes.items():
+    for category, part in margins.by_category():
+        shape = margins.shapes[category]
         label = corpus.categories[category]
         alone = shape.outlier & ~_far_groups(shape)[shape.groups]
+        if len(margins.shapes) > 1:
+            support = margins.plain[part][margins.own[part]]
+            alone &= support < _RECOGNISED * np.maximum(np.median(support), 0)
         for at in np.flatnonzero(alone):
             row = int(shape.rows[at])
             if (row, label) in accused:
@@ -53,7 +59,7 @@ def subgroups(
             inside = np.flatnonzero(shape.groups == group)
             rows = shape.rows[inside].tolist()
             typical = rows[np.argmax(vectors[inside] @ row_sum(vectors[inside]))]
-            named = terms.of_group(vectors, inside)
+            named = terms.of_group(category, inside)
             words = corpus.words(named)
             reason = wording.subgroup(
                 len(rows), len(shape.rows), words, apart=far[group]

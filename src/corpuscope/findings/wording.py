@@ -1,6 +1,6 @@
 """The reasons, in English."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from corpuscope.utils.checks import some
 from corpuscope.utils.typing import Id
@@ -67,9 +67,16 @@ def copy(
     return f"{likeness} as document {other}{which}."
 
 
+def more_copies(ids: Sequence[Id], n_tests: int) -> str:
+    """Name the rest of a set of copies, and count its test documents."""
+    size = len(ids) + 2
+    tests = f", {n_tests:,} of them for testing" if 0 < n_tests < size else ""
+    return f"The set has {size:,} documents{tests}: also {some(ids)}."
+
+
 def other_copy(first: Id) -> str:
     """Introduce the copy that the audit did not blame."""
-    return f"The other of the pair. The audit named document {first}."
+    return f"The copy that the audit would keep. It named document {first}."
 
 
 def _listed(words: Words) -> str:

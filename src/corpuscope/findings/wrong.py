@@ -20,14 +20,16 @@ from corpuscope.findings.finding import (
 )
 from corpuscope.findings.margins import Shape
 from corpuscope.findings.terms import Terms
-from corpuscope.utils.matrices import blocks, products
+from corpuscope.utils.matrices import blocks, products, used_columns
 from corpuscope.utils.typing import Ints, Matrix
 
-_REPORTED_DOUBT = 0.75  # Three to one against the label.
+#: A label that merely ties with all its rivals has up to 0.8.
+REPORTED_DOUBT = 0.85
 _MIN_BATCH = 4  # Fewer alike could be chance.
 # Scattered slips from one rival are each other's neighbours too, for want of better.
 # So a link also needs this share of a typical member's cosine to the core.
 _LINK_SHARE = 0.7
+_MOST_COMPARED = 2000  # Members that stand for a larger category as its neighbours.
 
 
 def wrong_labels(
@@ -36,7 +38,7 @@ def wrong_labels(
     """Yield a finding for each label that is much in doubt."""
     margins = evidence.margins
     entries_of = defaultdict(list)
-    for entry in np.flatnonzero(evidence.doubt > _REPORTED_DOUBT).tolist():
+    for entry in np.flatnonzero(evidence.doubt > REPORTED_DOUBT).tolist():
         own = int(margins.category[entry])
         other = int(evidence.suggestion[margins.row[entry]])
         entries_of[own, other].append(entry)
@@ -65,7 +67,7 @@ def doubtful_label(
     corpus: Corpus, row: int, evidence: Evidence, terms: Terms
 ) -> Finding:
     """Put the case against a document that was not reported."""
-    if (own := evidence.most_doubted(row)) is None:
+    if (own := int(evidence.most_doubted[row])) < 0:
         label = first_label(corpus, row)
         return Finding(row, label, DOUBTFUL, 0.0, None, wording.NOT_JUDGED)
     label = corpus.categories[own]
@@ -77,15 +79,29 @@ def doubtful_label(
     return Finding(row, label, DOUBTFUL, evidence.scores[row], suggested, reason, named)
 
 
+def resuggested(
+    corpus: Corpus, finding: Finding, label: str | None, terms: Terms
+) -> Finding:
+    """Put the case against a finding's label anew, for another suggestion."""
+    if finding.label is None:
+        return finding
+    named = terms.between(finding.row, label, finding.label)
+    words = corpus.words(named)
+    reason = wording.wrong_label(finding.label, label, words, len(finding.company))
+    return finding._replace(suggested=label, reason=reason, terms=named)
+
+
 def _batches(units: Matrix, suspects: Ints, shape: Shape) -> dict[int, tuple[int, ...]]:
     """Group suspects that are among each other's nearest in their category."""
     if len(suspects) < _MIN_BATCH:
         return {}
-    vectors = units[shape.rows]
-    at = np.searchsorted(shape.rows, suspects)
+    others = shape.rows[:: 1 + len(shape.rows) // _MOST_COMPARED]
+    rows = np.union1d(others, suspects)
+    vectors, _ = used_columns(units[rows])
+    at = np.searchsorted(rows, suspects)
     least = _LINK_SHARE * np.median(shape.similarity)
     links = []
-    for part in blocks(len(suspects), len(shape.rows)):
+    for part in blocks(len(suspects), len(rows)):
         cosines = products(vectors[at[part]], vectors)
         last_neighbour = np.partition(cosines, -_MIN_BATCH, axis=1)[:, [-_MIN_BATCH]]
         linked = cosines[:, at] >= np.maximum(least, last_neighbour)

@@ -9,7 +9,7 @@ from corpuscope.category.planes import Planes, default_space
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.matrices import dense
 from corpuscope.utils.sampling import sample
-from corpuscope.utils.typing import Bools, Floats, Ints
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
 # Of each side. So few keep a key press quick, and still show a cloud's shape.
 _MOST_PLACED = 150
@@ -26,9 +26,9 @@ class Place(NamedTuple):
     suspect: tuple[float, float]
 
 
-def nearest(corpus: Corpus, row: int, among: Ints, most: int) -> Ints:
+def nearest(units: Matrix, row: int, among: Ints, most: int) -> Ints:
     """Return the rows that are most like a document, if they are like it at all."""
-    cosines = corpus.units[among] @ dense(corpus.units[[row]])[0]
+    cosines = units[among] @ dense(units[[row]])[0]
     best = np.argsort(-cosines, kind="stable")[:most]
     return np.asarray(among[best[cosines[best] > 0]])
 

@@ -1,48 +1,93 @@
 """Whether corrections made a better classifier."""
 
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.base import clone
 
 from corpuscope.category.lines import best_line
 from corpuscope.category.planes import Planes
 from corpuscope.category.presence import check_categories
-from corpuscope.category.scores import evaluate
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.review.ledger import Ledger
+from corpuscope.utils.matrices import dense, membership, reciprocal
 from corpuscope.utils.progress import quietly, track
-from corpuscope.utils.typing import Bools
+from corpuscope.utils.typing import Floats, Ints, Matrix
 
-_LARGEST = 20  # Each costs two fits, and small ones say little.
+#: Trains on a corpus, and returns for each name the test rows that it gives it to.
+Predictor = Callable[[Corpus, Corpus, list[str]], list[Ints]]
+
+_LARGEST = 20  # Where each category costs two fits. Small ones say little.
 _LENT_SHARE = 0.25  # Of a corpus with no split, for testing.
+_RESAMPLES = 1000
+_INTERVAL = (2.5, 97.5)
 
 
-def f1_before_and_after(ledger: Ledger, space: str, seed: int) -> pd.DataFrame:
+def f1_before_and_after(
+    ledger: Ledger, estimator: Any, space: str, seed: int
+) -> pd.DataFrame:
     """Train on the original and on the corrected labels, and test both alike.
 
-    The test documents are labelled ones that no decision touches. The categories are
-    the largest and those that a decision changed, as far as they have test documents.
+    No decision picks the test documents, and both sides answer to their labels as
+    they now stand. Without an estimator, each category gets a plane in `space`.
     """
     corpus = ledger.corpus
+    corrected = ledger.relabelled()
     check_categories(corpus.categories)
+    rng = np.random.default_rng(seed)
     held = corpus.is_test
     if not held.any():
-        held = np.random.default_rng(seed).random(len(corpus)) < _LENT_SHARE
-    untouched = corpus.is_labelled.copy()
-    untouched[list(ledger.outcomes)] = False
-    test = corpus.cut(np.flatnonzero(held & untouched))
-    if not (tested := sorted(_of_interest(ledger) & set(test.categories))):
+        held = rng.random(len(corpus)) < _LENT_SHARE
+    test = corrected.cut(np.flatnonzero(held & corrected.is_labelled))
+    heirs = _heirs(ledger)
+    names = list(test.categories)
+    predict: Predictor = partial(_by_classes, estimator)
+    if estimator is None or max(map(len, corpus.labels + corrected.labels)) > 1:
+        names = sorted({heirs.get(n, n) for n in _of_interest(ledger)} & set(names))
+        predict = partial(_one_against_the_rest, estimator)
+    if estimator is None:
+        predict = partial(_by_planes, space, seed)
+    if not names:
         raise ValueError(
-            "No labelled test document is left untouched, so nothing can be compared."
+            "No labelled test document is left, so nothing can be compared."
         )
-    truth = test.indicator[:, [test.categories.index(name) for name in tested]]
-    table = {}
-    for when, version in (("before", corpus), ("after", ledger.relabelled())):
+
+    predicted = []
+    versions = (_renamed(corpus, heirs), corrected)
+    for version in track(versions, "Fitting before and after", len(versions)):
         train = version.cut(np.flatnonzero(version.is_labelled & ~held))
-        predicted = _predict(train, test, tested, space, seed, when)
-        table[when] = evaluate(truth, predicted, tested).f
-    frame = pd.DataFrame(table)
+        predicted.append(membership(predict(train, test, names), len(test)).T)
+    truth = test.indicator[:, [test.categories.index(name) for name in names]]
+    frame = _compared(truth, *predicted, rng=rng).set_axis([*names, "macro", "micro"])
     frame.attrs["test_documents"] = len(test)
     return frame
+
+
+def _heirs(ledger: Ledger) -> dict[str, str]:
+    """Return, for each category that is gone, the label that most of it was given."""
+    labels = ledger.corpus.labels
+    gone = {name for name in ledger.corpus.categories if not ledger.size(name)}
+    given: dict[str, Counter[str]] = {name: Counter() for name in gone}
+    for row, outcome in ledger.outcomes.items():
+        gained = [label for label in outcome or () if label not in labels[row]]
+        for name in gone.intersection(labels[row]):
+            given[name].update(gained)
+    return {name: own.most_common(1)[0][0] for name, own in given.items() if own}
+
+
+def _renamed(corpus: Corpus, heirs: dict[str, str]) -> Corpus:
+    """Merge what was merged, or the old model could never name the new category."""
+    renamed = {
+        row: tuple(dict.fromkeys(heirs.get(label, label) for label in own))
+        for row, own in enumerate(corpus.labels)
+        if not heirs.keys().isdisjoint(own)
+    }
+    return corpus.relabelled(renamed)
 
 
 def _of_interest(ledger: Ledger) -> set[str]:
@@ -54,16 +99,90 @@ def _of_interest(ledger: Ledger) -> set[str]:
     return names
 
 
-def _predict(
-    train: Corpus, test: Corpus, names: list[str], space: str, seed: int, when: str
-) -> Bools:
+def _by_planes(
+    space: str, seed: int, train: Corpus, test: Corpus, names: list[str]
+) -> list[Ints]:
     planes = Planes(space, train.matrix, train.indicator, train.counted)
-    predicted = np.zeros((len(test), len(names)), dtype=bool)
-    for at, name in enumerate(track(names, f"Fitting the labels {when}", len(names))):
-        if name in train.categories:
-            column = train.categories.index(name)
-            with quietly():
-                plane, x, y = planes.fit(column, np.random.default_rng(seed))
-            line = best_line(x, y, planes.positive(column))
-            predicted[:, at] = line.accepts(*plane.place(test.matrix))
-    return predicted
+
+    def accepted(name: str) -> Ints:
+        if name not in train.categories:
+            return np.empty(0, dtype=int)
+        column = train.categories.index(name)
+        with quietly():
+            plane, x, y = planes.fit(column, np.random.default_rng(seed))
+        line = best_line(x, y, planes.positive(column))
+        return np.flatnonzero(line.accepts(*plane.place(test.matrix)))
+
+    return [accepted(name) for name in track(names, "Fitting planes", len(names))]
+
+
+def _by_classes(
+    estimator: Any, train: Corpus, test: Corpus, names: list[str]
+) -> list[Ints]:
+    # Numbers, since some classifiers take no other classes.
+    classes = train.indicator.tocsr().indices
+    predicted = np.array(train.categories)[_predict(estimator, train, classes, test)]
+    return [np.flatnonzero(predicted == name) for name in names]
+
+
+def _one_against_the_rest(
+    estimator: Any, train: Corpus, test: Corpus, names: list[str]
+) -> list[Ints]:
+    def accepted(name: str) -> Ints:
+        target = np.array([name in own for own in train.labels], dtype=int)
+        if target.min() == target.max():
+            return np.arange(len(test) * target[0])
+        return np.flatnonzero(_predict(estimator, train, target, test))
+
+    return [accepted(name) for name in track(names, "Fitting categories", len(names))]
+
+
+def _predict(estimator: Any, train: Corpus, target: Ints, test: Corpus) -> Ints:
+    """Offer the texts, and else the vectors: scikit-learn cannot be asked which."""
+    if any(train.texts):
+        try:
+            model = clone(estimator).fit(list(train.texts), target)
+        except (ValueError, TypeError) as error:
+            try:
+                return _predict_by_vectors(estimator, train, target, test)
+            except (ValueError, TypeError, AttributeError) as other:
+                raise ValueError(
+                    f"The estimator fits neither the texts ({error!s:.200}) nor the "
+                    f"vectors ({other!s:.200})."
+                ) from error
+        return np.asarray(model.predict(list(test.texts)))
+    return _predict_by_vectors(estimator, train, target, test)
+
+
+def _predict_by_vectors(
+    estimator: Any, train: Corpus, target: Ints, test: Corpus
+) -> Ints:
+    model = clone(estimator).fit(train.vectors(), target)
+    return np.asarray(model.predict(test.vectors()))
+
+
+def _compared(
+    truth: Matrix, before: Matrix, after: Matrix, *, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Score both, and resample the test documents for an interval of the gain."""
+    n = truth.shape[0]
+    sides = [_tallies(truth, predicted) for predicted in (before, after)]
+    gains = []
+    for _ in range(_RESAMPLES):
+        times = np.bincount(rng.integers(n, size=n), minlength=n)
+        gains.append(_f1(sides[1], times) - _f1(sides[0], times))
+    low, high = np.percentile(gains, _INTERVAL, axis=0)
+    old, new = (_f1(side, np.ones(n)) for side in sides)
+    return pd.DataFrame({"before": old, "after": new, "low": low, "high": high})
+
+
+def _tallies(truth: Matrix, predicted: Matrix) -> Matrix:
+    """Return each document's part in the numerators of F1, above the denominators."""
+    return sparse.hstack([2 * truth.multiply(predicted), truth + predicted]).T.tocsr()
+
+
+def _f1(tallies: Matrix, times: Floats | Ints) -> Floats:
+    """Return F1 by category, then macro and micro, with documents counted `times`."""
+    hits, tries = dense(tallies @ times).reshape(2, -1)
+    each = hits * reciprocal(tries)
+    return np.append(each, [each.mean(), hits.sum() / max(tries.sum(), 1)])

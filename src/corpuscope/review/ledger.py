@@ -39,6 +39,10 @@ class Ledger:
         self.outcomes: dict[int, Outcome] = {}
         self.standing = np.zeros(len(corpus), dtype=np.uint8)
         self.dropped = np.zeros(len(corpus), dtype=bool)
+        #: Which documents are dropped, or have other labels than they had.
+        self.changed = np.zeros(len(corpus), dtype=bool)
+        #: Counts the changes, for whatever is derived from them.
+        self.revision = 0
         self._trails: dict[int, list[Change]] = {}
         # By label, the rows that differ from the corpus.
         self._gained: dict[str, set[int]] = defaultdict(set)
@@ -88,6 +92,11 @@ class Ledger:
     def rows_that_are(self, standing: Standing) -> Ints:
         """Return the documents of one standing."""
         return np.flatnonzero(self.standing == standing)
+
+    def decided_in_order(self) -> Ints:
+        """Return the documents that stand decided, by when each first was."""
+        rows = np.fromiter(self.outcomes, dtype=int, count=len(self.outcomes))
+        return np.asarray(rows[self.standing[rows] == Standing.DECIDED])
 
     def members(self, label: str) -> Ints:
         """Return the rows that have a label now."""
@@ -143,6 +152,8 @@ class Ledger:
             self.outcomes.pop(row, None)
         self.standing[row] = self._standing_of(row)
         self.dropped[row] = outcome is None
+        self.changed[row] = not agree(outcome, original)
+        self.revision += 1
         if outcome != former:
             self._recount(row, former or (), outcome or ())
 

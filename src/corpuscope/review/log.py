@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.files.cells import as_text, key_of
 from corpuscope.review.journal import Journal, encoded
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.matching import Matcher
 from corpuscope.review.records import Record, new_record
+from corpuscope.review.spot import Draw, undecided
 from corpuscope.review.steps import Outcome, Step
 from corpuscope.review.wording import deed
 from corpuscope.utils.checks import count, some
@@ -115,6 +118,16 @@ class Log:
             record = new_record(self.reviewer, action="copy", file=name, digest=digest)
             self._write(record)
 
+    def note_draw(self, n: int, rng: np.random.Generator) -> None:
+        """Record a random sample of the undecided documents, or all if they are few."""
+        if not len(rows := np.flatnonzero(undecided(self.sync()))):
+            raise ValueError("No labelled document is undecided, so none can be drawn.")
+        entries = [
+            self._matcher.entry(row) for row in rng.permutation(rows)[:n].tolist()
+        ]
+        with self._changing():
+            self._write(new_record(self.reviewer, action="draw", documents=entries))
+
     def problems(self) -> list[str]:
         """Say what was in the file and could not be used."""
         problems = []
@@ -134,6 +147,8 @@ class Log:
         self.ledger = Ledger(self.corpus)
         #: The digests of the corrected copies that were written.
         self.copies: list[str] = []
+        #: The latest spot check.
+        self.draw: Draw | None = None
         self._records: dict[str, Record] = {}
         self._stale: dict[str, list[Stale]] = {}
         self._spellings: dict[str, str] = {}
@@ -194,8 +209,16 @@ class Log:
             self._stale.pop(record["undoes"], None)
         elif record["action"] == "copy":
             self.copies.append(record["digest"])
+        elif record["action"] == "draw":
+            self.draw = self._draw_of(self._matcher.respelled(record))
         elif (step := self._step_of(self._matcher.respelled(record))).rows:
             self.ledger.apply(step)
+
+    def _draw_of(self, record: Record) -> Draw:
+        found = (self._matcher.find(entry, "draw") for entry in record["documents"])
+        rows = np.array([row for row in found if not isinstance(row, str)], dtype=int)
+        population = undecided(self.ledger)
+        return Draw(rows[population[rows]], population)
 
     def _step_of(self, record: Record) -> Step:
         action = record["action"]

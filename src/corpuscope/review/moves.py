@@ -8,6 +8,7 @@ from corpuscope.findings.finding import (
     DOUBTFUL,
     EMPTY,
     MISSING,
+    SPOT,
     SUBGROUP,
     Finding,
 )
@@ -50,7 +51,7 @@ def accepting(finding: Finding, ledger: Ledger) -> Move | None:
         return None if is_last else Move("drop")
     if finding.kind == EMPTY:
         return Move("drop")
-    if finding.kind in (MISSING, SUBGROUP, DOUBTFUL):
+    if finding.kind in (MISSING, SUBGROUP, DOUBTFUL, SPOT):
         return None
     return Move("remove", finding.label)
 

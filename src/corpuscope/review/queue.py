@@ -1,16 +1,29 @@
 """The order in which documents come up for review."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from corpuscope.corpus.passages import matching
-from corpuscope.findings.finding import COPIES, KINDS, Finding
+from corpuscope.findings.finding import (
+    BATCH,
+    COPIES,
+    DOUBTFUL,
+    KINDS,
+    SPOT,
+    WRONG,
+    Finding,
+)
 from corpuscope.findings.report import Basis
 from corpuscope.findings.terms import Terms
-from corpuscope.findings.wrong import doubtful_label
+from corpuscope.findings.wrong import REPORTED_DOUBT, doubtful_label, resuggested
+from corpuscope.review.advice import Adviser
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.utils.typing import Bools, Ints
+from corpuscope.review.lessons import Learner, Suspects
+from corpuscope.review.log import Log
+from corpuscope.review.wording import DRAWN, LEARNT
+from corpuscope.utils.typing import Bools, Floats, Ints
 
 FINDINGS = "all findings"
 UNDECIDED = "undecided"
@@ -21,39 +34,100 @@ REVISITS = {
     "unsure": Standing.UNSURE,
     "conflicts": Standing.CONFLICT,
 }
-LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST)
+LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT)
+
+# These keep a key press quick in any corpus. Beyond the findings, so many of the most
+# doubtful documents are ranked anew, from so many of the latest decisions.
+_MOST_RANKED = 20_000
+_MOST_LEARNT = 2000
+_ASKS_IF_WRONG = (WRONG, BATCH, DOUBTFUL)
+
+
+class Ranking(NamedTuple):
+    """The queue as some decisions leave it."""
+
+    #: All positions, the first to be read first.
+    order: Ints
+    #: By position.
+    scores: Floats
+    #: Which positions the audit did not report, and the decisions would.
+    raised: Bools
 
 
 class Queue:
     """The findings, worst first, and then all other documents, most doubtful first.
 
-    A suspect is known by its position in this order.
+    A suspect is known by its position in that order, which is the audit's. `ranking`
+    gives the order that the decisions have taught.
     """
 
-    def __init__(self, basis: Basis) -> None:
+    def __init__(self, basis: Basis, log: Log) -> None:
+        self.basis = basis
         #: The corpus that was audited.
         self.corpus = basis.corpus
-        self._basis = basis
+        self._log = log
         self._findings = basis.findings
         self.n_findings = len(basis.findings)
         self._kinds = np.array([KINDS.index(f.kind) for f in basis.findings], dtype=int)
-        found = np.array([finding.row for finding in basis.findings], dtype=int)
-        by_doubt = np.argsort(-basis.evidence.scores, kind="stable")
+        self._suspects = _suspects_of(basis)
         #: The document at each position.
-        self.rows = np.append(found, by_doubt[~np.isin(by_doubt, found)])
-        # A copy's other half, and for any other suspect the document itself.
+        self.rows = self._suspects.rows
+        n_ranked = min(self.n_findings + _MOST_RANKED, len(self.rows))
+        self._learner = Learner(self._suspects, basis.units, n_ranked)
+        self._learnt: tuple[Ledger, int, Ranking, Adviser] | None = None
+        # A pair's other half, and for any other suspect the document itself.
         self._partners = self.rows.copy()
+        self._is_copy = np.zeros(len(self.corpus), dtype=bool)
         for position, finding in enumerate(basis.findings):
             if finding.kind in COPIES:
-                self._partners[position] = finding.company[1]
+                self._is_copy[list(finding.company)] = True
+                if len(finding.company) == 2:
+                    self._partners[position] = finding.company[1]
 
-    def suspect(self, position: int) -> Finding:
-        """Return the case against the document at a position."""
+    @property
+    def ranking(self) -> Ranking:
+        """The order and the scores after the decisions so far."""
+        return self._lessons()[0]
+
+    def audited(self, position: int) -> Finding:
+        """Return the audit's case against the document at a position."""
         if position < self.n_findings:
             return self._findings[position]
-        basis = self._basis
         row = int(self.rows[position])
-        return doubtful_label(basis.corpus, row, basis.evidence, self._terms)
+        return doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
+
+    def suspect(self, position: int) -> Finding:
+        """Return the same with the score and the suggestion that decisions taught."""
+        ranking, adviser = self._lessons()
+        finding = self.audited(position)._replace(score=ranking.scores[position])
+        is_raised = ranking.raised[position]
+        if not (is_raised or finding.kind in (WRONG, BATCH)):
+            return finding
+        label = adviser.advise(finding.row) or finding.suggested
+        if is_raised or label != finding.suggested:
+            finding = resuggested(self.corpus, finding, label, self._terms)
+            return finding._replace(reason=f"{LEARNT} {finding.reason}")
+        return finding
+
+    def drawn(self, row: int) -> Finding:
+        """Return a document of a spot check. It is decided on alone, as it comes."""
+        finding = doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
+        return finding._replace(kind=SPOT, reason=DRAWN, terms=())
+
+    def errors(self) -> Bools:
+        """Tell which documents were found wrong. To drop a copy finds no error."""
+        ledger = self._log.ledger
+        return ledger.changed & ~(ledger.dropped & self._is_copy)
+
+    def precedents(self, position: int) -> tuple[int, int]:
+        """Count the decided suspects of one label and question, and the changed."""
+        suspects = self._suspects
+        ledger = self._log.ledger
+        decided = np.flatnonzero(ledger.standing[self.rows] == Standing.DECIDED)
+        same_label = suspects.labels[decided] == suspects.labels[position]
+        same_question = suspects.questions[decided] == suspects.questions[position]
+        alike = self.rows[decided[same_label & same_question]]
+        return len(alike), int(ledger.changed[alike].sum())
 
     def positions_of(self, row: int) -> Ints:
         """Return all of a document's positions. It has at least one."""
@@ -62,25 +136,29 @@ class Queue:
     def rivals(self, row: int) -> list[str]:
         """Return the other categories that a document might belong in, best first."""
         names = self.corpus.categories
-        return [names[column] for column in self._basis.evidence.rivals(row)]
+        return [names[column] for column in self.basis.evidence.rivals(row)]
 
-    def waiting(self, positions: Ints, ledger: Ledger) -> Bools:
+    def waiting(self, positions: Ints) -> Bools:
         """Tell which suspects nobody has seen. A copy that is left alone is none."""
+        ledger = self._log.ledger
         unseen = ledger.standing[self.rows[positions]] == Standing.UNDECIDED
         return np.asarray(unseen & ~ledger.dropped[self._partners[positions]])
 
-    def listed(self, name: str, ledger: Ledger) -> Ints:
-        """Return the positions in one of `LISTS`."""
+    def listed(self, name: str) -> Ints:
+        """Return the positions in one of `LISTS`, as the audit or the draw has them."""
         findings = np.arange(self.n_findings)
         if name == FINDINGS:
             return findings
         if name == UNDECIDED:
-            return findings[self.waiting(findings, ledger)]
+            return findings[self.waiting(findings)]
         if name == REST:
             return np.arange(self.n_findings, len(self.rows))
+        if name == SPOT:
+            draw = self._log.draw
+            return findings[:0] if draw is None else self._first_position[draw.rows]
         if name in REVISITS:
-            positions = np.flatnonzero(ledger.standing[self.rows] == REVISITS[name])
-            return self.first_of_each(positions)
+            standing = self._log.ledger.standing[self.rows]
+            return self.first_of_each(np.flatnonzero(standing == REVISITS[name]))
         return np.flatnonzero(self._kinds == KINDS.index(name))
 
     def first_of_each(self, positions: Ints) -> Ints:
@@ -106,7 +184,53 @@ class Queue:
         ]
         return hit
 
+    def _lessons(self) -> tuple[Ranking, Adviser]:
+        ledger = self._log.ledger
+        if self._learnt is None or self._learnt[:2] != (ledger, ledger.revision):
+            adviser = Adviser(self.basis, ledger)
+            self._learnt = ledger, ledger.revision, self._rank(ledger), adviser
+        return self._learnt[2:]
+
+    def _rank(self, ledger: Ledger) -> Ranking:
+        order = np.arange(len(self.rows))
+        scores = self._suspects.scores.copy()
+        raised = np.zeros(len(order), dtype=bool)
+        teaches = np.zeros(len(self.corpus), dtype=bool)
+        teaches[ledger.decided_in_order()[-_MOST_LEARNT:]] = True
+        if len(decided := np.flatnonzero(teaches[self.rows])):
+            learnt = self._learner.scores(decided, ledger.changed[self.rows[decided]])
+            n_ranked = len(learnt)
+            scores[:n_ranked] = learnt
+            raised[self.n_findings :] = scores[self.n_findings :] > REPORTED_DOUBT
+            comes_first = (order < self.n_findings) | raised
+            order[:n_ranked] = np.lexsort((-learnt, ~comes_first[:n_ranked]))
+        return Ranking(order, scores, raised)
+
+    @cached_property
+    def _first_position(self) -> Ints:
+        return np.asarray(np.unique(self.rows, return_index=True)[1])
+
     @cached_property
     def _terms(self) -> Terms:
-        corpus = self.corpus
-        return Terms(corpus, corpus.units, self._basis.evidence.margins.shapes)
+        return Terms(self.corpus, self.basis.evidence.margins.shapes)
+
+
+def _suspects_of(basis: Basis) -> Suspects:
+    """List the findings, and after them all other documents."""
+    evidence = basis.evidence
+    findings = basis.findings
+    column = {name: at for at, name in enumerate(basis.corpus.categories)}
+    found = np.array([f.row for f in findings], dtype=int)
+    by_doubt = np.argsort(-evidence.scores, kind="stable")
+    rest = by_doubt[~np.isin(by_doubt, found)]
+    rows = np.append(found, rest)
+    questions = np.full(len(rows), KINDS.index(WRONG))
+    labels = evidence.most_doubted[rows]
+    rivals = evidence.rival[rows]
+    for position, finding in enumerate(findings):
+        labels[position] = column.get(finding.label or "", -1)
+        if finding.kind not in _ASKS_IF_WRONG:
+            questions[position] = KINDS.index(finding.kind)
+            rivals[position] = column.get(finding.suggested or "", -1)
+    scores = np.append([f.score for f in findings], evidence.scores[rest])
+    return Suspects(rows, scores, questions, labels, rivals)

@@ -35,7 +35,10 @@ def is_well_formed(record: Record) -> bool:
     match record:
         case {"action": "undo", "undoes": str()} | {"action": "copy", "digest": str()}:
             return True
-        case {"action": "keep" | "drop" | "unsure", "documents": list(entries)}:
+        case {
+            "action": "keep" | "drop" | "unsure" | "draw",
+            "documents": list(entries),
+        }:
             return all(map(_names_document, entries))
         case {"action": "relabel" | "add" | "remove", "documents": list(entries)}:
             return bool(record.get("label")) and all(map(_names_document, entries))

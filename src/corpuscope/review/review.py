@@ -1,23 +1,31 @@
 """A review with no widgets."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from corpuscope.category.planes import default_space
 from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.findings.audit import audit
-from corpuscope.findings.finding import frame_of
+from corpuscope.findings.finding import SPOT, frame_of
 from corpuscope.findings.report import Report
 from corpuscope.review.decisions import Decisions
+from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.queue import Queue
+from corpuscope.review.spot import Estimate, estimate
 from corpuscope.utils.checks import check_integer
+from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Seed
 
 
 class Review:
     """The queue of the workbench's desk: ask for suspects, and decide on them.
+
+    It learns. Each decision, also one loaded from a file, ranks the rest anew and
+    informs their suggestions.
 
     Parameters
     ----------
@@ -31,7 +39,7 @@ class Review:
     reviewer : str, optional
         Your name, as in `Decisions`.
     random_state : int or None, default=0
-        Seeds the audit.
+        Seeds the audit, the spot checks and `refit`.
 
     Attributes
     ----------
@@ -76,10 +84,10 @@ class Review:
     @cached_property
     def queue(self) -> Queue:
         """The suspects by position."""
-        return Queue(self.report.basis)
+        return Queue(self.report.basis, self.decisions.log)
 
     def next(self, n: int = 1) -> pd.DataFrame:
-        """Return the next undecided suspects. They stay next until they are decided.
+        """Return the next undecided suspects. Only a decision changes which they are.
 
         Parameters
         ----------
@@ -91,15 +99,86 @@ class Review:
         DataFrame
             In the columns of `Report.issues`, with each document's worst finding. When
             the findings run out, the most doubtful of the other documents follow, as
-            the kind "doubtful label".
+            the kind "doubtful label". Decisions can bring such a one forward.
         """
         n = check_integer("n", n, 0)
         queue = self.queue
-        ledger = self.decisions.log.sync()
-        waiting = np.flatnonzero(queue.waiting(np.arange(len(queue.rows)), ledger))
+        self.decisions.log.sync()
+        order = queue.ranking.order
+        waiting = order[queue.waiting(order)]
         # Only findings repeat a document, so this many positions hold the first n.
         positions = queue.first_of_each(waiting[: queue.n_findings + n])[:n]
         return frame_of(self._corpus, [queue.suspect(int(at)) for at in positions])
+
+    @property
+    def progress(self) -> pd.DataFrame:
+        """The decided documents in order: `id`, and how many were `read` and `wrong`.
+
+        A document was wrong if its labels changed, or if it was dropped and is no copy.
+        """
+        rows = self.decisions.log.sync().decided_in_order()
+        columns = {
+            "id": list(self._corpus.ids_at(rows)),
+            "read": np.arange(len(rows)) + 1,
+            "wrong": np.cumsum(self.queue.errors()[rows]),
+        }
+        return pd.DataFrame(columns)
+
+    def spot_check(self, n: int = 100) -> pd.DataFrame:
+        """Draw undecided documents at random. Decide on them, and read `estimate`.
+
+        The draw is kept with the decisions, and takes the place of any earlier one.
+
+        Parameters
+        ----------
+        n : int, default=100
+            How many. Four times as many halve the interval.
+
+        Returns
+        -------
+        DataFrame
+            In the columns of `Report.issues`, as the kind "spot check".
+        """
+        n = check_integer("n", n, 1)
+        queue = self.queue
+        log = self.decisions.log
+        # With the same seed, a later draw would depend on this one.
+        log.note_draw(n, np.random.default_rng([self._seed, len(log.sync().steps)]))
+        rows = queue.rows[queue.listed(SPOT)].tolist()
+        return frame_of(self._corpus, [queue.drawn(row) for row in rows])
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """How many wrong labels are left; None before the first `spot_check`."""
+        log = self.decisions.log
+        ledger = log.sync()
+        return log.draw and estimate(log.draw, ledger, self.queue.errors())
+
+    @busy("Refitting")
+    def refit(self, estimator: Any = None) -> pd.DataFrame:
+        """Train before and after the decisions, and score both on one test set.
+
+        That is the corpus's test documents, or else a seeded quarter of it, with their
+        labels as they now stand. Dropped ones are left out. A category that was merged
+        into another or renamed is so on both sides.
+
+        Parameters
+        ----------
+        estimator : scikit-learn classifier or pipeline, optional
+            Copies of it are fitted on the texts, or on `Corpus.vectors` if it takes no
+            texts. With several labels a document, one copy serves each category. By
+            default, each category gets a plane and its best line.
+
+        Returns
+        -------
+        DataFrame
+            F1 `before` and `after`, and the `low` and `high` end of a 95% interval for
+            the gain, by category and then "macro" and "micro". Where each category
+            has a model of its own, they are the twenty largest and the changed ones.
+        """
+        space = default_space(self._corpus.counted)
+        ledger = self.decisions.log.sync()
+        return f1_before_and_after(ledger, estimator, space, self._seed)
 
 
 def _decisions_on(

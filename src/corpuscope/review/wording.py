@@ -3,7 +3,11 @@
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.steps import Outcome, Step, agree
 from corpuscope.utils.checks import count, some
+from corpuscope.utils.typing import Ints
 
+DRAWN = "Drawn at random, to estimate how many wrong labels are left."
+LEARNT = "Earlier decisions point to this."
+_LATELY = 20  # Documents. Fewer would tell only of luck.
 _UNNAMED = "someone unnamed"
 
 
@@ -59,6 +63,26 @@ def verdict(ledger: Ledger, row: int) -> str:
 def opinion(reviewer: str | None, outcome: Outcome) -> str:
     """Say who wants what."""
     return f"{reviewer or _UNNAMED}: {spelled(outcome)}"
+
+
+def moved_up(place: int, label: str | None, n_decided: int, n_changed: int) -> str:
+    """Say that a suspect comes sooner than the audit had it, and on what grounds."""
+    words = f"Moved up by earlier decisions: the audit had it in place {place:,}."
+    if label is None or not n_changed:
+        return words
+    alike = count(n_decided, "suspect")
+    return f"{words} Of {alike} like it under {label!r}, {n_changed:,} needed a change."
+
+
+def harvest(found: Ints) -> str:
+    """Say how many errors were found, and lately, from their count after each read."""
+    n_read = len(found) - 1
+    if not n_read:
+        return "The curve flattens as errors run out. A spot check tells what is left."
+    words = f"{found[-1]:,} wrong in {n_read:,} read"
+    if n_read > _LATELY:
+        words += f", and {found[-1] - found[-1 - _LATELY]} in the last {_LATELY}"
+    return f"{words}. A spot check tells what is left."
 
 
 def notes(ledger: Ledger, row: int) -> list[str]:

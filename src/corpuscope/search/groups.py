@@ -68,7 +68,7 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        By group: its `size`, the `terms` that set it apart (none for embeddings),
+        By group: its `size`, the `terms` that set it apart (none without texts),
         and the ids of its most `typical` documents.
     """
     if not groups.index.equals(corpus.id_index):
@@ -78,7 +78,7 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
         rows = np.flatnonzero(groups == group)
         nearness = units[rows] @ row_sum(units[rows])
         typical = corpus.ids_at(rows[np.argsort(-nearness, kind="stable")[:3]])
-        described[group] = (len(rows), distinctive_words(corpus, units, rows), typical)
+        described[group] = (len(rows), distinctive_words(corpus, rows), typical)
     columns = ["size", "terms", "typical"]
     return pd.DataFrame.from_dict(described, "index", columns=columns).rename_axis(
         "group"

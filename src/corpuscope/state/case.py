@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from corpuscope.findings.finding import BATCH, COPIES, SUBGROUP, Finding
+from corpuscope.findings.finding import COPIES, MISSING, SUBGROUP, Finding
 from corpuscope.review import moves
 from corpuscope.review.context import nearest
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.queue import Queue
-from corpuscope.review.steps import Outcome
+from corpuscope.review.steps import Outcome, agree
 from corpuscope.utils.typing import Ints
 
 # Nobody reads a longer list before a key decides on all of it.
@@ -33,16 +33,15 @@ class Case:
 
     @property
     def copy(self) -> int | None:
-        """The other of two copies."""
+        """Of a set of copies, the one to keep."""
         return self.finding.company[1] if self.finding.kind in COPIES else None
 
     @property
     def batch(self) -> tuple[int, ...]:
         """The documents to tick, the suspect first; none if it stands alone."""
-        if self.finding.kind not in (BATCH, SUBGROUP):
-            return ()
         rows = dict.fromkeys((self.finding.row, *self.finding.company))
-        return tuple(rows)[:_MOST_TICKED]
+        others = tuple(row for row in rows if row != self.copy)
+        return others[:_MOST_TICKED] if len(others) > 1 else ()
 
     @property
     def opinions(self) -> dict[str | None, Outcome]:
@@ -54,20 +53,30 @@ class Case:
     def ticked(self) -> list[int]:
         """Return those of the batch that one answer most likely holds for."""
         row = self.finding.row
-        if self.finding.kind != BATCH:  # A group is no fault in itself.
+        if self.finding.kind == SUBGROUP or not self.batch:  # A group is no fault.
             return [row]
         if trail := self.ledger.trail(row):  # Going back, to correct that step.
             return [other for other in self.batch if other in trail[-1].step.rows]
         standing = self.ledger.standing
-        return [other for other in self.batch if standing[other] == Standing.UNDECIDED]
+        rows = [other for other in self.batch if standing[other] == Standing.UNDECIDED]
+        if self.copy is None:
+            return rows
+        labels = self.ledger.corpus.labels
+        return [other for other in rows if agree(labels[other], labels[row])]
 
     def other_findings(self) -> list[Finding]:
         """Return what else the audit says of the document."""
-        positions = self.queue.positions_of(self.finding.row).tolist()
-        found = (
-            self.queue.suspect(at) for at in positions if at < self.queue.n_findings
-        )
-        return [other for other in found if other != self.finding]
+        queue = self.queue
+        own = self.finding
+        positions = queue.positions_of(own.row).tolist()
+        found = (queue.audited(at) for at in positions if at < queue.n_findings)
+        # Decisions may have changed this one's suggestion, but for a missing label.
+        return [
+            other
+            for other in found
+            if (other.kind, other.label) != (own.kind, own.label)
+            or (other.kind == MISSING and other.suggested != own.suggested)
+        ]
 
     def candidates(self) -> list[str]:
         """Return the labels that the document may lack, likeliest first."""
@@ -91,5 +100,5 @@ class Case:
 
     def examples(self, label: str) -> Ints:
         """Return a label's documents that are nearest to the suspect."""
-        corpus = self.ledger.corpus
-        return nearest(corpus, self.finding.row, self.witnesses(label), _N_EXAMPLES)
+        units = self.queue.basis.units
+        return nearest(units, self.finding.row, self.witnesses(label), _N_EXAMPLES)

@@ -7,22 +7,26 @@ import numpy as np
 import traitlets
 
 from corpuscope.findings.copies import turned
-from corpuscope.findings.finding import BATCH, COPIES, Finding
-from corpuscope.review import moves
+from corpuscope.findings.finding import BATCH, COPIES, SPOT, Finding
+from corpuscope.review import moves, wording
 from corpuscope.review.moves import Move
 from corpuscope.review.queue import FINDINGS, LISTS, REST, REVISITS, UNDECIDED
 from corpuscope.review.review import Review
 from corpuscope.state.case import Case
+from corpuscope.state.lineup import Lineup
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.typing import Bools, Ints
+
+# A suspect that passed this many others is said to have moved up.
+_NOTABLE_LEAP = 10
 
 
 class Seat(NamedTuple):
     """A place in the queue."""
 
     position: int
-    #: Whether a pair of copies is seen from the other one.
+    #: Whether copies are seen from the one that the audit would keep.
     swapped: bool = False
     #: Where the order was left, to finish a batch.
     detour_from: int | None = None
@@ -45,6 +49,8 @@ class DeskState(traitlets.HasTraits):
         super().__init__()
         self.workspace = workspace
         self.queue = review.queue
+        self.lineup = Lineup(self.queue, workspace.ledger)
+        self._review = review
         self._matches: Bools | None = None
         self._visited: list[Seat] = []
         #: Where each step was taken, so that undoing it leads back there.
@@ -57,6 +63,8 @@ class DeskState(traitlets.HasTraits):
         """The open suspect."""
         if self.seat is None:
             return None
+        if self.listing == SPOT and self.seat.position in self.queue.listed(SPOT):
+            return self.queue.drawn(int(self.queue.rows[self.seat.position]))
         finding = self.queue.suspect(self.seat.position)
         return turned(self.workspace.corpus, finding) if self.seat.swapped else finding
 
@@ -67,13 +75,25 @@ class DeskState(traitlets.HasTraits):
         return finding and Case(finding, self.queue, self.workspace.ledger)
 
     @property
+    def leap(self) -> str:
+        """Why the open suspect came up so soon, if that is due to earlier decisions."""
+        if self.seat is None or self.listing == SPOT or not (finding := self.finding):
+            return ""
+        position = self.seat.position
+        if self.lineup.overtaken(position) < _NOTABLE_LEAP:
+            return ""
+        precedents = self.queue.precedents(position)
+        return wording.moved_up(position + 1, finding.label, *precedents)
+
+    @property
     def is_filtered(self) -> bool:
         """Whether there may be findings to go through beyond this list."""
         return self.listing not in (FINDINGS, UNDECIDED) or self._matches is not None
 
     def listed(self) -> Ints:
         """Return the positions that pass the filter."""
-        positions = self.queue.listed(self.listing, self.workspace.ledger)
+        self.lineup.follow(below=self.seat and self.seat.bookmark)
+        positions = self.lineup.listed(self.listing)
         return (
             positions if self._matches is None else positions[self._matches[positions]]
         )
@@ -83,16 +103,25 @@ class DeskState(traitlets.HasTraits):
         positions = self.listed()
         if self.listing in REVISITS:
             return positions
-        return positions[self.queue.waiting(positions, self.workspace.ledger)]
+        return positions[self.queue.waiting(positions)]
 
     def narrow(self, listing: str, query: str) -> None:
         """Change the filter, and open its first suspect."""
         check_option("list", listing, LISTS)
         if query != self.query:
             self._matches = self.queue.matches(query) if query.strip() else None
+        self.lineup.pinned = self.lineup.pinned[:0]
+        self.lineup.rank(below=None)
         self.listing = listing
         self.query = query
         self.open(self._next_seat())
+
+    def spot_check(self) -> None:
+        """Go on with the spot check, or draw a new one if none is under way."""
+        self.workspace.log.sync()
+        if not self.queue.waiting(self.queue.listed(SPOT)).any():
+            self._review.spot_check()
+        self.narrow(SPOT, "")
 
     def open(self, seat: Seat | None) -> None:
         """Put a suspect on the desk, and point the other tabs at it."""
@@ -113,7 +142,7 @@ class DeskState(traitlets.HasTraits):
             return self._sit(self._visited.pop())
         earlier = self.listed()
         if self.seat is not None:
-            earlier = earlier[earlier < self.seat.position]
+            earlier = earlier[~self._comes_from(self.seat.position)[earlier]]
         if not len(earlier):
             raise ValueError("This is the first suspect in the list.")
         self._sit(Seat(int(earlier[-1])))
@@ -149,7 +178,7 @@ class DeskState(traitlets.HasTraits):
             return None
         pending = self.pending()
         for position in pending[np.isin(self.queue.rows[pending], finding.company)]:
-            if self.queue.suspect(position).company == finding.company:
+            if self.queue.audited(position).company == finding.company:
                 return Seat(int(position), detour_from=seat.bookmark)
         return None
 
@@ -159,11 +188,19 @@ class DeskState(traitlets.HasTraits):
         if after is not None:
             rows = self.queue.rows
             pending = pending[rows[pending] != rows[after.position]]
-            later = pending[pending > after.bookmark]
+            is_later = self._comes_from(after.bookmark)[pending]
+            later = pending[is_later & (pending != after.bookmark)]
             # A list of documents that were seen before would go round for ever.
             if len(later) or self.listing in REVISITS:
                 pending = later
         return Seat(int(pending[0])) if len(pending) else None
+
+    def _comes_from(self, position: int) -> Bools:
+        """Tell which positions come no sooner than one. All do, if it has no place."""
+        sequence = self.lineup.sequence(self.listing)
+        comes = np.zeros(len(self.queue.rows), dtype=bool)
+        comes[sequence[np.argmax(sequence == position) :]] = True
+        return comes
 
     def _sit(self, seat: Seat | None) -> None:
         self.seat = seat

@@ -25,6 +25,13 @@ def check_folder(path: Path) -> None:
         raise FileNotFoundError(f"There is no folder {path.parent}. Create it first.")
 
 
+def cache_folder() -> Path:
+    """Return where downloads and computed vectors are kept. It may not exist yet."""
+    import pooch  # Slow to import.
+
+    return Path(os.environ.get("CORPUSCOPE_CACHE") or pooch.os_cache("corpuscope"))
+
+
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield a temporary folder that becomes `path`, which is new or empty."""

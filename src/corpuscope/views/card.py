@@ -16,7 +16,7 @@ def card_of(case: Case, reading: int, page: int) -> Scene:
     """Describe a case, with one page of the document that is being read."""
     finding = case.finding
     ledger = case.ledger
-    rows = [reading] if case.copy is None else [finding.row, case.copy]
+    rows = [reading] if case.copy is None else [reading, case.copy]
     pages = max(passages.count_pages(ledger.corpus.texts[row]) for row in rows)
     page = min(max(page, 0), pages - 1)
     texts = _texts(case, rows, page)
@@ -36,7 +36,7 @@ def card_of(case: Case, reading: int, page: int) -> Scene:
         "reading": reading,
         "batch": [_excerpt(case, row) for row in case.batch],
         "ticked": case.ticked(),
-        "size": len(finding.company),
+        "size": len(finding.company) - (case.copy is not None),
         "examples": [_examples(case, label) for label in case.sides()],
         "own": ledger.labels(finding.row),
         "question": moves.stand_in(ledger, finding.row, case.question),
@@ -70,7 +70,11 @@ def _facts(case: Case, row: int) -> Scene:
 def _offer(case: Case, move: Move) -> str:
     """Say what accepting would do."""
     if move.action == "drop":
-        return "drop it" if case.copy is None else "drop the copy on the left"
+        if case.copy is None:
+            return "drop it"
+        if case.batch:
+            return "drop the ticked copies, and keep the one on the right"
+        return "drop the copy on the left"
     if move.action == "remove":
         is_last = case.ledger.labels(case.finding.row) == (move.label,)
         return f"remove {move.label}" + (", which leaves no label" if is_last else "")

@@ -78,8 +78,8 @@ class CategoriesView(TableView):
             return self._review.report.categories.health.reindex(names).tolist()
         if column == "to review":
             queue = self._review.queue
-            waiting = queue.listed(UNDECIDED, self._workspace.ledger).tolist()
-            found = Counter(queue.suspect(position).label for position in waiting)
+            waiting = queue.listed(UNDECIDED).tolist()
+            found = Counter(queue.audited(position).label for position in waiting)
             return [found[name] for name in names]
         if column.endswith("F1"):
             compute = len(keys) <= self._page_size and self._scores_are_cheap()

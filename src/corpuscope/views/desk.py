@@ -3,6 +3,7 @@
 import numpy as np
 
 from corpuscope.figures.style import PALETTE
+from corpuscope.findings.finding import SPOT
 from corpuscope.review import moves
 from corpuscope.review.moves import Move
 from corpuscope.review.queue import REVISITS
@@ -49,13 +50,15 @@ class DeskView(View):
         self.emphasis = card | {
             "subject": self._subject(),
             "progress": self._progress(),
+            "leap": desk.leap,
         }
 
     def _subject(self) -> str:
         """Stand for what an answer is about. A conflict must be seen to be settled."""
         if (case := self._desk.case) is None:
             return ""
-        return str(hash((self._desk.seat, *case.ticked(), *case.opinions.items())))
+        seen = self._desk.seat, case.finding.suggested, *case.opinions.items()
+        return str(hash((*seen, *case.ticked())))
 
     def _progress(self) -> str:
         desk = self._desk
@@ -71,6 +74,8 @@ class DeskView(View):
         if n_left := len(desk.pending()):
             left = count(n_left, "suspect")
             return f"That was the last. Skip goes through the {left} again."
+        if desk.listing == SPOT:
+            return "The spot check is done. Skip returns to all findings."
         onward = "goes on with the most doubtful of the other documents"
         if desk.is_filtered:
             onward = "returns to all findings"

@@ -114,23 +114,23 @@ class DocumentsView(TableView):
         """Name the words that set the selection apart from the documents around it."""
         corpus = self._corpus
         rows = self._selection.rows
-        if not corpus.counted or not len(rows):
+        if not corpus.has_terms or not len(rows):
             return ""
         own = self._search.result.rows if self._search else rows
         if len(rows) < len(own) and np.isin(rows, own).all():
             n_around = len(own)
-            total = row_sum(corpus.units[own])
+            total = row_sum(corpus.word_units[own])
         else:
             n_around = len(corpus)
             total = self._total
-        inside = row_sum(corpus.units[rows])
+        inside = row_sum(corpus.word_units[rows])
         contrast = inside / len(rows) - (total - inside) / max(n_around - len(rows), 1)
         words = corpus.words(strongest(contrast, _MOST_WORDS))
         return f"Set apart by: {', '.join(words)}" if words else ""
 
     @cached_property
     def _total(self) -> Floats:
-        return row_sum(self._corpus.units)
+        return row_sum(self._corpus.word_units)
 
     def _values(self, column: str, keys: Ints) -> Any:
         corpus = self._corpus

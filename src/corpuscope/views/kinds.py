@@ -24,13 +24,12 @@ class KindsView(TableView):
         status: Status,
         open_list: Callable[[str], None],
     ) -> None:
-        self._workspace = workspace
         self._review = review
         self._open = open_list
         super().__init__("kinds", status, workspace=workspace)
 
     def _positions(self, key: int) -> Ints:
-        return self._review.queue.listed(KINDS[key], self._workspace.ledger)
+        return self._review.queue.listed(KINDS[key])
 
     def _keys(self) -> Ints:
         kinds = range(len(KINDS) if self._review.is_audited else 0)
@@ -52,8 +51,7 @@ class KindsView(TableView):
             return [KINDS[key] for key in keys]
         if column == "found":
             return [len(self._positions(key)) for key in keys]
-        ledger = self._workspace.ledger
-        waiting = (self._review.queue.waiting(self._positions(k), ledger) for k in keys)
+        waiting = (self._review.queue.waiting(self._positions(key)) for key in keys)
         return [int(own.sum()) for own in waiting]
 
     def _state_of(self, key: int) -> str:

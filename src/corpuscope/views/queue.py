@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from corpuscope.review.wording import verdict
 from corpuscope.state.desk import DeskState, Seat
 from corpuscope.state.status import Status
@@ -13,11 +15,13 @@ from corpuscope.views.table import TableView
 class QueueView(TableView):
     """The suspects that pass the filter, in the order in which the keys go."""
 
+    _module = "queue.js"
     _is_sortable = False
 
     def __init__(self, desk: DeskState, status: Status) -> None:
         self._desk = desk
         self._followed_seat: Seat | None = None
+        self._is_pointed_at = False
         super().__init__("queue", status, workspace=desk.workspace)
         self._put_off(desk, "seat listing query")
 
@@ -31,12 +35,19 @@ class QueueView(TableView):
         self._followed_seat = desk.seat
         if desk.query.strip() != self._query.strip():
             self._query = desk.query
-        return self._listing(
+        scene = self._listing(
             {"text": "main", "label": "name", "decision": "name"},
             title="",
             hint="Label, kind or words",
             guide="No suspect passes the filter.",
         )
+        self._pin(scene)
+        return scene
+
+    def _pin(self, scene: Scene) -> None:
+        """Keep the page's rows in their places while the pointer is on them."""
+        rows = scene["rows"] if self._is_pointed_at else []
+        self._desk.lineup.pinned = np.array([row["key"] for row in rows], dtype=int)
 
     def _values(self, column: str, keys: Ints) -> Any:
         workspace = self._desk.workspace
@@ -58,6 +69,10 @@ class QueueView(TableView):
 
     def _on_open(self, key: int, **_: object) -> None:
         self._desk.open(Seat(key))
+
+    def _on_point(self, inside: bool) -> None:
+        self._is_pointed_at = inside
+        self._pin(self.scene)
 
     def _on_search(self, query: str) -> None:
         self._desk.narrow(self._desk.listing, query)

@@ -1,4 +1,4 @@
-"""The choice among the queue's lists."""
+"""The choice among the queue's lists, and the way to a spot check."""
 
 from typing import Any
 
@@ -17,7 +17,15 @@ class FilterControls(Toolbar):
         self._put_off(desk, "listing")
 
     def _build(self) -> list[Any]:
-        return [self._row(self._captioned_menu("show", self._choose), "cs-row")]
+        spot = self._button(
+            "spot",
+            self._desk.spot_check,
+            "Spot check",
+            tooltip="Read documents drawn at random, to estimate the errors left",
+        )
+        return [
+            self._row([*self._captioned_menu("show", self._choose), spot], "cs-row")
+        ]
 
     def _show(self) -> None:
         desk = self._desk
@@ -25,8 +33,7 @@ class FilterControls(Toolbar):
         offered = {
             name: "the rest, most doubtful first" if name == REST else name
             for name in LISTS
-            if name in (FINDINGS, desk.listing)
-            or len(desk.queue.listed(name, desk.workspace.ledger))
+            if name in (FINDINGS, desk.listing) or len(desk.queue.listed(name))
         }
         self._offer("show", offered, desk.listing)
 

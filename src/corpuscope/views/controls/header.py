@@ -121,14 +121,14 @@ class HeaderControls(Toolbar):
     def _compare(self) -> None:
         effect = self._refit()
         averages = ", ".join(
-            f"{name} {before:.3f} → {after:.3f}"
-            for name, (before, after) in effect.tail(2).iterrows()
+            f"{name} {before:.3f} → {after:.3f} (95%: {low:+.3f} to {high:+.3f})"
+            for name, (before, after, low, high) in effect.tail(2).iterrows()
         )
         scope = (
-            f"{effect.attrs['test_documents']:,} untouched test documents, "
+            f"{count(effect.attrs['test_documents'], 'test document')} and "
             f"{count(len(effect) - 2, 'category', 'categories')}"
         )
-        self._status.news = f"F1 before → after: {averages} ({scope})."
+        self._status.news = f"F1 before → after: {averages}, on {scope}."
 
     def _on_download(self, name: str) -> bytes:
         content, notes = copying.copy_content(self._workspace.decisions, name)

@@ -9,7 +9,7 @@ function verdictOf(verdict) {
 }
 
 /** @param {Card} card */
-export function reasonOf({ reason, remarks, accept }) {
+export function reasonOf({ reason, leap, remarks, accept }) {
   return make(
     "div",
     { class: "cs-reason" },
@@ -20,6 +20,7 @@ export function reasonOf({ reason, remarks, accept }) {
       accept && make("b", {}, accept),
     ),
     make("div", {}, reason),
+    leap && make("div", { class: "cs-remark cs-leap" }, leap),
     ...remarks.map((remark) => make("div", { class: "cs-remark" }, remark)),
   );
 }

@@ -183,6 +183,11 @@ interface PlaceScene extends Scene {
   suspect: Point;
 }
 
+interface ProgressScene extends Scene {
+  x: DataView;
+  y: DataView;
+}
+
 /** A document in a batch, or an example. */
 interface Excerpt {
   row: number;
@@ -206,6 +211,8 @@ interface Card {
   title: string;
   progress: string;
   reason: string;
+  /** Why it came up sooner than the audit had it, if it did. */
+  leap: string;
   remarks: string[];
   opinions: string[];
   accept: string | null;

@@ -1,0 +1,72 @@
+"""All that a short text has: its little words, their order, and their letters."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import regex
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+
+from corpuscope.corpus.preprocess import Preprocessor
+from corpuscope.utils.matrices import entry_rows
+from corpuscope.utils.typing import Ints, Matrix
+
+# Letters in a piece of a word: enough to mean something, and to survive a typo.
+_PIECE = 4
+
+
+class _EveryWord(Preprocessor):
+    """Takes numbers and emoji for words too."""
+
+    _word = regex.compile(r"\p{L}[\p{L}\p{M}]*|\p{N}+|\p{So}")
+    _ascii_word = re.compile("[a-z]+|[0-9]+")
+
+
+class Phrases:
+    """Texts as sequences of words, read as a preprocessor would but for stop words.
+
+    A list of stop words that the user gave is still dropped.
+    """
+
+    def __init__(self, texts: Iterable[str], preprocessor: Preprocessor) -> None:
+        reader = _EveryWord(**preprocessor.get_params(deep=False))
+        if isinstance(reader.stop_words, str) and reader.stop_words == "auto":
+            reader.stop_words = None
+        sequences, self._spellings = reader._count_words(texts)
+        terms = np.array(reader._terms(self._spellings), dtype=object)
+        kept = (terms != "")[sequences.indices]
+        self._n_texts = sequences.shape[0]
+        self._rows = entry_rows(sequences)[kept].astype(np.int32)
+        self._words = sequences.indices[kept]
+        self._terms = pd.factorize(terms)[0].astype(np.int32)[self._words]
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def words(self) -> Matrix:
+        """Count the stems."""
+        return self._counts(self._rows, self._terms)
+
+    def pairs(self) -> Matrix:
+        """Count each two stems in a row."""
+        follows = self._rows[1:] == self._rows[:-1]
+        first = self._terms[:-1][follows].astype(np.int64)
+        second = self._terms[1:][follows]
+        columns, _ = pd.factorize(first * len(self._spellings) + second)
+        return self._counts(self._rows[1:][follows], columns)
+
+    def pieces(self) -> Matrix:
+        """Count the runs of a few letters within words, whose ends count as letters."""
+        if not len(self):
+            return self.words()
+        cutter = CountVectorizer(analyzer="char_wb", ngram_range=(_PIECE, _PIECE))
+        pieces_of = cutter.fit_transform(self._spellings)
+        by_word = self._counts(self._rows, self._words)
+        return by_word @ pieces_of[: by_word.shape[1]]
+
+    def _counts(self, rows: Ints, columns: Ints) -> Matrix:
+        ones = np.ones(len(rows), dtype=np.int32)
+        shape = (self._n_texts, columns.max(initial=0) + 1)
+        return sparse.csr_matrix((ones, (rows, columns)), shape)

@@ -1,0 +1,66 @@
+"""Which label to suggest, given what similar documents were corrected to."""
+
+from itertools import islice
+
+import numpy as np
+
+from corpuscope.findings.report import Basis
+from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.utils.matrices import dense, products
+from corpuscope.utils.typing import Floats, Ints
+
+_MOST_REMEMBERED = 1000  # The latest corrections, so that a key press stays quick.
+_MOST_CONSULTED = 30  # The nearest of them.
+# What it adds to the cosine of two documents that they had the same label, and again
+# that the audit saw the same rival.
+_KINSHIP = 0.25
+_RIDGE = 0.3  # One correction of a near copy outweighs the audit; a distant one cannot.
+
+
+class Adviser:
+    """Kernel ridge regression on how the corrections differ from the audit's guess."""
+
+    def __init__(self, basis: Basis, ledger: Ledger) -> None:
+        self._basis = basis
+        self._names = ledger.names()
+        column = {name: at for at, name in enumerate(self._names)}
+        labels = ledger.corpus.labels
+        swapped = (
+            (row, column[after[0]])
+            for row, after in reversed(ledger.outcomes.items())
+            if ledger.changed[row]
+            and ledger.standing[row] == Standing.DECIDED
+            and after is not None
+            and len(after) == len(labels[row]) == 1
+        )
+        latest = np.array(list(islice(swapped, _MOST_REMEMBERED)), dtype=int)
+        self._rows, self._chosen = latest.reshape(-1, 2).T
+        self._vectors = basis.units[self._rows]
+
+    def advise(self, row: int) -> str | None:
+        """Return the likeliest other label, if the corrections speak for it."""
+        own = self._basis.corpus.labels[row]
+        others = np.flatnonzero(self._rows != row)
+        if len(own) != 1 or not len(others):
+            return None
+        likeness = self._vectors @ dense(self._basis.units[[row]])[0]
+        likeness += self._kinship(np.array([row]), self._rows)[0]
+        near = others[np.argsort(-likeness[others], kind="stable")[:_MOST_CONSULTED]]
+        rows = self._rows[near]
+        vectors = self._vectors[near]
+        kernel = products(vectors, vectors) + self._kinship(rows, rows)
+        say = np.linalg.solve(kernel + _RIDGE * np.eye(len(near)), likeness[near])
+        votes = np.bincount(self._chosen[near], say, len(self._names))
+        guess = self._basis.evidence.chances
+        chances = votes.copy()
+        chances[: guess.shape[1]] += dense(guess[[row]])[0] - say @ guess[rows]
+        if own[0] in self._names:
+            chances[self._names.index(own[0])] = -np.inf
+        best = int(chances.argmax())
+        return self._names[best] if votes[best] > 0 else None
+
+    def _kinship(self, left: Ints, right: Ints) -> Floats:
+        evidence = self._basis.evidence
+        same_label = evidence.most_doubted[left, None] == evidence.most_doubted[right]
+        same_rival = evidence.rival[left, None] == evidence.rival[right]
+        return np.asarray(_KINSHIP * same_label * (1 + same_rival))

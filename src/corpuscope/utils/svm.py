@@ -1,0 +1,22 @@
+"""Fitting liblinear's models, with the same result on any number of threads."""
+
+import threading
+import warnings
+from typing import Any
+
+from sklearn.exceptions import ConvergenceWarning
+
+from corpuscope.utils.typing import Bools, Matrix
+
+# liblinear shuffles with one generator for the whole process, and lets other threads
+# run meanwhile. Two fits at once would draw each other's numbers.
+_GENERATOR = threading.Lock()
+
+
+def fit_alone(svm: Any, vectors: Matrix, positive: Bools) -> None:
+    """Fit a model while no other of ours is fitted. It need not converge."""
+    with (
+        _GENERATOR,
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        svm.fit(vectors, positive)

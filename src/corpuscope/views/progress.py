@@ -1,0 +1,68 @@
+"""Errors found against documents read, and the spot check."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from corpuscope.figures.style import PALETTE
+from corpuscope.review.spot import described, estimate
+from corpuscope.review.wording import harvest
+from corpuscope.state.desk import DeskState
+from corpuscope.state.status import Status
+from corpuscope.views.channel import Scene, binary
+from corpuscope.views.plot import Plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_POINTS = 400  # More than the plot has pixels.
+# The axes grow by doubling from here, so that they seldom change under a reviewer.
+_SHORTEST_AXIS = 20
+
+
+class ProgressView(Plot):
+    """A curve that flattens when reading on no longer pays."""
+
+    _module = "progress.js"
+    _tools = ()
+
+    def __init__(self, desk: DeskState, status: Status) -> None:
+        self._desk = desk
+        #: The number of errors after each document, from none on.
+        self._found = np.zeros(1, dtype=int)
+        super().__init__("progress", status, workspace=desk.workspace)
+
+    def _sources(self) -> tuple[Any, ...]:
+        ledger = self._desk.workspace.ledger
+        return ledger, ledger.revision
+
+    def _describe(self) -> Scene:
+        rows = self._desk.workspace.ledger.decided_in_order()
+        self._found = np.append(0, np.cumsum(self._desk.queue.errors()[rows]))
+        read = np.unique(np.linspace(0, len(rows), _MOST_POINTS).round().astype(int))
+        return {
+            "extent": [0, _room_for(len(rows)), 0, _room_for(self._found[-1])],
+            "titles": ("Documents read", "Wrong"),
+            "x": binary(read, "f8"),
+            "y": binary(self._found[read], "f8"),
+        }
+
+    def _emphasise(self) -> Scene:
+        desk = self._desk
+        draw = desk.workspace.log.draw
+        words = harvest(self._found)
+        if draw is not None:
+            words = described(
+                estimate(draw, desk.workspace.ledger, desk.queue.errors())
+            )
+        return {"title": "When can I stop?", "caption": words}
+
+    def _draw(self, ax: Axes, sketch: bool) -> None:
+        ax.plot(self._found, color=PALETTE["selected"])
+
+
+def _room_for(number: int) -> float:
+    doublings = np.ceil(np.log2(max((number + 1) / _SHORTEST_AXIS, 1)))
+    return float(_SHORTEST_AXIS * 2**doublings)
