@@ -4,7 +4,15 @@ import argparse
 import importlib
 import os
 
-TABLES = ("errors", "quality", "embeddings", "cleaning", "speed", "interaction", "review")
+TABLES = (
+    "errors",
+    "quality",
+    "embeddings",
+    "cleaning",
+    "speed",
+    "interaction",
+    "review",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -198,7 +198,10 @@ def million():
     counting = timed(lambda: cs.Preprocessor().fit_transform(texts))
     corpus = cs.Corpus(texts, labels)
     ours = measured(lambda: cs.audit(corpus, random_state=0))
-    against = f"counting their words {counting:.3g} s", f"{ours[0] / counting:.1f} of that"
+    against = (
+        f"counting their words {counting:.3g} s",
+        f"{ours[0] / counting:.1f} of that",
+    )
     return row("`audit`, short texts", len(corpus), ours, *against, "4, 6 GB")
 
 

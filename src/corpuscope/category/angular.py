@@ -8,10 +8,10 @@ import pandas as pd
 
 from corpuscope.category.lines import Line
 from corpuscope.utils.checks import check_integer, count
-from corpuscope.utils.matrices import blocks
 from corpuscope.utils.typing import Bools, Floats, Ints
 
-_CACHED_CELLS = 100_000  # Points times lines that stay in the processor's cache.
+# Points. Chance alone gives the folds of more their share, and costs less than a shuffle.
+_MOST_DEALT = 20_000
 
 
 class Fold(NamedTuple):
@@ -96,14 +96,16 @@ class AngularRegion:
                 qs = intercept + self.intercept_window * np.linspace(-1, 1, q_steps + 1)
                 window = slope + self.slope_window * np.linspace(-1, 1, m_steps + 1)
                 ms = np.tile(window, (len(qs), 1))
+                near = rest.within_reach(ms, qs)
+                outside = near.training(number)
             else:
                 qs = np.linspace(*self.intercept_range, q_steps + 1)
+                near = rest
                 outside = rest.training(number)
                 first = fitted_slopes(inside.x, inside.y, qs)
                 last = fitted_slopes(outside.x, outside.y, qs)
                 ms = np.linspace(first, last, m_steps + 1, axis=1)
-            near = rest.within_reach(ms, qs)
-            f1 = _f1(inside, near.training(number), ms, qs)
+            f1 = _f1(inside, outside, ms, qs)
             i, j = divmod(int(f1.argmax()), m_steps + 1)
             held = category.held(number), near.held(number)
             validation = _f1(*held, ms[[i]][:, [j]], qs[[i]]).item()
@@ -143,16 +145,23 @@ class _Side(NamedTuple):
 
     def within_reach(self, slopes: Floats, intercepts: Floats) -> "_Side":
         """Leave out the points above all of some lines. Near the best, that is most."""
-        highest = np.maximum(slopes.min() * self.x, slopes.max() * self.x)
+        highest = slopes.max() * self.x
+        if self.x.min(initial=0) < 0:
+            highest = np.maximum(highest, slopes.min() * self.x)
         return self._where(self.y - intercepts.max() < highest)
 
     def accepted(self, slopes: Floats, intercepts: Floats) -> Floats:
         """Count the points below each line, with a row of slopes for each intercept."""
+        if (is_left := self.x < 0).any():
+            left = self._where(is_left)
+            mirrored = left._replace(x=-left.x).accepted(-slopes, intercepts)
+            return mirrored + self._where(~is_left).accepted(slopes, intercepts)
         counts = np.zeros(slopes.shape)
-        for part in blocks(len(self.x), slopes.size, _CACHED_CELLS):
-            heights = self.y[part] - intercepts[:, None, None]
-            below = heights < slopes[:, :, None] * self.x[part]
-            counts += np.bitwise_count(np.packbits(below, axis=2)).sum(axis=2)
+        for row, intercept, tried in zip(counts, intercepts, slopes, strict=True):
+            # A line accepts a point if it is steeper than the line through that point.
+            with np.errstate(divide="ignore", invalid="ignore"):
+                through = (self.y - intercept) / self.x
+            row[:] = [np.count_nonzero(through < slope) for slope in tried]
         return counts
 
     def _where(self, kept: Bools) -> "_Side":
@@ -162,6 +171,8 @@ class _Side(NamedTuple):
 
 def _deal(x: Floats, y: Floats, n_folds: int, rng: np.random.Generator) -> _Side:
     """Shuffle one side and deal it round, so that every fold gets its share."""
+    if len(x) > _MOST_DEALT:
+        return _Side(x, y, rng.integers(n_folds, size=len(x), dtype=np.int8), False)
     order = rng.permutation(len(x))
     folds = np.empty(len(x), dtype=np.int8)
     for fold in range(n_folds):

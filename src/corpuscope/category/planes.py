@@ -13,10 +13,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from corpuscope.category.energies import energy_coordinates
 from corpuscope.category.presence import Occurrences, presence_of
 from corpuscope.corpus.weighting import weigh
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.matrices import blocks, dense, members, multiplier, norms, row_sum, with_data
+from corpuscope.utils.matrices import dense, members, norms, row_sum, with_data
 from corpuscope.utils.progress import quietly, track
 from corpuscope.utils.sampling import stratified_folds
 from corpuscope.utils.svm import fit_alone
@@ -25,7 +26,6 @@ from corpuscope.utils.typing import Bools, Floats, Matrix
 SPACES = ("energy", "likelihood", "evidence")
 _FOLDS = 5
 _FEW_CATEGORIES = 100  # For more, it pays to prepare the documents for many products.
-_PLACED_AT_ONCE = 4_000_000  # Documents times categories.
 
 
 def default_space(counted: bool) -> str:
@@ -184,31 +184,14 @@ class Planes:
     ) -> Iterator[tuple[Plane, Floats, Floats]]:
         """Yield what `fit` gives for each category, each with its own generator."""
         if self.space == "energy" and len(rngs) > _FEW_CATEGORIES:
-            yield from self._energy_planes()
+            placed = energy_coordinates(self._occurrences, self._present)
+            for category, (x, y) in enumerate(placed):
+                yield EnergyPlane(self._occurrences, category), x, y
             return
         for category, rng in enumerate(rngs):
             with quietly():
                 fitted = self.fit(category, rng)
             yield fitted
-
-    def _energy_planes(self) -> Iterator[tuple[Plane, Floats, Floats]]:
-        """Place the documents in many planes at once, by each category's own terms."""
-        present = self._present
-        n_documents, n_categories = self.indicator.shape
-        multiply = multiplier(present)
-        for part in blocks(n_categories, n_documents, _PLACED_AT_ONCE):
-            categories = np.arange(n_categories)[part]
-            local, shared, less = self._occurrences.energies(categories)
-            if not part.start:
-                shared_y = present @ shared
-            local_energies = row_sum(local.T)
-            global_energies = shared.sum() - row_sum(less.T)
-            xs = multiply(local)
-            ys = multiply(less)
-            for at, category in enumerate(categories.tolist()):
-                x = xs[at] / (local_energies[at] or 1)
-                y = (shared_y - ys[at]) / (global_energies[at] or 1)
-                yield EnergyPlane(self._occurrences, category), x, y
 
     def fit(
         self, category: int, rng: np.random.Generator

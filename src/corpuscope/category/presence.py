@@ -6,8 +6,8 @@ from scipy import sparse
 
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.checks import some
-from corpuscope.utils.matrices import entry_rows, row_sum, with_data
-from corpuscope.utils.typing import Floats, Ints, Matrix
+from corpuscope.utils.matrices import row_sum, with_data
+from corpuscope.utils.typing import Floats, Matrix
 
 
 class Occurrences:
@@ -19,7 +19,8 @@ class Occurrences:
         self.sizes = row_sum(indicator)
         self.total = row_sum(present)
         self.n_documents = counts.shape[0]
-        self._summed = self.by_category.T @ (1 / np.maximum(self.sizes, 1))
+        #: Each term's local Presence, added up over all categories.
+        self.summed = self.by_category.T @ (1 / np.maximum(self.sizes, 1))
 
     def inside(self, category: int) -> Floats:
         """Return the number of the category's documents with each term."""
@@ -29,28 +30,11 @@ class Occurrences:
             matrix.indices[entries], matrix.data[entries], matrix.shape[1]
         ).astype(float)
 
-    def energies(self, categories: Ints) -> tuple[Matrix, Floats, Matrix]:
-        """Return the terms' local weights, and their global ones as a difference.
-
-        The first and the last have a sparse row for each category. The global weights
-        are the middle one, which all share, minus the last. Their scale is arbitrary.
-        """
-        sizes = self.sizes[categories]
-        counts = self.by_category[categories]
-        row = entry_rows(counts)
-        here = counts.data / sizes[row]
-        others = max(np.count_nonzero(self.sizes) - 1, 1)
-        summed = self._summed[counts.indices]
-        local = here * (1 - np.maximum(summed - here, 0) / others)
-        # (summed - here) * (1 - here) = summed - here * (summed + 1 - here)
-        less = here * (summed + 1 - here)
-        return with_data(counts, local), self._summed, with_data(counts, less)
-
     def presence(self, category: int) -> tuple[Floats, Floats]:
         """Return the local Presence, and its mean over the other categories."""
         local = self.inside(category) / max(self.sizes[category], 1)
         others = np.count_nonzero(self.sizes) - (self.sizes[category] > 0)
-        return local, np.maximum(self._summed - local, 0) / max(others, 1)
+        return local, np.maximum(self.summed - local, 0) / max(others, 1)
 
 
 def presence_of(counts: Matrix) -> Matrix:

@@ -9,12 +9,14 @@ from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.phrases import Phrases
 from corpuscope.corpus.weighting import weigh
 from corpuscope.utils.matrices import unit_rows
-from corpuscope.utils.progress import track
+from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Matrix
 
 # Counted words in the mean text. Beyond a paragraph its topic words are enough.
 _SHORT = 50
-# Words in all. Pieces take several times the memory and the time of the words.
+# Words in all, up to which texts get pairs of words, and pieces of words too. Each
+# step multiplies the time and the memory, for less gain than the one before.
+_MOST_PAIRED = 10_000_000
 _MOST_CUT = 2_000_000
 
 
@@ -28,6 +30,7 @@ class Features(NamedTuple):
     name: str
 
 
+@busy("Choosing features")
 def choose_features(corpus: Corpus) -> Features:
     """Read short texts closely, and put any vectors beside the words."""
     if not corpus.has_terms:
@@ -44,17 +47,19 @@ def _of_words(corpus: Corpus) -> Features:
     if corpus.preprocessor is None or corpus.counts.sum() > _SHORT * len(corpus):
         return Features(corpus.word_units, (corpus.word_units,), "the counted words")
     phrases = Phrases(corpus.texts, corpus.preprocessor)
-    kinds = [phrases.words, phrases.pairs]
-    name = "all words and word pairs"
-    if len(phrases) <= _MOST_CUT:
-        kinds.append(phrases.pieces)
-        name = "all words, word pairs and pieces of words"
-    words, *finer = (count() for count in track(kinds, "Reading closely", len(kinds)))
-    return Features(
-        _joined(words, *map(_shared, finer)),
-        (_joined(words), _joined(words, finer[0])),
-        f"{name}, since the texts are short",
-    )
+    words = phrases.words()
+    wordings = [_joined(words)]
+    units = wordings[0]
+    name = "all words"
+    if len(phrases) <= _MOST_PAIRED:
+        finer = [phrases.pairs()]
+        wordings.append(_joined(words, *finer))
+        name = "all words and word pairs"
+        if len(phrases) <= _MOST_CUT:
+            finer.append(phrases.pieces())
+            name = "all words, word pairs and pieces of words"
+        units = _joined(words, *map(_shared, finer))
+    return Features(units, tuple(wordings), f"{name}, since the texts are short")
 
 
 def _shared(counts: Matrix) -> Matrix:

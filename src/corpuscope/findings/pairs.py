@@ -125,7 +125,8 @@ def _neighbours(keys: Iterator[Ints], n: int) -> tuple[Ints, Ints]:
     codes = []
     previous: Ints = np.zeros(n, dtype=np.int64)
     for key in track(keys, "Looking for duplicates", _EMBEDDING_BANDS):
-        order = np.lexsort((previous, key))
+        shared = np.flatnonzero(pd.Series(key).duplicated(keep=False))
+        order = shared[np.lexsort((previous[shared], key[shared]))]
         same = key[order[1:]] == key[order[:-1]]
         a = order[:-1][same]
         b = order[1:][same]

@@ -1,15 +1,12 @@
 """Operations that treat sparse counts and dense embeddings alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from corpuscope.utils.typing import Floats, Ints, Matrix
-
-# Of the documents. BLAS is quicker over all of them than a sparse product over these.
-_FREQUENT_SHARE = 0.08
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -80,23 +77,6 @@ def products(left: Matrix, right: Matrix) -> Floats:
     for part in blocks(len(result), result.shape[1], 500_000):
         result[part] += dense(rare_left[part] @ rare_right)
     return result
-
-
-def multiplier(matrix: Matrix) -> Callable[[Matrix], Floats]:
-    """Return ``products(rows, matrix)`` as a function, for many sparse sets of rows."""
-    by_term = matrix.T.tocsr()
-    frequent = np.diff(by_term.indptr) > _FREQUENT_SHARE * matrix.shape[0]
-    common = dense(by_term[frequent])
-    rare = by_term[~frequent]
-
-    def multiply(rows: Matrix) -> Floats:
-        result = dense(rows[:, frequent]) @ common
-        rare_rows = rows[:, ~frequent]
-        for at, row in enumerate(rare_rows):
-            result[at] += row.data @ rare[row.indices]
-        return result
-
-    return multiply
 
 
 def row_sum(matrix: Matrix) -> Floats:
