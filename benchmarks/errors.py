@@ -6,31 +6,13 @@ from sklearn.metrics import average_precision_score
 import corpuscope as cs
 from benchmarks import labelled, peers, problems
 from benchmarks.quality import mean, met
+from benchmarks.reviewer import decide, read
 
 COLUMNS = ("Problem", "Set", "corpuscope", "Against", "Target", "Met")
 # The methods were chosen on these four sets, and on near misses of seeds from 100 up.
 SEEDS = range(3)
 N_READ = 300
 N_DRAWS = 200
-
-
-def decide(review, ids, rows):
-    """Keep or relabel by the truth, as a reviewer would who is never wrong."""
-    for id_ in ids:
-        if rows.given[id_] == rows.true[id_]:
-            review.decisions.keep(id_)
-        else:
-            review.decisions.relabel(id_, rows.true[id_])
-
-
-def read(review, rows, n=N_READ):
-    """Return the suspects that came up, ten at a time."""
-    seen = []
-    while len(seen) < n:
-        suspects = review.next(10)
-        decide(review, suspects.id, rows)
-        seen += suspects.itertuples()
-    return seen
 
 
 def peer_reading(rows, seed):
@@ -54,7 +36,7 @@ def on_words(rows, seed):
     joined = cs.audit(corpus, probabilities=chances, random_state=seed)
     peer = average_precision_score(wrong, peers.self_confidence(rows.given, chances))
 
-    seen = read(cs.Review(corpus, report), rows)
+    seen = read(cs.Review(corpus, report), rows, N_READ)
     errors = [suspect for suspect in seen if wrong[suspect.id]]
     guesses = np.array(corpus.categories)[report.basis.evidence.rival]
     return (

@@ -1,4 +1,5 @@
 import os
+import warnings
 from pathlib import Path
 
 import matplotlib
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 import corpuscope as cs
+from benchmarks import labelled
 from corpuscope.utils import progress
 
 matplotlib.use("agg")
@@ -48,6 +50,19 @@ def reuters():
 def eurlex():
     need_archive("eurlex-triples.zip")
     return cs.datasets.fetch_eurlex()
+
+
+@pytest.fixture(scope="session")
+def jira():
+    """Summaries of issues, with the reporters' labels and the true ones."""
+    need_archive("labels/bugbang/datasets.zip")
+    return labelled.jira()
+
+
+@pytest.fixture(scope="session")
+def jira_report(jira):
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return cs.audit(cs.Corpus(jira.text, jira.given), random_state=0)
 
 
 def word(topic, number):

@@ -173,3 +173,29 @@ def test_a_batch_is_ticked_and_a_conflict_settled_by_keys(fresh):
     assert fresh.value(
         f"[len(e.decisions.conflicts), {spared} in e.corrected().ids]"
     ) == [0, False]
+
+
+def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(fresh):
+    fresh.show("e = cs.explore(docs, tab='review'); e")
+    page, queue = fresh.page, fresh.view("queue")
+    rows = queue.root.locator("tbody tr")
+
+    def keys():
+        return rows.evaluate_all("rows => rows.map(row => row.dataset.key)")
+
+    rows.first.click()
+    fresh.settle()
+    before = keys()
+    press(page, *"kkkkk")
+    assert keys() == before
+    fresh.view("desk").root.locator(".cs-text").first.hover()
+    press(page, "k")
+    assert keys()[:6] == before[:6]
+    assert keys() != before
+
+    fresh.view("filter")["spot"].dblclick()
+    fresh.settle()
+    press(page, *"kkd")
+    expect(fresh.view("progress").root).to_contain_text("1 of 3 wrong, 97 to go")
+    found = fresh.value("e.review.estimate.remaining")
+    expect(fresh.view("progress").root).to_contain_text(f"About {found:,} wrong labels")

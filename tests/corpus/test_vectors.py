@@ -69,9 +69,8 @@ def test_vectors_beside_texts_work_as_vectors_alone_do(topics, quantised):
     )
     assert (both.counts != topics.counts).nnz == 0
     assert (both.texts, both.kind, topics.kind) == (topics.texts, "vectors", "counts")
-    assert cs.audit(both, random_state=0).scores.equals(
-        cs.audit(alone, random_state=0).scores
-    )
+    outliers = (cs.find_outliers(own, random_state=0) for own in (both, alone))
+    assert next(outliers).equals(next(outliers))
     with pytest.raises(ValueError, match="needs term counts"):
         cs.envelopes(both)
     with pytest.raises(ValueError, match="120 documents but 3 vectors"):

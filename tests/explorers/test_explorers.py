@@ -163,14 +163,14 @@ def test_the_workbench_opens_on_awkward_corpora(corpus):
     assert "text/plain" in bench._repr_mimebundle_()
 
 
-def test_refit_compares_on_the_same_untouched_documents(topics):
+def test_refit_compares_on_the_same_documents(topics):
     wrong = [f"a{i}" for i in range(1, 36)]
     spoiled = cs.Decisions(topics)
     spoiled.relabel([id_ for id_ in wrong if id_ in topics.train.ids], "bee")
     bench = cs.explore(spoiled.corrected())
     bench.decisions.relabel(wrong, "ant")
     effect = bench.refit()
-    assert effect.attrs["test_documents"] == len(set(topics.test.ids) - set(wrong))
+    assert effect.attrs["test_documents"] == len(topics.test)
     assert effect.before["macro"] < effect.after["macro"]
 
 

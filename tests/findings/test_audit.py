@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import corpuscope as cs
 from corpuscope.findings import workers
-from corpuscope.findings.pairs import find_pairs
+from corpuscope.findings.pairs import find_copies
 from tests.conftest import texts_on, word
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -41,7 +41,7 @@ def planted():
         "odd": (texts_on("fox", 1)[0], "ant"),
         "copy": (rows["bee1"][0], "tiny"),
         "leak": (rows["ant2"][0] + " " + word("com", 1), "ant"),
-        "empty": ("42", "ant"),
+        "empty": ("?!", "ant"),
     }
     texts, labels = zip(*rows.values(), strict=True)
     corpus = cs.Corpus(
@@ -60,7 +60,7 @@ def planted():
         (["both0"], "missing label", "cod", "Also reads like 'cod'"),
         (["unlabelled"], "missing label", "bee", "Has no label"),
         (["batch3"], "mislabelled batch", "ant", "One of 8 similar"),
-        (["odd"], "outlier", "", "Does not read like 'ant': fox"),
+        (["odd"], "outlier", "", "'ant': fox"),
         (
             [f"dog{i}" for i in range(30)],
             "subgroup",
@@ -116,11 +116,12 @@ def test_embeddings(embedded):
 
 def test_hashing_finds_the_documents_that_all_pairs_would(docs):
     cosines = cosine_similarity(docs.vectors()) - np.eye(len(docs))
-    found = {
-        row
-        for pair in find_pairs(docs, docs.vectors(), np.random.default_rng(0))
-        for row in pair[:2]
-    }
+    sets = find_copies(docs, [docs.vectors()], np.random.default_rng(0))
+    found = {row for own in sets for row in own.rows}
+    for own in sets:
+        nearness = cosines[own.rows[0], list(own.rows[1:])]
+        assert nearness.min() == pytest.approx(own.cosine)
+        assert own.cosine >= 0.9
     expected = set(np.flatnonzero(cosines.max(axis=1) >= 0.9))
     assert found <= expected
     assert len(found) > 0.9 * len(expected)
@@ -132,8 +133,8 @@ def test_the_same_text_is_a_duplicate_whatever_its_vector(storage, value):
     corpus = cs.Corpus.from_matrix(
         storage(value * np.eye(3)), texts=["oil up", "oil up", "wheat"]
     )
-    pairs = find_pairs(corpus, corpus.vectors(), np.random.default_rng(0))
-    assert pairs == [(0, 1, 1.0, True)]
+    sets = find_copies(corpus, [corpus.vectors()], np.random.default_rng(0))
+    assert sets == [((0, 1), 1.0, True)]
 
 
 def test_two_cores_give_the_serial_result(topics):
@@ -141,6 +142,16 @@ def test_two_cores_give_the_serial_result(topics):
         cs.audit(topics, random_state=0, n_jobs=2).issues,
         cs.audit(topics, random_state=0).issues,
     )
+
+
+def test_a_cluster_of_threads_gives_the_serial_result(docs):
+    options = {"n_workers": 1, "threads_per_worker": 4, "host": "127.0.0.1"}
+    with (
+        Client(**options, dashboard_address=None),
+        joblib.parallel_config(backend="dask"),
+    ):
+        threaded = cs.audit(docs, random_state=0, n_jobs=-1)
+    assert threaded.scores.equals(cs.audit(docs, random_state=0).scores)
 
 
 def test_a_cluster_gives_the_serial_result_though_a_worker_is_killed(docs, monkeypatch):

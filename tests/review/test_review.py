@@ -14,17 +14,19 @@ def test_next_is_the_report_without_what_was_decided(docs, report, tmp_path):
     review = cs.Review(docs, report, tmp_path / "d", "ann")
     worst = report.issues.drop_duplicates("id").reset_index(drop=True)
     assert_frame_equal(review.next(10), worst[:10])
-    review.decisions.keep(worst.id[0])
-    review.decisions.unsure(worst.id[2])
+    review.decisions.unsure(worst.id[0])
     resumed = cs.Review(docs, report, tmp_path / "d", "bob")
-    assert resumed.next(2).id.tolist() == [worst.id[1], worst.id[3]]
+    assert_frame_equal(resumed.next(9), worst[1:10].reset_index(drop=True))
+    review.decisions.keep(worst.id[1])
+    assert not resumed.next(len(docs)).id.isin(worst.id[:2]).any()
     review.decisions.undo()
-    assert resumed.next(2).id.tolist() == [worst.id[1], worst.id[2]]
+    assert_frame_equal(resumed.next(9), worst[1:10].reset_index(drop=True))
 
 
 def test_the_most_doubtful_of_the_rest_follow_until_all_are_decided(topics):
     review = cs.Review(topics)
     assert not review.is_audited
+    assert review.next(120).score[len(review.report.issues) :].is_monotonic_decreasing
     seen = []
     while len(suspects := review.next(7)):
         assert suspects.columns.equals(review.report.issues.columns)
@@ -33,7 +35,6 @@ def test_the_most_doubtful_of_the_rest_follow_until_all_are_decided(topics):
     assert sorted(suspect.id for suspect in seen) == sorted(topics.ids)
     rest = [suspect.id for suspect in seen if suspect.kind == "doubtful label"]
     assert set(rest) == set(topics.ids) - set(review.report.issues.id)
-    assert review.report.scores[rest].is_monotonic_decreasing
 
 
 def test_what_belongs_to_another_corpus_is_refused(topics, docs, report):

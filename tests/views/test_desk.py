@@ -67,8 +67,10 @@ def test_the_tints_are_the_words_of_the_reason(docs, report, listing):
 
 
 def test_the_examples_are_the_nearest_under_each_label(topics):
-    card = Desk(topics).card
-    cosines = (topics.vectors() @ topics.vectors()[0].T).toarray().ravel()
+    desk = Desk(topics)
+    card = desk.card
+    units = desk.bench.report.basis.units
+    cosines = (units @ units[0].T).toarray().ravel()
     for side, label in zip(card["examples"], ["cod", "ant"], strict=True):
         rows = [row for row in range(1, 120) if topics.labels[row] == (label,)]
         nearest = sorted(rows, key=lambda row: -cosines[row])[:10]
@@ -83,15 +85,16 @@ def test_the_keys_obey_the_filter_and_the_queue_follows(docs, report):
     desk.send("search", "queue", query=label.upper())
     wanted = outliers.id[outliers.label == label].tolist()
     assert len(wanted) > 1
-    for number, id_ in enumerate(wanted):
+    for number in range(len(wanted)):
         rows = desk.bench.views["queue"].scene["rows"]
         assert [row["cells"][2] for row in rows].count("kept") == number
-        assert (desk.id, rows[number]["state"]) == (id_, "cs-open")
-        assert (desk.bench.category, desk.bench.focus) == (label, id_)
+        assert rows[number]["state"] == "cs-open"
+        assert (desk.bench.category, desk.bench.focus) == (label, desk.id)
         desk.answer("keep")
+    assert set(desk.bench.decisions.to_frame().index) == set(wanted)
     assert "No suspect is left" in desk.card["guide"]
     desk.send("skip")
-    assert desk.id == report.issues.id[~report.issues.id.isin(wanted)].iloc[0]
+    assert desk.id == desk.bench.review.next().id[0]
 
 
 def test_a_key_meant_for_the_last_suspect_decides_nothing(docs, report):
@@ -165,3 +168,27 @@ def test_every_document_of_an_awkward_corpus_can_be_reviewed(embedded, corpus):
         said = desk.send("skip") if "guide" in desk.card else desk.answer("keep")
         assert not desk.bench._status.error, said
     assert len(desk.bench.decisions) == len(corpus)
+
+
+def test_a_set_of_copies_is_dropped_at_one_key_but_for_its_model():
+    desk = Desk(cs.Corpus(["stop it"] * 4 + ["go on"], list("aaaab")))
+    assert desk.card["ticked"] == [1, 2, 3]
+    assert desk.answer("accept") == "Dropped 3 documents."
+    assert desk.bench.corrected().ids == (0, 4)
+
+
+def test_the_desk_follows_the_learning_queue_and_says_so(jira, jira_report):
+    desk = Desk(jira_report.basis.corpus, report=jira_report)
+    leaps = []
+    for _ in range(25):
+        row = int(desk.id)
+        leaps.append(desk.card["leap"])
+        ticked = [row] if desk.card["batch"] else None
+        desk.answer("relabel", label=jira.true[row], ticked=ticked)
+        if not ticked:  # The rest of a batch comes first.
+            assert int(desk.id) == desk.bench.review.next().id[0]
+    assert not leaps[0]
+    assert any("under 'BUG'" in leap for leap in leaps)
+    found = desk.bench.review.progress.wrong
+    curve = desk.bench.views["progress"].figure().axes[0].lines[0].get_ydata()
+    assert curve.tolist() == [0, *found]

@@ -10,7 +10,7 @@ from corpuscope.category.lines import Line
 from corpuscope.utils.checks import check_integer, count
 from corpuscope.utils.typing import Bools, Floats, Ints
 
-# Points. Chance alone gives the folds of more their share, and costs less than a shuffle.
+# With more points, chance gives each fold its share, and costs less than a shuffle.
 _MOST_DEALT = 20_000
 
 

@@ -1,4 +1,4 @@
-"""The energy planes of thousands of categories, at less than a pass over the counts each.
+"""The energy planes of many categories, at less than a pass over the counts each.
 
 A category's local weights are zero outside its own terms. So are the amounts by which
 its global weights fall short of weights that all categories share.

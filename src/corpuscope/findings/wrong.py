@@ -25,6 +25,8 @@ from corpuscope.utils.typing import Ints, Matrix
 
 #: A label that merely ties with all its rivals has up to 0.8.
 REPORTED_DOUBT = 0.85
+# The members of a batch vouch for each other to one of the models, so less will do.
+_DOUBT_IN_A_BATCH = 0.75
 _MIN_BATCH = 4  # Fewer alike could be chance.
 # Scattered slips from one rival are each other's neighbours too, for want of better.
 # So a link also needs this share of a typical member's cosine to the core.
@@ -38,7 +40,7 @@ def wrong_labels(
     """Yield a finding for each label that is much in doubt."""
     margins = evidence.margins
     entries_of = defaultdict(list)
-    for entry in np.flatnonzero(evidence.doubt > REPORTED_DOUBT).tolist():
+    for entry in np.flatnonzero(evidence.doubt > _DOUBT_IN_A_BATCH).tolist():
         own = int(margins.category[entry])
         other = int(evidence.suggestion[margins.row[entry]])
         entries_of[own, other].append(entry)
@@ -52,6 +54,9 @@ def wrong_labels(
         batches = {} if rival is None else _batches(units, rows, shape)
         for entry, row in zip(entries, rows.tolist(), strict=True):
             batch = batches.get(row, ())
+            doubt = evidence.doubt[entry]
+            if not batch and doubt <= REPORTED_DOUBT:
+                continue
             kind = BATCH if batch else WRONG
             fits_nowhere = rival is None and margins.n_labels[row] == 1
             if fits_nowhere and row in shape.rows[shape.outlier]:
@@ -59,7 +64,6 @@ def wrong_labels(
             named = terms.of_document(row, rival, own)
             words = corpus.words(named)
             reason = wording.wrong_label(label, suggested, words, len(batch))
-            doubt = evidence.doubt[entry]
             yield Finding(row, label, kind, doubt, suggested, reason, named, batch)
 
 

@@ -110,9 +110,9 @@ class Queue:
         return finding
 
     def drawn(self, row: int) -> Finding:
-        """Return a document of a spot check. It is decided on alone, as it comes."""
+        """Return a document of a spot check, with no suggestion to sway the verdict."""
         finding = doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
-        return finding._replace(kind=SPOT, reason=DRAWN, terms=())
+        return finding._replace(kind=SPOT, suggested=None, reason=DRAWN, terms=())
 
     def errors(self) -> Bools:
         """Tell which documents were found wrong. To drop a copy finds no error."""

@@ -70,8 +70,8 @@ def moved_up(place: int, label: str | None, n_decided: int, n_changed: int) -> s
     words = f"Moved up by earlier decisions: the audit had it in place {place:,}."
     if label is None or not n_changed:
         return words
-    alike = count(n_decided, "suspect")
-    return f"{words} Of {alike} like it under {label!r}, {n_changed:,} needed a change."
+    alike = count(n_decided, "decided suspect")
+    return f"{words} Of {alike} under {label!r}, {n_changed:,} needed a change."
 
 
 def harvest(found: Ints) -> str:
