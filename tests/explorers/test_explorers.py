@@ -171,6 +171,7 @@ def test_refit_compares_on_the_same_documents(topics):
     bench.decisions.relabel(wrong, "ant")
     effect = bench.refit()
     assert effect.attrs["test_documents"] == len(topics.test)
+    assert effect.columns.tolist() == ["before", "after"]
     assert effect.before["macro"] < effect.after["macro"]
 
 

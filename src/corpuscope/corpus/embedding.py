@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -89,7 +89,7 @@ def _cached(name: str, texts: list[str]) -> dict[str, Floats]:
     model = cache(partial(_load, name))
     try:
         return _through(_cache_of(name), model, texts)
-    except (sqlite3.Error, PermissionError) as error:
+    except sqlite3.Error as error:
         warnings.warn(f"The vectors could not be cached: {error}.", stacklevel=4)
         return _through(":memory:", model, texts)
 
@@ -121,7 +121,8 @@ def _cache_of(name: str) -> Path:
     files = sorted(filter(Path.is_file, Path(name).rglob("*")))
     stamps = [(str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
     folder = cache_folder() / "vectors"
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # SQLite will say so.
+        folder.mkdir(parents=True, exist_ok=True)
     return folder / f"{_digest(repr([name, stamps])).hex()}.sqlite"
 
 

@@ -120,12 +120,11 @@ class Workbench(SearchMixin, PlaneMixin):
         Returns
         -------
         DataFrame
-            As from `Review.refit`.
+            F1 `before` and `after`, as from `Review.refit`. With an estimator, it has
+            that method's `low` and `high` too.
         """
-        ledger = self._workspace.log.sync()
-        space = self._plane.space
-        with self._working():
-            return f1_before_and_after(ledger, estimator, space, self._workspace.seed)
+        effect = self._effect(estimator)
+        return effect[["before", "after"]] if estimator is None else effect
 
     @busy("Writing the notebook")
     def to_notebook(self, path: FilePath) -> None:
@@ -145,6 +144,12 @@ class Workbench(SearchMixin, PlaneMixin):
         _ = self.report
         return DeskState(self._workspace, self.review)
 
+    def _effect(self, estimator: Any = None) -> pd.DataFrame:
+        ledger = self._workspace.log.sync()
+        space = self._plane.space
+        with self._working():
+            return f1_before_and_after(ledger, estimator, space, self._workspace.seed)
+
     def _offer_views(self) -> None:
         workspace = self._workspace
         status = self._status
@@ -153,7 +158,7 @@ class Workbench(SearchMixin, PlaneMixin):
         self._offer_plane(alone=False)
         self.views.offer(
             header=lambda: HeaderControls(
-                workspace, status, self.refit, self._go_to_list
+                workspace, status, self._effect, self._go_to_list
             ),
             categories=lambda: CategoriesView(
                 self._plane, self.review, status, self._go_to_category

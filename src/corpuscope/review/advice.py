@@ -1,15 +1,15 @@
 """Which label to suggest, given what similar documents were corrected to."""
 
-from itertools import islice
+from functools import cache
 
 import numpy as np
 
 from corpuscope.findings.report import Basis
-from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.review.ledger import Ledger
 from corpuscope.utils.matrices import dense, products
 from corpuscope.utils.typing import Floats, Ints
 
-_MOST_REMEMBERED = 1000  # The latest corrections, so that a key press stays quick.
+_MOST_REMEMBERED = 500  # The latest corrections, so that a key press stays quick.
 _MOST_CONSULTED = 30  # The nearest of them.
 # What it adds to the cosine of two documents that they had the same label, and again
 # that the audit saw the same rival.
@@ -22,23 +22,23 @@ class Adviser:
 
     def __init__(self, basis: Basis, ledger: Ledger) -> None:
         self._basis = basis
-        self._names = ledger.names()
+        self._names = list(dict.fromkeys([*basis.corpus.categories, *ledger.names()]))
         column = {name: at for at, name in enumerate(self._names)}
-        labels = ledger.corpus.labels
-        swapped = (
+        decided = ledger.decided_in_order()
+        changed = decided[ledger.changed[decided] & ~ledger.dropped[decided]]
+        swaps = [
             (row, column[after[0]])
-            for row, after in reversed(ledger.outcomes.items())
-            if ledger.changed[row]
-            and ledger.standing[row] == Standing.DECIDED
-            and after is not None
-            and len(after) == len(labels[row]) == 1
-        )
-        latest = np.array(list(islice(swapped, _MOST_REMEMBERED)), dtype=int)
-        self._rows, self._chosen = latest.reshape(-1, 2).T
+            for row in changed[-_MOST_REMEMBERED:].tolist()
+            if len(after := ledger.outcome(row) or ())
+            == len(ledger.corpus.labels[row])
+            == 1
+        ]
+        self._rows, self._chosen = np.array(swaps, dtype=int).reshape(-1, 2).T
+        #: Returns a row's likeliest other label, if the corrections speak for it.
+        self.advise = cache(self._advise)
         self._vectors = basis.units[self._rows]
 
-    def advise(self, row: int) -> str | None:
-        """Return the likeliest other label, if the corrections speak for it."""
+    def _advise(self, row: int) -> str | None:
         own = self._basis.corpus.labels[row]
         others = np.flatnonzero(self._rows != row)
         if len(own) != 1 or not len(others):
@@ -54,8 +54,7 @@ class Adviser:
         guess = self._basis.evidence.chances
         chances = votes.copy()
         chances[: guess.shape[1]] += dense(guess[[row]])[0] - say @ guess[rows]
-        if own[0] in self._names:
-            chances[self._names.index(own[0])] = -np.inf
+        chances[self._names.index(own[0])] = -np.inf
         best = int(chances.argmax())
         return self._names[best] if votes[best] > 0 else None
 

@@ -21,10 +21,11 @@ _TRUST = 0.5
 # documents share only a part of their words, but all of their label.
 _WORD_SPREAD = 4
 _SUREST = 1e-9  # A score of 0 or 1 has no logit.
-# Features share this many weights by remainder, so that they need no dictionary. It
-# is a prime, and so large that the few in use seldom meet.
-_SLOTS = 1_048_573
-_GRADIENT_TOLERANCE = 0.05  # Only the order matters.
+# Features share this many weights by remainder, so that they need no dictionary. Both
+# are primes, and so large that the few in use seldom meet.
+_WORD_SLOTS = 1_048_573
+_LABEL_SLOTS = 32_749
+_TOLERANCE = 0.03  # Of the gradient, for each suspect. Only the order matters.
 
 
 class Suspects(NamedTuple):
@@ -44,19 +45,20 @@ class Learner:
     def __init__(self, suspects: Suspects, units: Matrix, n_ranked: int) -> None:
         self._suspects = suspects
         self._units = units
-        self._ranked = np.arange(n_ranked)
+        self._n_ranked = n_ranked
 
     def scores(self, decided: Ints, confirmed: Bools) -> Floats:
         """Learn from some suspects, of which the confirmed ones needed a change."""
+        ranked, start = self._ranked
         examples, slots = used_columns(self._features(decided))
-        weights = np.zeros(self._ranked_features.shape[1])
+        weights = np.zeros(ranked.shape[1])
         weights[slots] = fit_correction(examples, self._start(decided), confirmed)
-        log_odds = self._start(self._ranked) + self._ranked_features @ weights
-        return np.asarray(expit(log_odds / _TRUST))
+        return np.asarray(expit((start + ranked @ weights) / _TRUST))
 
     @cached_property
-    def _ranked_features(self) -> Matrix:
-        return self._features(self._ranked)
+    def _ranked(self) -> tuple[Matrix, Floats]:
+        positions = np.arange(self._n_ranked)
+        return self._features(positions), self._start(positions)
 
     def _start(self, positions: Ints) -> Floats:
         scores = np.clip(self._suspects.scores[positions], _SUREST, 1 - _SUREST)
@@ -72,13 +74,17 @@ class Learner:
         crossed = label[entry_rows(words)] * words.shape[1] + words.indices
         ones = np.ones(len(positions))
         one_each = np.arange(len(positions) + 1)
-        blocks = [_slotted(ones, code, one_each) for code in (question, label, pair)]
-        blocks.append(_slotted(_WORD_SPREAD * words.data, crossed, words.indptr))
+        blocks = [
+            _slotted(ones, code, one_each, _LABEL_SLOTS)
+            for code in (question, label, pair)
+        ]
+        spread = _WORD_SPREAD * words.data
+        blocks.append(_slotted(spread, crossed, words.indptr, _WORD_SLOTS))
         return sparse.hstack(blocks, format="csr")
 
 
-def _slotted(values: Floats, codes: Ints, ends: Ints) -> Matrix:
-    return sparse.csr_matrix((values, codes % _SLOTS, ends), (len(ends) - 1, _SLOTS))
+def _slotted(values: Floats, codes: Ints, ends: Ints, width: int) -> Matrix:
+    return sparse.csr_matrix((values, codes % width, ends), (len(ends) - 1, width))
 
 
 def fit_correction(features: Matrix, start: Floats, truth: Bools) -> Floats:
@@ -96,15 +102,14 @@ def fit_correction(features: Matrix, start: Floats, truth: Bools) -> Floats:
         variances = chances * (1 - chances)
         return np.asarray(transposed @ (variances * (features @ direction)) + direction)
 
+    # Independent parts of a gradient, or of a step, add up as their squares do.
+    scale = np.sqrt(len(truth))
     found = optimize.minimize(
         loss,
         np.zeros(features.shape[1]),
         method="trust-ncg",
         jac=True,
         hessp=curvature,
-        options={
-            "gtol": _GRADIENT_TOLERANCE,
-            "initial_trust_radius": len(truth) ** 0.5,
-        },
+        options={"gtol": _TOLERANCE * scale, "initial_trust_radius": scale},
     )
     return np.asarray(found.x)

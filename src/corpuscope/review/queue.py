@@ -38,7 +38,7 @@ LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT)
 
 # These keep a key press quick in any corpus. Beyond the findings, so many of the most
 # doubtful documents are ranked anew, from so many of the latest decisions.
-_MOST_RANKED = 20_000
+_MOST_RANKED = 10_000
 _MOST_LEARNT = 2000
 _ASKS_IF_WRONG = (WRONG, BATCH, DOUBTFUL)
 
