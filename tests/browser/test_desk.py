@@ -175,6 +175,14 @@ def test_a_batch_is_ticked_and_a_conflict_settled_by_keys(fresh):
     ) == [0, False]
 
 
+def test_a_set_of_copies_stands_side_by_side_above_its_ticks(fresh):
+    fresh.show("cs.explore(cs.Corpus(['stop it'] * 4, list('abaa')), tab='review')")
+    desk = fresh.view("desk").root
+    left, right = (own.bounding_box() for own in desk.locator(".cs-document").all())
+    assert left["y"] == right["y"]
+    expect(desk.locator(".cs-ticks .cs-verdict")).to_have_text(["b", "a", "a"])
+
+
 def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(fresh):
     fresh.show("e = cs.explore(docs, tab='review'); e")
     page, queue = fresh.page, fresh.view("queue")
@@ -195,7 +203,7 @@ def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(fresh):
 
     fresh.view("filter")["spot"].dblclick()
     fresh.settle()
-    press(page, *"kkd")
+    press(page, *"kkl", *"wasp", "ArrowDown", "Enter")
     expect(fresh.view("progress").root).to_contain_text("1 of 3 wrong, 97 to go")
     found = fresh.value("e.review.estimate.remaining")
     expect(fresh.view("progress").root).to_contain_text(f"About {found:,} wrong labels")

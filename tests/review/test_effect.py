@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from scipy import sparse, stats
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 
 import corpuscope as cs
+from corpuscope.review.effect import _compared
 
 PIPELINE = make_pipeline(TfidfVectorizer(), LogisticRegression())
 
@@ -61,3 +63,14 @@ def test_several_labels_a_document_and_vectors_alone(topics, embedded):
     assert cs.Review(embedded).refit(LogisticRegression()).after["micro"] > 0.9
     with pytest.raises(ValueError, match="neither the texts"):
         review.refit(LogisticRegression(C=-1))
+
+
+@pytest.mark.parametrize(("gained", "lost"), [(4, 0), (9, 0), (14, 8), (30, 10)])
+def test_the_interval_excludes_zero_where_the_sign_test_does(gained, lost):
+    truth = np.zeros(200, dtype=int)
+    before, after = truth.copy(), truth.copy()
+    before[:gained] = 1
+    after[gained : gained + lost] = 1
+    sides = (sparse.csr_matrix(np.eye(2)[own]) for own in (truth, before, after))
+    low = _compared(*sides, rng=np.random.default_rng(0)).low.iloc[-1]
+    assert (low > 1e-9) == (stats.binomtest(gained, gained + lost).pvalue < 0.05)

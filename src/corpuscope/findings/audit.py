@@ -11,8 +11,8 @@ from corpuscope.findings.copies import copies
 from corpuscope.findings.evidence import Evidence, f1_of
 from corpuscope.findings.features import Features, choose_features
 from corpuscope.findings.finding import BATCH, OUTLIER, WRONG, Finding, frame_of
-from corpuscope.findings.margins import measure
 from corpuscope.findings.missing import empty_documents, first_labels, further_labels
+from corpuscope.findings.models import measure
 from corpuscope.findings.pairs import find_copies
 from corpuscope.findings.probabilities import joined, read_probabilities
 from corpuscope.findings.report import Basis, Report

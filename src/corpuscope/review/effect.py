@@ -15,7 +15,7 @@ from corpuscope.category.planes import Planes
 from corpuscope.category.presence import check_categories
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.review.ledger import Ledger
-from corpuscope.utils.matrices import dense, membership, reciprocal
+from corpuscope.utils.matrices import membership, reciprocal, row_sum
 from corpuscope.utils.progress import quietly, track
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
@@ -24,8 +24,8 @@ Predictor = Callable[[Corpus, Corpus, list[str]], list[Ints]]
 
 _LARGEST = 20  # Where each category costs two fits. Small ones say little.
 _LENT_SHARE = 0.25  # Of a corpus with no split, for testing.
-_RESAMPLES = 1000
-_INTERVAL = (2.5, 97.5)
+_SWAPS = 1000
+_CONFIDENCE = 0.95
 
 
 def f1_before_and_after(
@@ -164,25 +164,31 @@ def _predict_by_vectors(
 def _compared(
     truth: Matrix, before: Matrix, after: Matrix, *, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """Score both, and resample the test documents for an interval of the gain."""
-    n = truth.shape[0]
-    sides = [_tallies(truth, predicted) for predicted in (before, after)]
-    gains = []
-    for _ in range(_RESAMPLES):
-        times = np.bincount(rng.integers(n, size=n), minlength=n)
-        gains.append(_f1(sides[1], times) - _f1(sides[0], times))
-    low, high = np.percentile(gains, _INTERVAL, axis=0)
-    old, new = (_f1(side, np.ones(n)) for side in sides)
+    """Score both, with an interval as wide as the gains that luck alone would give.
+
+    Those come from swapping the two models' answers on random documents. A bootstrap
+    would be too sure where they differ on only a few.
+    """
+    old_tallies, new_tallies = (_tallies(truth, own) for own in (before, after))
+    old_sums, new_sums = row_sum(old_tallies), row_sum(new_tallies)
+    difference = new_tallies - old_tallies
+    lucky = []
+    for _ in range(_SWAPS):
+        swapped = rng.integers(2, size=truth.shape[0]) @ difference
+        lucky.append(_f1(new_sums - swapped) - _f1(old_sums + swapped))
+    reach = np.quantile(np.abs(lucky), _CONFIDENCE, axis=0)
+    old, new = _f1(old_sums), _f1(new_sums)
+    low, high = new - old - reach, new - old + reach
     return pd.DataFrame({"before": old, "after": new, "low": low, "high": high})
 
 
 def _tallies(truth: Matrix, predicted: Matrix) -> Matrix:
-    """Return each document's part in the numerators of F1, above the denominators."""
-    return sparse.hstack([2 * truth.multiply(predicted), truth + predicted]).T.tocsr()
+    """Return each document's part in the numerators of F1, and in the denominators."""
+    return sparse.hstack([2 * truth.multiply(predicted), truth + predicted]).tocsr()
 
 
-def _f1(tallies: Matrix, times: Floats | Ints) -> Floats:
-    """Return F1 by category, then macro and micro, with documents counted `times`."""
-    hits, tries = dense(tallies @ times).reshape(2, -1)
+def _f1(sums: Floats) -> Floats:
+    """Return F1 by category, then macro and micro, from summed tallies."""
+    hits, tries = sums.reshape(2, -1)
     each = hits * reciprocal(tries)
     return np.append(each, [each.mean(), hits.sum() / max(tries.sum(), 1)])

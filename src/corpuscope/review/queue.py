@@ -1,7 +1,6 @@
 """The order in which documents come up for review."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from corpuscope.corpus.passages import matching
 from corpuscope.findings.finding import (
     BATCH,
     COPIES,
-    DOUBTFUL,
     KINDS,
     SPOT,
     WRONG,
@@ -17,13 +15,13 @@ from corpuscope.findings.finding import (
 )
 from corpuscope.findings.report import Basis
 from corpuscope.findings.terms import Terms
-from corpuscope.findings.wrong import REPORTED_DOUBT, doubtful_label, resuggested
+from corpuscope.findings.wrong import doubtful_label, resuggested
 from corpuscope.review.advice import Adviser
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.review.lessons import Learner, Suspects
 from corpuscope.review.log import Log
+from corpuscope.review.ranking import Ranker, Ranking
 from corpuscope.review.wording import DRAWN, LEARNT
-from corpuscope.utils.typing import Bools, Floats, Ints
+from corpuscope.utils.typing import Bools, Ints
 
 FINDINGS = "all findings"
 UNDECIDED = "undecided"
@@ -35,23 +33,6 @@ REVISITS = {
     "conflicts": Standing.CONFLICT,
 }
 LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT)
-
-# These keep a key press quick in any corpus. Beyond the findings, so many of the most
-# doubtful documents are ranked anew, from so many of the latest decisions.
-_MOST_RANKED = 10_000
-_MOST_LEARNT = 2000
-_ASKS_IF_WRONG = (WRONG, BATCH, DOUBTFUL)
-
-
-class Ranking(NamedTuple):
-    """The queue as some decisions leave it."""
-
-    #: All positions, the first to be read first.
-    order: Ints
-    #: By position.
-    scores: Floats
-    #: Which positions the audit did not report, and the decisions would.
-    raised: Bools
 
 
 class Queue:
@@ -69,11 +50,9 @@ class Queue:
         self._findings = basis.findings
         self.n_findings = len(basis.findings)
         self._kinds = np.array([KINDS.index(f.kind) for f in basis.findings], dtype=int)
-        self._suspects = _suspects_of(basis)
+        self._ranker = Ranker(basis)
         #: The document at each position.
-        self.rows = self._suspects.rows
-        n_ranked = min(self.n_findings + _MOST_RANKED, len(self.rows))
-        self._learner = Learner(self._suspects, basis.units, n_ranked)
+        self.rows = self._ranker.suspects.rows
         self._learnt: tuple[Ledger, int, Ranking, Adviser] | None = None
         # A pair's other half, and for any other suspect the document itself.
         self._partners = self.rows.copy()
@@ -121,7 +100,7 @@ class Queue:
 
     def precedents(self, position: int) -> tuple[int, int]:
         """Count the decided suspects of one label and question, and the changed."""
-        suspects = self._suspects
+        suspects = self._ranker.suspects
         ledger = self._log.ledger
         decided = np.flatnonzero(ledger.standing[self.rows] == Standing.DECIDED)
         same_label = suspects.labels[decided] == suspects.labels[position]
@@ -188,23 +167,8 @@ class Queue:
         ledger = self._log.ledger
         if self._learnt is None or self._learnt[:2] != (ledger, ledger.revision):
             adviser = Adviser(self.basis, ledger)
-            self._learnt = ledger, ledger.revision, self._rank(ledger), adviser
+            self._learnt = ledger, ledger.revision, self._ranker.rank(ledger), adviser
         return self._learnt[2:]
-
-    def _rank(self, ledger: Ledger) -> Ranking:
-        order = np.arange(len(self.rows))
-        scores = self._suspects.scores.copy()
-        raised = np.zeros(len(order), dtype=bool)
-        teaches = np.zeros(len(self.corpus), dtype=bool)
-        teaches[ledger.decided_in_order()[-_MOST_LEARNT:]] = True
-        if len(decided := np.flatnonzero(teaches[self.rows])):
-            learnt = self._learner.scores(decided, ledger.changed[self.rows[decided]])
-            n_ranked = len(learnt)
-            scores[:n_ranked] = learnt
-            raised[self.n_findings :] = scores[self.n_findings :] > REPORTED_DOUBT
-            comes_first = (order < self.n_findings) | raised
-            order[:n_ranked] = np.lexsort((-learnt, ~comes_first[:n_ranked]))
-        return Ranking(order, scores, raised)
 
     @cached_property
     def _first_position(self) -> Ints:
@@ -213,24 +177,3 @@ class Queue:
     @cached_property
     def _terms(self) -> Terms:
         return Terms(self.corpus, self.basis.evidence.margins.shapes)
-
-
-def _suspects_of(basis: Basis) -> Suspects:
-    """List the findings, and after them all other documents."""
-    evidence = basis.evidence
-    findings = basis.findings
-    column = {name: at for at, name in enumerate(basis.corpus.categories)}
-    found = np.array([f.row for f in findings], dtype=int)
-    by_doubt = np.argsort(-evidence.scores, kind="stable")
-    rest = by_doubt[~np.isin(by_doubt, found)]
-    rows = np.append(found, rest)
-    questions = np.full(len(rows), KINDS.index(WRONG))
-    labels = evidence.most_doubted[rows]
-    rivals = evidence.rival[rows]
-    for position, finding in enumerate(findings):
-        labels[position] = column.get(finding.label or "", -1)
-        if finding.kind not in _ASKS_IF_WRONG:
-            questions[position] = KINDS.index(finding.kind)
-            rivals[position] = column.get(finding.suggested or "", -1)
-    scores = np.append([f.score for f in findings], evidence.scores[rest])
-    return Suspects(rows, scores, questions, labels, rivals)

@@ -4,7 +4,8 @@ import numpy as np
 
 from corpuscope.findings.finding import SPOT
 from corpuscope.review.ledger import Ledger
-from corpuscope.review.queue import FINDINGS, UNDECIDED, Queue, Ranking
+from corpuscope.review.queue import FINDINGS, UNDECIDED, Queue
+from corpuscope.review.ranking import Ranking
 from corpuscope.utils.typing import Ints
 
 

@@ -34,7 +34,7 @@ def card_of(case: Case, reading: int, page: int) -> Scene:
         "page": page,
         "pages": pages,
         "reading": reading,
-        "batch": [_excerpt(case, row) for row in case.batch],
+        "batch": [_member(case, row) for row in case.batch],
         "ticked": case.ticked(),
         "size": len(finding.company) - (case.copy is not None),
         "examples": [_examples(case, label) for label in case.sides()],
@@ -92,6 +92,14 @@ def _examples(case: Case, label: str) -> Scene:
         "size": count(case.ledger.size(label), "document"),
         "rows": [_excerpt(case, row) for row in case.examples(label).tolist()],
     }
+
+
+def _member(case: Case, row: int) -> Scene:
+    """Describe one of a batch. Copies can be told apart only by their labels."""
+    excerpt = _excerpt(case, row)
+    if case.copy is not None and not excerpt["verdict"]:
+        excerpt["verdict"] = wording.spelled(case.ledger.corpus.labels[row])
+    return excerpt
 
 
 def _excerpt(case: Case, row: int) -> Scene:
