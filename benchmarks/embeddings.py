@@ -3,28 +3,27 @@
 from sklearn.metrics import roc_auc_score
 
 import corpuscope as cs
-from benchmarks import problems, quality
+from benchmarks import labelled, problems, quality
 
-COLUMNS = ("Problem", "Vectors", "ROC AUC", "Clean flagged", "Strangers flagged")
+COLUMNS = ("Problem", "Corpus", "Vectors", "ROC AUC", "Flagged: clean, strangers")
+
+
+def trial(rng, topics, clustered, embedded):
+    texts, truth = problems.strangers(topics, rng, clustered)
+    corpus = problems.corpus_of(texts)
+    found = cs.find_outliers(cs.embed(corpus) if embedded else corpus, random_state=0)
+    return roc_auc_score(truth, found.score), *found.outlier.groupby(truth).mean()
 
 
 def rows():
-    topics = problems.pool(cs.datasets.fetch_reuters(top=None))
-    # All at once, so that the trials find them in the cache and load no model.
-    cs.embed(problems.corpus_of([text for own in topics.values() for text in own]))
-
-    def embedded(texts):
-        return cs.embed(problems.corpus_of(texts))
-
-    def trial(rng, clustered, corpus_of):
-        texts, truth = problems.strangers(topics, rng, clustered)
-        found = cs.find_outliers(corpus_of(texts), random_state=0)
-        return roc_auc_score(truth, found.score), *found.outlier.groupby(truth).mean()
-
-    for problem, clustered in (
-        ("Scattered strangers", False),
-        ("Clustered strangers", True),
+    news = labelled.ag_news()
+    for name, corpus in (
+        ("Reuters†", cs.datasets.fetch_reuters(top=None)),
+        ("AG News", problems.corpus_of(news.text, news.true)),
     ):
-        for name, corpus_of in (("tf-idf", problems.corpus_of), ("MiniLM", embedded)):
-            area, clean, caught = quality.mean(trial, clustered, corpus_of)
-            yield problem, name, f"{area:.3f}", f"{clean:.1%}", f"{caught:.1%}"
+        topics = problems.pool(corpus)
+        for problem, clustered in (("Scattered", False), ("Clustered", True)):
+            for vectors, embedded in (("tf-idf", False), ("MiniLM", True)):
+                area, clean, caught = quality.mean(trial, topics, clustered, embedded)
+                figures = f"{area:.3f}", f"{clean:.1%}, {caught:.1%}"
+                yield f"{problem} strangers", name, vectors, *figures

@@ -214,11 +214,12 @@ class Log:
         elif (step := self._step_of(self._matcher.respelled(record))).rows:
             self.ledger.apply(step)
 
-    def _draw_of(self, record: Record) -> Draw:
+    def _draw_of(self, record: Record) -> Draw | None:
         found = (self._matcher.find(entry, "draw") for entry in record["documents"])
         rows = np.array([row for row in found if not isinstance(row, str)], dtype=int)
         population = undecided(self.ledger)
-        return Draw(rows[population[rows]], population)
+        rows = rows[population[rows]]
+        return Draw(rows, population) if len(rows) else None
 
     def _step_of(self, record: Record) -> Step:
         action = record["action"]
