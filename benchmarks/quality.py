@@ -56,10 +56,10 @@ def label_errors(rng, topics, batched):
 
 
 def verdicts(name, topics, size):
-    def row(problem, ours, peer, lead, words):
+    def row(problem, ours, peer, lead, words, corpus=name):
         return (
             problem,
-            name,
+            corpus,
             f"{ours:.3f}",
             words,
             f"peer {lead:+.2f}",
@@ -102,6 +102,7 @@ def verdicts(name, topics, size):
             cleanlab,
             lead,
             f"cleanlab {cleanlab:.3f}",
+            corpus=f"{name.removesuffix('†')}†",  # The audit's were chosen on all.
         )
 
 
