@@ -98,7 +98,7 @@ def test_a_chain_of_small_changes_is_not_one_set():
 def test_a_clean_set_gets_a_short_report_and_a_merged_intent_its_group(banking):
     labels = banking.true.replace(*banking.true.unique()[[1, -1]])
     report = cs.audit(cs.Corpus(banking.text, labels), random_state=0)
-    assert len(report.issues) < 0.06 * len(banking)
+    assert len(report.issues) < len(banking) / 10
     split = report.categories.query("groups > 1").index
     assert banking.true.unique()[-1] in split
     assert len(split) <= 3

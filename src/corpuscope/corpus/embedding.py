@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,7 +23,7 @@ DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 512  # Texts between two reports of progress, and two writes to the cache.
 _STORED = "<f4"  # As such models compute.
 
-Encoder = Callable[[list[str]], Any]
+Encoder: TypeAlias = Callable[[list[str]], Any]
 
 
 @busy("Embedding")

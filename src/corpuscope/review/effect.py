@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from corpuscope.utils.progress import quietly, track
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
 #: Trains on a corpus, and returns for each name the test rows that it gives it to.
-Predictor = Callable[[Corpus, Corpus, list[str]], list[Ints]]
+Predictor: TypeAlias = Callable[[Corpus, Corpus, list[str]], list[Ints]]
 
 _LARGEST = 20  # Where each category costs two fits. Small ones say little.
 _LENT_SHARE = 0.25  # Of a corpus with no split, for testing.

@@ -5,14 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from corpuscope.corpus.passages import matching
-from corpuscope.findings.finding import (
-    BATCH,
-    COPIES,
-    KINDS,
-    SPOT,
-    WRONG,
-    Finding,
-)
+from corpuscope.findings.finding import BATCH, COPIES, KINDS, SPOT, WRONG, Finding
 from corpuscope.findings.report import Basis
 from corpuscope.findings.terms import Terms
 from corpuscope.findings.wrong import doubtful_label, resuggested
