@@ -11,6 +11,8 @@ from pathlib import Path
 import pandas as pd
 import pooch
 
+from corpuscope.utils.files import cache_folder
+
 _FOLDERS = {
     "noisy-ag-news": (
         "hhf-hd/NoisyAG-News/94f5e5b24d49a64c0128caf90247869f991bd7c0/dataset"
@@ -31,16 +33,13 @@ _FOLDERS = {
 }
 
 
-def supplied(folder, name):
-    return Path(os.environ.get("CORPUSCOPE_DATA", ""), "labels", folder, name)
-
-
 def _path(folder, name):
-    if (path := supplied(folder, name)).is_file():
+    path = Path(os.environ.get("CORPUSCOPE_DATA", ""), "labels", folder, name)
+    if path.is_file():
         return path
     # The commit in the address pins the content.
     url = f"https://raw.githubusercontent.com/{_FOLDERS[folder]}/{name}"
-    return pooch.retrieve(url, None, name, pooch.os_cache("corpuscope") / folder)
+    return pooch.retrieve(url, None, name, cache_folder() / folder)
 
 
 def _table(texts, given, true):

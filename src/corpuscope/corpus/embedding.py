@@ -59,7 +59,9 @@ def embed(corpus: Corpus, model: Any = DEFAULT_MODEL) -> Corpus:
         name = str(folder.resolve()) if folder.is_dir() else str(model)
         vectors = _cached(name, texts)
     elif hasattr(model, "encode"):
-        vectors = dict(_encoded(model.encode, texts))
+        vectors = {}
+        for batch in _encoded(model.encode, texts):
+            vectors |= batch
     else:
         raise TypeError(
             "model must be a name, a folder or an object with an encode method, not a "
@@ -72,7 +74,8 @@ def embed(corpus: Corpus, model: Any = DEFAULT_MODEL) -> Corpus:
     return embedded
 
 
-def _encoded(encode: Encoder, texts: list[str]) -> Iterator[tuple[str, Floats]]:
+def _encoded(encode: Encoder, texts: list[str]) -> Iterator[dict[str, Floats]]:
+    """Yield the vectors by text, a batch at a time."""
     starts = range(0, len(texts), _BATCH)
     for start in track(starts, "Embedding", len(starts)):
         batch = texts[start : start + _BATCH]
@@ -81,7 +84,7 @@ def _encoded(encode: Encoder, texts: list[str]) -> Iterator[tuple[str, Floats]]:
             raise ValueError(
                 f"The model gave {len(vectors):,} vectors for {len(batch):,} texts."
             )
-        yield from zip(batch, vectors, strict=True)
+        yield dict(zip(batch, vectors, strict=True))
 
 
 def _cached(name: str, texts: list[str]) -> dict[str, Floats]:
@@ -105,14 +108,11 @@ def _through(
             for (stored,) in store.execute(query, [_digest(text)]):
                 vectors[text] = np.frombuffer(stored, _STORED)
         lacking = [text for text in texts if text not in vectors]
-        rows = []
-        for text, vector in _encoded(lambda batch: model().encode(batch), lacking):
-            vectors[text] = vector.astype(_STORED)
-            rows.append((_digest(text), vectors[text].tobytes()))
-            if len(rows) == _BATCH or text is lacking[-1]:
-                with store:
-                    store.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
-                rows.clear()
+        for batch in _encoded(lambda some: model().encode(some), lacking):
+            vectors |= {text: own.astype(_STORED) for text, own in batch.items()}
+            rows = [(_digest(text), vectors[text].tobytes()) for text in batch]
+            with store:
+                store.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
     return vectors
 
 

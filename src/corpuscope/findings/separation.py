@@ -1,6 +1,7 @@
 """Which groups of a category are worth a word."""
 
 import numpy as np
+from scipy import sparse
 
 from corpuscope.findings.margins import MIN_SIZE, Shape
 from corpuscope.utils.matrices import membership, norms, products, reciprocal
@@ -46,7 +47,7 @@ def _directions(units: Matrix, sets: list[Ints]) -> Matrix:
     mostly noise. Left in, it would make small sets look unlike everything.
     """
     sizes = np.array([len(rows) for rows in sets])
-    members = membership(sets, units.shape[0])
-    between_members = norms(members @ units) ** 2 - sizes
+    sums = membership(sets, units.shape[0]) @ units
+    between_members = norms(sums) ** 2 - sizes
     squared = np.maximum(between_members, 0) * sizes / np.maximum(sizes - 1, 1)
-    return members.multiply(reciprocal(np.sqrt(squared))[:, None]).tocsr() @ units
+    return sparse.diags(reciprocal(np.sqrt(squared)), format="csr") @ sums

@@ -18,6 +18,7 @@ class Terms:
     def __init__(self, corpus: Corpus, shapes: dict[int, Shape]) -> None:
         self._corpus = corpus
         self._shapes = shapes
+        self._judged = {corpus.categories[column]: column for column in shapes}
         self._centroid = lru_cache(_KEPT_CENTROIDS)(self._mean_of_core)
 
     def of_document(
@@ -36,7 +37,7 @@ class Terms:
 
     def between(self, row: int, toward: str | None, away: str) -> tuple[int, ...]:
         """Do the same for any two labels, even if they were not judged."""
-        judged = {self._corpus.categories[column]: column for column in self._shapes}
+        judged = self._judged
         return self.of_document(row, judged.get(toward or ""), judged.get(away))
 
     def of_group(self, category: int, inside: Ints) -> tuple[int, ...]:

@@ -26,13 +26,11 @@ class Adviser:
         column = {name: at for at, name in enumerate(self._names)}
         decided = ledger.decided_in_order()
         changed = decided[ledger.changed[decided] & ~ledger.dropped[decided]]
-        swaps = [
-            (row, column[after[0]])
-            for row in changed[-_MOST_REMEMBERED:].tolist()
-            if len(after := ledger.outcome(row) or ())
-            == len(ledger.corpus.labels[row])
-            == 1
-        ]
+        swaps = []
+        for row in changed[-_MOST_REMEMBERED:].tolist():
+            after = ledger.labels(row)
+            if len(after) == len(ledger.corpus.labels[row]) == 1:
+                swaps.append((row, column[after[0]]))
         self._rows, self._chosen = np.array(swaps, dtype=int).reshape(-1, 2).T
         #: Returns a row's likeliest other label, if the corrections speak for it.
         self.advise = cache(self._advise)

@@ -139,19 +139,19 @@ def _one_against_the_rest(
 
 def _predict(estimator: Any, train: Corpus, target: Ints, test: Corpus) -> Ints:
     """Offer the texts, and else the vectors: scikit-learn cannot be asked which."""
-    if any(train.texts):
+    if not any(train.texts):
+        return _predict_by_vectors(estimator, train, target, test)
+    try:
+        model = clone(estimator).fit(list(train.texts), target)
+    except (ValueError, TypeError) as error:
         try:
-            model = clone(estimator).fit(list(train.texts), target)
-        except (ValueError, TypeError) as error:
-            try:
-                return _predict_by_vectors(estimator, train, target, test)
-            except (ValueError, TypeError, AttributeError) as other:
-                raise ValueError(
-                    f"The estimator fits neither the texts ({error!s:.200}) nor the "
-                    f"vectors ({other!s:.200})."
-                ) from error
-        return np.asarray(model.predict(list(test.texts)))
-    return _predict_by_vectors(estimator, train, target, test)
+            return _predict_by_vectors(estimator, train, target, test)
+        except (ValueError, TypeError, AttributeError) as other:
+            raise ValueError(
+                f"The estimator fits neither the texts ({error!s:.200}) nor the "
+                f"vectors ({other!s:.200})."
+            ) from error
+    return np.asarray(model.predict(list(test.texts)))
 
 
 def _predict_by_vectors(

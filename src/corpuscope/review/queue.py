@@ -13,6 +13,7 @@ from corpuscope.review.advice import Adviser
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.log import Log
 from corpuscope.review.ranking import Ranker, Ranking
+from corpuscope.review.spot import Estimate, estimate
 from corpuscope.review.wording import DRAWN, LEARNT
 from corpuscope.utils.typing import Bools, Ints
 
@@ -86,10 +87,14 @@ class Queue:
         finding = doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
         return finding._replace(kind=SPOT, suggested=None, reason=DRAWN, terms=())
 
-    def errors(self) -> Bools:
-        """Tell which documents were found wrong. To drop a copy finds no error."""
-        ledger = self._log.ledger
-        return ledger.changed & ~(ledger.dropped & self._is_copy)
+    def errors_found(self) -> Ints:
+        """Count the errors so far after each decided document, in order."""
+        return np.cumsum(self._errors()[self._log.ledger.decided_in_order()])
+
+    def estimate(self) -> Estimate | None:
+        """Return what the latest spot check says, if there is one."""
+        log = self._log
+        return log.draw and estimate(log.draw, log.ledger, self._errors())
 
     def precedents(self, position: int) -> tuple[int, int]:
         """Count the decided suspects of one label and question, and the changed."""
@@ -155,6 +160,11 @@ class Queue:
             for finding in self._findings
         ]
         return hit
+
+    def _errors(self) -> Bools:
+        """Tell which documents were found wrong. To drop a copy finds no error."""
+        ledger = self._log.ledger
+        return ledger.changed & ~(ledger.dropped & self._is_copy)
 
     def _lessons(self) -> tuple[Ranking, Adviser]:
         ledger = self._log.ledger

@@ -14,7 +14,7 @@ from corpuscope.findings.report import Report
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.queue import Queue
-from corpuscope.review.spot import Estimate, estimate
+from corpuscope.review.spot import Estimate
 from corpuscope.utils.checks import check_integer
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
@@ -120,7 +120,7 @@ class Review:
         columns = {
             "id": list(self._corpus.ids_at(rows)),
             "read": np.arange(len(rows)) + 1,
-            "wrong": np.cumsum(self.queue.errors()[rows]),
+            "wrong": self.queue.errors_found(),
         }
         return pd.DataFrame(columns)
 
@@ -151,8 +151,8 @@ class Review:
     def estimate(self) -> Estimate | None:
         """How many wrong labels are left; None before the first `spot_check`."""
         log = self.decisions.log
-        ledger = log.sync()
-        return log.draw and estimate(log.draw, ledger, self.queue.errors())
+        log.sync()
+        return log.draw and self.queue.estimate()  # With no draw, no audit is needed.
 
     @busy("Refitting")
     def refit(self, estimator: Any = None) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corpuscope.figures.style import PALETTE
-from corpuscope.review.spot import described, estimate
+from corpuscope.review.spot import described
 from corpuscope.review.wording import harvest
 from corpuscope.state.desk import DeskState
 from corpuscope.state.status import Status
@@ -39,24 +39,19 @@ class ProgressView(Plot):
         return ledger, ledger.revision
 
     def _describe(self) -> Scene:
-        rows = self._desk.workspace.ledger.decided_in_order()
-        self._found = np.append(0, np.cumsum(self._desk.queue.errors()[rows]))
-        read = np.unique(np.linspace(0, len(rows), _MOST_POINTS).round().astype(int))
+        self._found = np.append(0, self._desk.queue.errors_found())
+        n_read = len(self._found) - 1
+        read = np.unique(np.linspace(0, n_read, _MOST_POINTS).round().astype(int))
         return {
-            "extent": [0, _room_for(len(rows)), 0, _room_for(self._found[-1])],
+            "extent": [0, _room_for(n_read), 0, _room_for(self._found[-1])],
             "titles": ("Documents read", "Wrong"),
             "x": binary(read, "f8"),
             "y": binary(self._found[read], "f8"),
         }
 
     def _emphasise(self) -> Scene:
-        desk = self._desk
-        draw = desk.workspace.log.draw
-        words = harvest(self._found)
-        if draw is not None:
-            words = described(
-                estimate(draw, desk.workspace.ledger, desk.queue.errors())
-            )
+        estimate = self._desk.queue.estimate()
+        words = harvest(self._found) if estimate is None else described(estimate)
         return {"title": "When can I stop?", "caption": words}
 
     def _draw(self, ax: Axes, sketch: bool) -> None:
