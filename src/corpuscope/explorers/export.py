@@ -87,20 +87,25 @@ def _assigned(**values: object) -> list[str]:
 
 def _decisions(ledger: Ledger) -> Iterator[str]:
     for step in ledger.steps.values():
+        ids = ledger.corpus.ids_at(step.rows)
+        note = step.note or None
         if step.action == "set":
             yield from _outcomes(ledger, step)
+        elif step.action == "merge":
+            yield _decision("merge", list(step.renames), step.label, note=note)
+        elif step.action == "split":
+            yield _decision("split", step.old, ids, step.label, note=note)
         else:
             label = [step.label] if step.action in ("relabel", "add", "remove") else []
             old = step.old if step.action == "relabel" else None
-            ids = ledger.corpus.ids_at(step.rows)
-            yield _decision(step.action, ids, *label, old=old, note=step.note or None)
+            yield _decision(step.action, ids, *label, old=old, note=note)
 
 
 def _outcomes(ledger: Ledger, step: Step) -> Iterator[str]:
     """Spell a step that gives each document its outcome, by the public methods."""
     alike: dict[tuple[Labels, Outcome], list[Id]] = defaultdict(list)
-    for row in step.rows:
-        alike[ledger.corpus.labels[row], step.after[row]].append(ledger.corpus.ids[row])
+    for row, change in zip(step.rows, ledger.changes(step), strict=True):
+        alike[change.given, change.after].append(ledger.corpus.ids[row])
     note = step.note or None
     for (original, outcome), ids in alike.items():
         if outcome is None:

@@ -35,10 +35,12 @@ class Terms:
         push = 0 if away is None else self._centroid(away)[terms]
         return tuple(terms[strongest(weights * (pull - push), _MOST_NAMED)].tolist())
 
-    def between(self, row: int, toward: str | None, away: str) -> tuple[int, ...]:
+    def between(
+        self, row: int, toward: str | None, away: str | None
+    ) -> tuple[int, ...]:
         """Do the same for any two labels, even if they were not judged."""
         judged = self._judged
-        return self.of_document(row, judged.get(toward or ""), judged.get(away))
+        return self.of_document(row, judged.get(toward or ""), judged.get(away or ""))
 
     def of_group(self, category: int, inside: Ints) -> tuple[int, ...]:
         """Return the terms that set some of a category's documents apart."""

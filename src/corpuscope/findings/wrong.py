@@ -84,12 +84,15 @@ def doubtful_label(
 
 
 def resuggested(
-    corpus: Corpus, finding: Finding, label: str | None, terms: Terms
+    corpus: Corpus, finding: Finding, label: str | None, away: str | None, terms: Terms
 ) -> Finding:
-    """Put the case against a finding's label anew, for another suggestion."""
+    """Put the case against a finding's label anew, for another suggestion.
+
+    `away` is the name that the label had in the audit.
+    """
     if finding.label is None:
         return finding
-    named = terms.between(finding.row, label, finding.label)
+    named = terms.between(finding.row, label, away)
     words = corpus.words(named)
     reason = wording.wrong_label(finding.label, label, words, len(finding.company))
     return finding._replace(suggested=label, reason=reason, terms=named)

@@ -22,14 +22,18 @@ class Adviser:
 
     def __init__(self, basis: Basis, ledger: Ledger) -> None:
         self._basis = basis
-        self._names = list(dict.fromkeys([*basis.corpus.categories, *ledger.names()]))
+        self._ledger = ledger
+        heirs = [ledger.heir(name) for name in basis.corpus.categories]
+        self._names = list(dict.fromkeys([*heirs, *ledger.names()]))
         column = {name: at for at, name in enumerate(self._names)}
+        #: Where each of the audit's categories is among the names.
+        self._heirs = np.array([column[name] for name in heirs], dtype=int)
         decided = ledger.decided_in_order()
         changed = decided[ledger.changed[decided] & ~ledger.dropped[decided]]
         swaps = []
         for row in changed[-_MOST_REMEMBERED:].tolist():
             after = ledger.labels(row)
-            if len(after) == len(ledger.corpus.labels[row]) == 1:
+            if len(after) == len(ledger.given(row)) == 1:
                 swaps.append((row, column[after[0]]))
         self._rows, self._chosen = np.array(swaps, dtype=int).reshape(-1, 2).T
         #: Returns a row's likeliest other label, if the corrections speak for it.
@@ -50,9 +54,9 @@ class Adviser:
         say = np.linalg.solve(kernel + _RIDGE * np.eye(len(near)), likeness[near])
         votes = np.bincount(self._chosen[near], say, len(self._names))
         guess = self._basis.evidence.chances
-        chances = votes.copy()
-        chances[: guess.shape[1]] += dense(guess[[row]])[0] - say @ guess[rows]
-        chances[self._names.index(own[0])] = -np.inf
+        unexplained = dense(guess[[row]])[0] - say @ guess[rows]
+        chances = votes + np.bincount(self._heirs, unexplained, len(self._names))
+        chances[np.array(self._names) == self._ledger.heir(own[0], row)] = -np.inf
         best = int(chances.argmax())
         return self._names[best] if votes[best] > 0 else None
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,8 @@ class Decisions:
     """Decisions about a corpus's labels. The corpus itself never changes.
 
     Each method takes one id or several and an optional `note`, and counts as one step
-    for `undo`. ``len(decisions)`` is the number of documents decided on.
+    for `undo`. ``len(decisions)`` is the number of documents that were decided on,
+    merged or split off.
 
     Parameters
     ----------
@@ -51,7 +53,7 @@ class Decisions:
             self.save(path)
 
     def __len__(self) -> int:
-        return len(self.log.sync().outcomes)
+        return len(self.log.sync().all_outcomes())
 
     def __repr__(self) -> str:
         where = "unsaved" if self.path is None else f"saved in {self.path}"
@@ -83,7 +85,7 @@ class Decisions:
         ledger = self.log.sync()
         corpus = ledger.corpus
         rows = [
-            (corpus.ids[r], corpus.labels[r], ledger.opinions(r), ledger.outcome(r))
+            (corpus.ids[r], ledger.given(r), ledger.opinions(r), ledger.outcome(r))
             for r in ledger.rows_that_are(Standing.CONFLICT).tolist()
         ]
         return pd.DataFrame(rows, columns=["id", "before", "opinions", "applied"])
@@ -104,7 +106,7 @@ class Decisions:
         return pd.DataFrame(rows, columns=_HISTORY)
 
     def keep(self, ids: Ids, *, note: str | None = None) -> None:
-        """Confirm the original labels, and take back any change to them."""
+        """Confirm the original labels, and undo any change but a merge or a split."""
         self.log.take("keep", self._rows(ids), note=note)
 
     def relabel(
@@ -130,6 +132,34 @@ class Decisions:
     def unsure(self, ids: Ids, *, note: str | None = None) -> None:
         """Set documents aside for later. They keep their labels and leave the queue."""
         self.log.take("unsure", self._rows(ids), note=note)
+
+    def merge(
+        self, categories: str | Iterable[str], into: str, *, note: str | None = None
+    ) -> None:
+        """Join categories under one name, or rename one.
+
+        Their documents stay undecided, and none counts as an error. Suspects that
+        only read like another of these categories leave the findings.
+
+        Parameters
+        ----------
+        categories : str or iterable of str
+            The categories to join.
+        into : str
+            One of them, another category, or a new name.
+        note : str, optional
+            Stored with the decision.
+        """
+        self.log.merge(_listed(categories), into, note)
+
+    def split(
+        self, category: str, ids: Ids, into: str, *, note: str | None = None
+    ) -> None:
+        """Give some of a category's documents a new label in its place.
+
+        As after `merge`, they stay undecided, and none counts as an error.
+        """
+        self.log.split(category, self._rows(ids), into, note)
 
     def settle(
         self, ids: Ids, reviewer: str | None, *, note: str | None = None
@@ -170,14 +200,19 @@ class Decisions:
     def to_frame(self) -> pd.DataFrame:
         """Return each decided document's labels `before` and `after`, by id."""
         ledger = self.log.sync()
+        outcomes = ledger.all_outcomes()
         rows = [
             (ledger.corpus.labels[row], outcome or (), outcome is None)
-            for row, outcome in ledger.outcomes.items()
+            for row, outcome in outcomes.items()
         ]
-        index = pd.Index(ledger.corpus.ids_at(list(ledger.outcomes)), name="id")
+        index = pd.Index(ledger.corpus.ids_at(list(outcomes)), name="id")
         return pd.DataFrame(rows, index, ["before", "after", "dropped"])
 
     def _rows(self, ids: Ids) -> list[int]:
-        several = isinstance(ids, Iterable) and not isinstance(ids, str)
-        rows = self.log.corpus.rows_of(ids if several else [ids])  # type: ignore[arg-type, list-item]
-        return [int(row) for row in rows]
+        return [int(row) for row in self.log.corpus.rows_of(_listed(ids))]
+
+
+def _listed(values: Any) -> Any:
+    """Put one value into a list, and leave several as they are."""
+    is_several = isinstance(values, Iterable) and not isinstance(values, str)
+    return values if is_several else [values]

@@ -36,7 +36,7 @@ def f1_before_and_after(
     No decision picks the test documents, and both sides answer to their labels as
     they now stand. Without an estimator, each category gets a plane in `space`.
     """
-    corpus = ledger.corpus
+    corpus = ledger.corpus.relabelled(ledger.regrouped)
     corrected = ledger.relabelled()
     check_categories(corpus.categories)
     rng = np.random.default_rng(seed)
@@ -44,11 +44,13 @@ def f1_before_and_after(
     if not held.any():
         held = rng.random(len(corpus)) < _LENT_SHARE
     test = corrected.cut(np.flatnonzero(held & corrected.is_labelled))
-    heirs = _heirs(ledger)
+    heirs = _heirs(corpus, ledger)
     names = list(test.categories)
     predict: Predictor = partial(_by_classes, estimator)
     if estimator is None or max(map(len, corpus.labels + corrected.labels)) > 1:
-        names = sorted({heirs.get(n, n) for n in _of_interest(ledger)} & set(names))
+        names = sorted(
+            {heirs.get(n, n) for n in _of_interest(corpus, ledger)} & set(names)
+        )
         predict = partial(_one_against_the_rest, estimator)
     if estimator is None:
         predict = partial(_by_planes, space, seed)
@@ -68,10 +70,10 @@ def f1_before_and_after(
     return frame
 
 
-def _heirs(ledger: Ledger) -> dict[str, str]:
+def _heirs(corpus: Corpus, ledger: Ledger) -> dict[str, str]:
     """Return, for each category that is gone, the label that most of it was given."""
-    labels = ledger.corpus.labels
-    gone = {name for name in ledger.corpus.categories if not ledger.size(name)}
+    labels = corpus.labels
+    gone = {name for name in corpus.categories if not ledger.size(name)}
     given: dict[str, Counter[str]] = {name: Counter() for name in gone}
     for row, outcome in ledger.outcomes.items():
         gained = [label for label in outcome or () if label not in labels[row]]
@@ -90,10 +92,10 @@ def _renamed(corpus: Corpus, heirs: dict[str, str]) -> Corpus:
     return corpus.relabelled(renamed)
 
 
-def _of_interest(ledger: Ledger) -> set[str]:
-    corpus = ledger.corpus
+def _of_interest(corpus: Corpus, ledger: Ledger) -> set[str]:
     largest = np.argsort(-corpus.sizes, kind="stable")[:_LARGEST]
     names = {corpus.categories[column] for column in largest}
+    names |= {step.label for step in ledger.regroupings if step.label}
     for row, outcome in ledger.outcomes.items():
         names |= set(corpus.labels[row]) ^ set(outcome or ())
     return names

@@ -1,8 +1,10 @@
 """The labels as they stand. A step costs only as much as the documents it names."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -27,19 +29,39 @@ class Change(NamedTuple):
     step: Step
     before: Outcome
     after: Outcome
+    #: Its original labels, in the categories of that moment.
+    given: Labels
+
+    def renamed(self, by: Step) -> Self:
+        """Tell the same in the names of a later merge or split."""
+        label = self.step.label and by.renames.get(self.step.label, self.step.label)
+        old = self.step.old and by.renames.get(self.step.old, self.step.old)
+        return self._replace(
+            step=replace(self.step, label=label, old=old),
+            before=self.before and by.renamed(self.before),
+            after=self.after and by.renamed(self.after),
+        )
 
 
 class Ledger:
-    """The steps that are not undone, and their sum for each document."""
+    """The steps that are not undone, and their sum for each document.
+
+    A merge or a split says nothing on whether a label was right. So it changes what a
+    document counts as `given`, and leaves it undecided.
+    """
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.steps: dict[str, Step] = {}
+        #: The merges and splits among them.
+        self.regroupings: tuple[Step, ...] = ()
         #: By row, for the documents that were decided on.
         self.outcomes: dict[int, Outcome] = {}
+        #: By row, the given labels that are no longer the corpus's.
+        self.regrouped: dict[int, Labels] = {}
         self.standing = np.zeros(len(corpus), dtype=np.uint8)
         self.dropped = np.zeros(len(corpus), dtype=bool)
-        #: Which documents are dropped, or have other labels than they had.
+        #: Which documents are dropped, or have other labels than they were given.
         self.changed = np.zeros(len(corpus), dtype=bool)
         #: Counts the changes, for whatever is derived from them.
         self.revision = 0
@@ -53,12 +75,15 @@ class Ledger:
     def apply(self, step: Step) -> None:
         """Add a step after all others."""
         self.steps[step.batch] = step
+        if step.renames:
+            self.regroupings += (step,)
         for row in step.rows:
             self._retrace(row, [*self._steps_on(row), step])
 
     def take_back(self, batch: str) -> None:
         """Go on as if a step had never been taken."""
         if (step := self.steps.pop(batch, None)) is not None:
+            self.regroupings = tuple(s for s in self.regroupings if s is not step)
             for row in step.rows:
                 self._retrace(row, [s for s in self._steps_on(row) if s is not step])
 
@@ -66,23 +91,61 @@ class Ledger:
         """Return all that was done to a document, in order."""
         return self._trails.get(row, [])
 
+    def judgements(self, row: int) -> list[Change]:
+        """Return what was said of a document itself, in today's categories."""
+        said: list[Change] = []
+        for change in self.trail(row):
+            if change.step.renames:
+                said = [earlier.renamed(change.step) for earlier in said]
+            else:
+                said.append(change)
+        return said
+
     def changes(self, step: Step) -> list[Change]:
         """Return what a step did to each of its documents."""
         return [c for row in step.rows for c in self.trail(row) if c.step is step]
 
+    def given(self, row: int) -> Labels:
+        """Return a document's original labels, in today's categories."""
+        return self.regrouped.get(row, self.corpus.labels[row])
+
     def outcome(self, row: int) -> Outcome:
         """Return a document's labels, or None if it is dropped."""
-        return self.outcomes.get(row, self.corpus.labels[row])
+        return self.outcomes.get(row, self.given(row))
+
+    def all_outcomes(self) -> dict[int, Outcome]:
+        """Return the outcomes of the documents that were decided on or regrouped."""
+        return self.regrouped | self.outcomes
 
     def labels(self, row: int) -> Labels:
         """Return a document's labels. A dropped one has those that it had last."""
-        had = (change.after for change in reversed(self.trail(row)))
-        return next((own for own in had if own is not None), self.corpus.labels[row])
+        had = (change.after for change in reversed(self.judgements(row)))
+        return next((own for own in had if own is not None), self.given(row))
+
+    def heir(self, category: str, row: int | None = None) -> str:
+        """Return an original category's name today, in general or for one document."""
+        steps = [step for step in self.regroupings if step.action == "merge"]
+        if row is not None and category in self.corpus.labels[row]:
+            steps = self._steps_on(row)
+        for step in steps:
+            category = step.renames.get(category, category)
+        return category
+
+    def holders(self, labels: Collection[str]) -> tuple[int, ...]:
+        """Return the rows that have one of some labels, or would after an undo."""
+        rows = {
+            row for label in labels for row in self._original_members(label).tolist()
+        }
+        for row, trail in self._trails.items():
+            had = (own for c in trail for own in (*c.given, *(c.after or ())))
+            if any(own in labels for own in had):
+                rows.add(row)
+        return tuple(sorted(rows))
 
     def opinions(self, row: int) -> dict[str | None, Outcome]:
         """Return how each reviewer left a document, since it was last settled."""
         opinions: dict[str | None, Outcome] = {}
-        for step, _, after in self.trail(row):
+        for step, _, after, _ in self.judgements(row):
             if row in step.settled:
                 opinions.clear()
             if step.action != "unsure":
@@ -113,10 +176,12 @@ class Ledger:
         return len(self._original_members(label)) + moved
 
     def names(self) -> list[str]:
-        """Return the corpus's categories, and then the new ones that are in use."""
+        """Return the corpus's categories but those merged away, and then new ones."""
         given = (label for label, rows in self._gained.items() if rows)
         new = sorted(label for label in given if label not in self._column_of)
-        return [*self.corpus.categories, *new]
+        merged = {name for step in self.regroupings for name in step.renames}
+        gone = {name for name in merged if not self.size(name)}
+        return [name for name in (*self.corpus.categories, *new) if name not in gone]
 
     def relabelled(self) -> Corpus:
         """Return the corpus row for row, with no labels on dropped documents.
@@ -124,7 +189,7 @@ class Ledger:
         It is the same object for as long as no label changes.
         """
         if self._relabelled is None:
-            labels = {row: own or () for row, own in self.outcomes.items()}
+            labels = {row: own or () for row, own in self.all_outcomes().items()}
             self._relabelled = self.corpus.relabelled(labels)
         return self._relabelled
 
@@ -139,28 +204,34 @@ class Ledger:
     def _retrace(self, row: int, steps: list[Step]) -> None:
         """Work out one document anew."""
         former = self.outcome(row)
-        original = self.corpus.labels[row]
-        outcome: Outcome = original
+        given = self.corpus.labels[row]
+        outcome: Outcome = given
         trail = []
         for step in steps:
-            trail.append(Change(step, outcome, step.applied(row, original, outcome)))
-            outcome = trail[-1].after
+            before = outcome
+            given = step.renamed(given)
+            outcome = step.applied(row, given, before)
+            trail.append(Change(step, before, outcome, given))
         self._trails[row] = trail
-        if any(step.action != "unsure" for step in steps):
+        if given == self.corpus.labels[row]:
+            self.regrouped.pop(row, None)
+        else:
+            self.regrouped[row] = given
+        if any(step.action != "unsure" and not step.renames for step in steps):
             self.outcomes[row] = outcome
         else:
             self.outcomes.pop(row, None)
         self.standing[row] = self._standing_of(row)
         self.dropped[row] = outcome is None
-        self.changed[row] = not agree(outcome, original)
+        self.changed[row] = not agree(outcome, given)
         self.revision += 1
         if outcome != former:
             self._recount(row, former or (), outcome or ())
 
     def _standing_of(self, row: int) -> Standing:
-        if not (trail := self.trail(row)):
+        if not (judgements := self.judgements(row)):
             return Standing.UNDECIDED
-        last = trail[-1]
+        last = judgements[-1]
         if not all(agree(own, last.after) for own in self.opinions(row).values()):
             return Standing.CONFLICT
         return Standing.UNSURE if last.step.action == "unsure" else Standing.DECIDED

@@ -17,12 +17,14 @@ from corpuscope.review.records import Record, new_record
 from corpuscope.review.spot import Draw, undecided
 from corpuscope.review.steps import Outcome, Step
 from corpuscope.review.wording import deed
-from corpuscope.utils.checks import count, some
+from corpuscope.utils.checks import count, some, unknown
 from corpuscope.utils.typing import Id
+
+_NO_CATEGORY = "no document has this label"
 
 
 class Stale(NamedTuple):
-    """A stored decision on a document that the corpus does not have."""
+    """A stored decision on a document or a category that the corpus does not have."""
 
     id: Id
     action: str
@@ -95,6 +97,44 @@ class Log:
                 entry["settles"] = True
             entries.append(entry)
         return self._decide("set", entries, details)
+
+    def spell_in_use(self, label: object) -> str:
+        """Spell a category that has documents now, and refuse any other."""
+        ledger = self.sync()
+        if not ledger.size(name := self.spell(label)):
+            raise unknown("category", label, [*filter(ledger.size, ledger.names())])
+        return name
+
+    def merge(self, labels: Iterable[object], into: object, note: str | None) -> Step:
+        """Record that some categories go by one name, whichever documents they hold."""
+        merged = [self.spell_in_use(label) for label in labels]
+        label = self.spell(into)
+        if not set(merged) - {label}:
+            raise ValueError(
+                f"Name a category other than {label!r} to merge into it. Names that "
+                "differ only in case are one."
+            )
+        if self.ledger.size(label):
+            merged.append(label)
+        names = list(dict.fromkeys(merged))
+        return self._record("merge", note, label=label, merged=names)
+
+    def split(
+        self, category: object, rows: Iterable[int], into: object, note: str | None
+    ) -> Step:
+        """Record that some of a category's documents form a new one."""
+        old = self.spell_in_use(category)
+        label = self.spell(into)
+        if self.ledger.size(label):
+            raise ValueError(
+                f"There is a category {label!r} already. Choose a new name, or relabel "
+                "the documents."
+            )
+        rows = list(rows)
+        if len(strangers := np.setdiff1d(rows, self.ledger.members(old))):
+            ids = self.corpus.ids_at(strangers)
+            raise ValueError(f"Not in {old!r}, so not to be split off it: {some(ids)}.")
+        return self.take("split", rows, label=label, old=old, note=note)
 
     def last_own(self) -> Step | None:
         """Return the step that `undo` would take back."""
@@ -176,10 +216,14 @@ class Log:
     ) -> Step:
         if not entries:
             raise ValueError("Choose at least one document first.")
-        if not isinstance(note := details.get("note"), str | None):
+        note = details.pop("note", None)
+        return self._record(action, note, **details, documents=entries)
+
+    def _record(self, action: str, note: str | None, **content: object) -> Step:
+        if not isinstance(note, str | None):
             raise TypeError(f"A note is a string, not a {type(note).__name__}.")
-        details["note"] = (note or "").strip() or None
-        record = new_record(self.reviewer, action=action, **details, documents=entries)
+        note = (note or "").strip() or None
+        record = new_record(self.reviewer, action=action, note=note, **content)
         with self._changing():
             self._write(record)
             return self.ledger.steps[record["batch"]]
@@ -211,7 +255,7 @@ class Log:
             self.copies.append(record["digest"])
         elif record["action"] == "draw":
             self.draw = self._draw_of(self._matcher.respelled(record))
-        elif (step := self._step_of(self._matcher.respelled(record))).rows:
+        elif (step := self._step_of(record)).rows:
             self.ledger.apply(step)
 
     def _draw_of(self, record: Record) -> Draw | None:
@@ -223,25 +267,46 @@ class Log:
 
     def _step_of(self, record: Record) -> Step:
         action = record["action"]
-        found = {}
-        for entry in record["documents"]:
-            if isinstance(row := self._matcher.find(entry, action), str):
-                stale = Stale(entry["id"], action, row)
-                self._stale.setdefault(record["batch"], []).append(stale)
-            else:
-                found[row] = entry
+        found: dict[int, Record] = {}
+        if action == "merge":
+            renamed = [self._adopt(name) for name in record["merged"]]
+            rows = self._holders(renamed, record["batch"])
+        else:
+            record = self._matcher.respelled(record)
+            renamed = [self._adopt(record["old"])] if action == "split" else []
+            found = self._documents_of(record)
+            rows = tuple(found)
+        label = record.get("label") and self._adopt(record["label"])
         return Step(
             batch=record["batch"],
             action=action,
-            rows=tuple(found),
-            label=record.get("label") and self._adopt(record["label"]),
+            rows=rows,
+            label=label,
             old=record.get("old") and self._adopt(record["old"]),
             after={row: self._outcome(e.get("after")) for row, e in found.items()},
             settled={row for row, entry in found.items() if entry.get("settles")},
+            renames=dict.fromkeys(renamed, label or ""),
             reviewer=record.get("reviewer"),
             note=record.get("note") or "",
             time=record.get("time") or "",
         )
+
+    def _documents_of(self, record: Record) -> dict[int, Record]:
+        """Return a record's entries by row, and list those that have none as stale."""
+        found = {}
+        for entry in record["documents"]:
+            if isinstance(row := self._matcher.find(entry, record["action"]), str):
+                stale = Stale(entry["id"], record["action"], row)
+                self._stale.setdefault(record["batch"], []).append(stale)
+            else:
+                found[row] = entry
+        return found
+
+    def _holders(self, merged: list[str], batch: str) -> tuple[int, ...]:
+        """Return the rows that a merge reaches. If there are none, it is stale."""
+        if not (rows := self.ledger.holders(merged)):
+            self._stale[batch] = [Stale(name, "merge", _NO_CATEGORY) for name in merged]
+        return rows
 
     def _outcome(self, stored: list[str] | None) -> Outcome:
         return None if stored is None else tuple(map(self._adopt, stored))

@@ -38,7 +38,7 @@ def question_of(finding: Finding, ledger: Ledger) -> str:
     if finding.kind not in COPIES or finding.suggested is None:
         return finding.label
     # Where the other copy has this label too, the suggestion comes beside it.
-    is_shared = finding.label in ledger.corpus.labels[finding.company[1]]
+    is_shared = finding.label in ledger.given(finding.company[1])
     return NO_LABEL if is_shared else finding.label
 
 
@@ -58,10 +58,10 @@ def accepting(finding: Finding, ledger: Ledger) -> Move | None:
 
 def stand_in(ledger: Ledger, row: int, question: str) -> str | None:
     """Return the label that a document has in the place of the one in question."""
-    original = ledger.corpus.labels[row]
+    original = ledger.given(row)
     current: str | None = question
     earlier: set[str | None] = set()
-    for step, before, after in ledger.trail(row):
+    for step, before, after, _ in ledger.judgements(row):
         replaces_all = step.action == "relabel" and not step.old
         if step.action == "keep":
             current = question
@@ -116,7 +116,7 @@ def _outcomes(ledger: Ledger, move: Move, question: str) -> Callable[[int], Outc
     def outcome_of(row: int) -> Outcome:
         labels = ledger.labels(row)
         match move:
-            case Move("keep") if question in ledger.corpus.labels[row]:
+            case Move("keep") if question in ledger.given(row):
                 return replaced(labels, stand_in(ledger, row, question), question)
             case Move("keep"):
                 return labels
@@ -138,7 +138,7 @@ def _outcomes(ledger: Ledger, move: Move, question: str) -> Callable[[int], Outc
 def _to_replace(ledger: Ledger, row: int, question: str) -> str | None:
     """Return the label that gives way. If none is in question, only a sole one does."""
     found = stand_in(ledger, row, question)
-    if found or question == NO_LABEL or question in ledger.corpus.labels[row]:
+    if found or question == NO_LABEL or question in ledger.given(row):
         return found
     labels: Labels = ledger.labels(row)
     if len(labels) > 1:

@@ -13,6 +13,7 @@ from corpuscope.review.advice import Adviser
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.log import Log
 from corpuscope.review.ranking import Ranker, Ranking
+from corpuscope.review.regrouping import Regrouping
 from corpuscope.review.spot import Estimate, estimate
 from corpuscope.review.wording import DRAWN, LEARNT
 from corpuscope.utils.typing import Bools, Ints
@@ -48,6 +49,7 @@ class Queue:
         #: The document at each position.
         self.rows = self._ranker.suspects.rows
         self._learnt: tuple[Ledger, int, Ranking, Adviser] | None = None
+        self._regrouping = Regrouping(basis, self._ranker.suspects, log.ledger)
         # A pair's other half, and for any other suspect the document itself.
         self._partners = self.rows.copy()
         self._is_copy = np.zeros(len(self.corpus), dtype=bool)
@@ -62,39 +64,59 @@ class Queue:
         """The order and the scores after the decisions so far."""
         return self._lessons()[0]
 
+    @property
+    def regrouping(self) -> Regrouping:
+        """What merges and splits have made of the audit."""
+        if not self._regrouping.is_of(ledger := self._log.ledger):
+            self._regrouping = Regrouping(self.basis, self._ranker.suspects, ledger)
+        return self._regrouping
+
     def audited(self, position: int) -> Finding:
-        """Return the audit's case against the document at a position."""
-        if position < self.n_findings:
-            return self._findings[position]
-        row = int(self.rows[position])
-        return doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
+        """Return the audit's case against a position, in today's categories."""
+        return self.regrouping.restated(self._case_at(position), position)
 
     def suspect(self, position: int) -> Finding:
         """Return the same with the score and the suggestion that decisions taught."""
         ranking, adviser = self._lessons()
-        finding = self.audited(position)._replace(score=ranking.scores[position])
+        score = ranking.scores[position]
+        finding = self.audited(position)._replace(score=score)
         is_raised = ranking.raised[position]
         if not (is_raised or finding.kind in (WRONG, BATCH)):
             return finding
         label = adviser.advise(finding.row) or finding.suggested
-        if is_raised or label != finding.suggested:
-            finding = resuggested(self.corpus, finding, label, self._terms)
-            return finding._replace(reason=f"{LEARNT} {finding.reason}")
-        return finding
+        if not is_raised and label == finding.suggested:
+            return finding
+        # The reason's words come from the audit's own category, whatever its name now.
+        away = self._case_at(position).label
+        finding = resuggested(self.corpus, finding, label, away, self._terms)
+        return finding._replace(reason=f"{LEARNT} {finding.reason}")
 
     def drawn(self, row: int) -> Finding:
         """Return a document of a spot check, with no suggestion to sway the verdict."""
         finding = doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
-        return finding._replace(kind=SPOT, suggested=None, reason=DRAWN, terms=())
+        label = finding.label and self._log.ledger.heir(finding.label, row)
+        return Finding(row, label, SPOT, finding.score, None, DRAWN)
+
+    def checked(self) -> Ints:
+        """Return the decided documents that had a label to be wrong, in order."""
+        ledger = self._log.ledger
+        rows = ledger.decided_in_order()
+        return np.asarray(rows[ledger.corpus.is_labelled[rows]])
+
+    def errors(self) -> Bools:
+        """Tell which documents were found wrong. To drop a copy finds no error."""
+        ledger = self._log.ledger
+        is_spare = ledger.dropped & self._is_copy
+        return np.asarray(ledger.changed & ledger.corpus.is_labelled & ~is_spare)
 
     def errors_found(self) -> Ints:
-        """Count the errors so far after each decided document, in order."""
-        return np.cumsum(self._errors()[self._log.ledger.decided_in_order()])
+        """Count the errors so far after each checked document, in order."""
+        return np.cumsum(self.errors()[self.checked()])
 
     def estimate(self) -> Estimate | None:
         """Return what the latest spot check says, if there is one."""
         log = self._log
-        return log.draw and estimate(log.draw, log.ledger, self._errors())
+        return log.draw and estimate(log.draw, log.ledger, self.errors())
 
     def precedents(self, position: int) -> tuple[int, int]:
         """Count the decided suspects of one label and question, and the changed."""
@@ -112,8 +134,10 @@ class Queue:
 
     def rivals(self, row: int) -> list[str]:
         """Return the other categories that a document might belong in, best first."""
-        names = self.corpus.categories
-        return [names[column] for column in self.basis.evidence.rivals(row)]
+        heirs = self.regrouping.heirs
+        names = dict.fromkeys(heirs[c] for c in self.basis.evidence.rivals(row))
+        own = {heirs[self.corpus.categories.index(c)] for c in self.corpus.labels[row]}
+        return [name for name in names if name not in own]
 
     def waiting(self, positions: Ints) -> Bools:
         """Tell which suspects nobody has seen. A copy that is left alone is none."""
@@ -123,20 +147,22 @@ class Queue:
 
     def listed(self, name: str) -> Ints:
         """Return the positions in one of `LISTS`, as the audit or the draw has them."""
-        findings = np.arange(self.n_findings)
+        is_moot = self.regrouping.is_moot[: self.n_findings]
+        findings = np.flatnonzero(~is_moot)
         if name == FINDINGS:
             return findings
         if name == UNDECIDED:
             return findings[self.waiting(findings)]
         if name == REST:
-            return np.arange(self.n_findings, len(self.rows))
+            rest = np.arange(self.n_findings, len(self.rows))
+            return np.append(rest, np.flatnonzero(is_moot))
         if name == SPOT:
             draw = self._log.draw
             return findings[:0] if draw is None else self._first_position[draw.rows]
         if name in REVISITS:
             standing = self._log.ledger.standing[self.rows]
             return self.first_of_each(np.flatnonzero(standing == REVISITS[name]))
-        return np.flatnonzero(self._kinds == KINDS.index(name))
+        return np.flatnonzero((self._kinds == KINDS.index(name)) & ~is_moot)
 
     def first_of_each(self, positions: Ints) -> Ints:
         """Keep each document's first position."""
@@ -147,13 +173,15 @@ class Queue:
         """Tell which suspects a query names: by kind or label, or else by text."""
         corpus = self.corpus
         wanted = query.strip().casefold()
-        named = [name for name in corpus.categories if wanted in name.casefold()]
+        heirs = self.regrouping.heirs
+        named = [name for name in heirs if wanted in name.casefold()]
         exact = [name for name in named if name.casefold() == wanted]
-        labels = set(exact or named)
+        meant = set(exact or named)
+        columns = [column for column, heir in enumerate(heirs) if heir in meant]
+        labels = {corpus.categories[column] for column in columns}
         kinds = [] if exact else [kind for kind in KINDS if wanted in kind]
         if not (labels or kinds):
             return np.isin(self.rows, matching(corpus, query, np.arange(len(corpus))))
-        columns = [corpus.categories.index(name) for name in labels]
         hit = np.isin(self.rows, corpus.indicator[:, columns].indices)
         hit[: self.n_findings] = [
             finding.kind in kinds or bool({finding.label, finding.suggested} & labels)
@@ -161,16 +189,17 @@ class Queue:
         ]
         return hit
 
-    def _errors(self) -> Bools:
-        """Tell which documents were found wrong. To drop a copy finds no error."""
-        ledger = self._log.ledger
-        return ledger.changed & ~(ledger.dropped & self._is_copy)
+    def _case_at(self, position: int) -> Finding:
+        if position < self.n_findings:
+            return self._findings[position]
+        row = int(self.rows[position])
+        return doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
 
     def _lessons(self) -> tuple[Ranking, Adviser]:
         ledger = self._log.ledger
         if self._learnt is None or self._learnt[:2] != (ledger, ledger.revision):
-            adviser = Adviser(self.basis, ledger)
-            self._learnt = ledger, ledger.revision, self._ranker.rank(ledger), adviser
+            ranking = self._ranker.rank(ledger, self.regrouping.is_moot)
+            self._learnt = ledger, ledger.revision, ranking, Adviser(self.basis, ledger)
         return self._learnt[2:]
 
     @cached_property

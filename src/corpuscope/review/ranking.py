@@ -38,22 +38,24 @@ class Ranker:
         n_ranked = min(self._n_findings + _MOST_RANKED, len(self.suspects.rows))
         self._learner = Learner(self.suspects, basis.units, n_ranked)
 
-    def rank(self, ledger: Ledger) -> Ranking:
-        """Put the findings and what decisions raise to them first, the rest after."""
+    def rank(self, ledger: Ledger, is_moot: Bools) -> Ranking:
+        """Put the findings and what decisions raise to them first, the moot last."""
         rows = self.suspects.rows
         order = np.arange(len(rows))
         scores = self.suspects.scores.copy()
         raised = np.zeros(len(order), dtype=bool)
         teaches = np.zeros(len(ledger.corpus), dtype=bool)
         teaches[ledger.decided_in_order()[-_MOST_LEARNT:]] = True
-        if len(decided := np.flatnonzero(teaches[rows])):
+        if len(decided := np.flatnonzero(teaches[rows] & ~is_moot)):
             learnt = self._learner.scores(decided, ledger.changed[rows[decided]])
             n_ranked = len(learnt)
             scores[:n_ranked] = learnt
             raised[self._n_findings :] = scores[self._n_findings :] > REPORTED_DOUBT
             comes_first = (order < self._n_findings) | raised
             order[:n_ranked] = np.lexsort((-learnt, ~comes_first[:n_ranked]))
-        return Ranking(order, scores, raised)
+        scores[is_moot] = 0
+        order = np.append(order[~is_moot[order]], np.flatnonzero(is_moot))
+        return Ranking(order, scores, raised & ~is_moot)
 
 
 def _suspects_of(basis: Basis) -> Suspects:

@@ -42,6 +42,15 @@ def is_well_formed(record: Record) -> bool:
             return all(map(_names_document, entries))
         case {"action": "relabel" | "add" | "remove", "documents": list(entries)}:
             return bool(record.get("label")) and all(map(_names_document, entries))
+        case {
+            "action": "split",
+            "label": str(),
+            "old": str(),
+            "documents": list(entries),
+        }:
+            return all((record["label"], record["old"], *map(_names_document, entries)))
+        case {"action": "merge", "label": str(label), "merged": merged}:
+            return bool(label and merged) and _are_labels(merged)
         case {"action": "set", "documents": list(entries)}:
             return all(map(_names_document, entries)) and all(map(_has_after, entries))
     return False

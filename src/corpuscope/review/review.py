@@ -66,8 +66,8 @@ class Review:
         self.decisions = _decisions_on(corpus, decisions, reviewer)
 
     def __repr__(self) -> str:
-        decided = f"{len(self.decisions):,} of {len(self._corpus):,} documents decided"
-        return f"<Review: {decided}>"
+        n_decided = len(self.decisions.log.sync().outcomes)
+        return f"<Review: {n_decided:,} of {len(self._corpus):,} documents decided>"
 
     @property
     def is_audited(self) -> bool:
@@ -115,8 +115,10 @@ class Review:
         """The decided documents in order: `id`, and how many were `read` and `wrong`.
 
         A document was wrong if its labels changed, or if it was dropped and is no copy.
+        Those that had no label are left out.
         """
-        rows = self.decisions.log.sync().decided_in_order()
+        self.decisions.log.sync()
+        rows = self.queue.checked()
         columns = {
             "id": list(self._corpus.ids_at(rows)),
             "read": np.arange(len(rows)) + 1,

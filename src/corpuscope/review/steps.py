@@ -23,12 +23,21 @@ class Step:
     #: For "set": each row's outcome, and the rows whose conflict it settles.
     after: Mapping[int, Outcome]
     settled: Set[int]
+    #: For "merge" and "split", which change the categories and judge no document:
+    #: the name that each old label goes by from now on.
+    renames: Mapping[str, str]
     reviewer: str | None
     note: str
     time: str
 
+    def renamed(self, labels: Labels) -> Labels:
+        """Return some labels by the names that they have after this step."""
+        return tuple(dict.fromkeys(self.renames.get(own, own) for own in labels))
+
     def applied(self, row: int, original: Labels, before: Outcome) -> Outcome:
         """Return a document's outcome after this step."""
+        if self.renames:
+            return before and self.renamed(before)
         labels = original if before is None else before
         label = self.label or ""
         match self.action:

@@ -7,6 +7,7 @@ from corpuscope.utils.typing import Ints
 
 DRAWN = "Drawn at random, to estimate how many wrong labels are left."
 LEARNT = "Earlier decisions point to this."
+MOOT = "What the audit held against it ended with a merge or a split."
 _LATELY = 20  # Documents. Fewer would tell only of luck.
 _UNNAMED = "someone unnamed"
 
@@ -16,16 +17,22 @@ def deed(ledger: Ledger, step: Step) -> str:
     whom = count(len(step.rows), "document")
     if len(step.rows) == 1:
         whom = f"document {ledger.corpus.ids[step.rows[0]]}"
-    changes = ledger.changes(step)
     if step.action == "unsure":
         return f"marked {whom} as unsure"
+    if step.action == "split":
+        return f"split {whom} off {step.old!r} as {step.label!r}"
+    if step.action == "merge" and len(step.renames) == 1:
+        return f"renamed {some(step.renames)} to {step.label!r}"
+    if step.action == "merge":
+        return f"merged {some(step.renames)} into {step.label!r}"
+    changes = ledger.changes(step)
     if all(change.after is None for change in changes):
         return f"dropped {whom}"
     if all(change.before is None for change in changes):
         return f"brought back {whom}"
     taken: set[str] = set()
     given: set[str] = set()
-    for _, before, after in changes:
+    for _, before, after, _ in changes:
         taken |= set(before or ()) - set(after or ())
         given |= set(after or ()) - set(before or ())
     if taken and given:
@@ -56,7 +63,7 @@ def verdict(ledger: Ledger, row: int) -> str:
         return standing.name.lower()
     if (outcome := ledger.outcome(row)) is None:
         return "dropped"
-    is_kept = agree(outcome, ledger.corpus.labels[row])
+    is_kept = agree(outcome, ledger.given(row))
     return "kept" if is_kept else f"→ {spelled(outcome)}"
 
 
@@ -74,6 +81,11 @@ def moved_up(place: int, label: str | None, n_decided: int, n_changed: int) -> s
     return f"{words} Of {alike} under {label!r}, {n_changed:,} needed a change."
 
 
+def now_called(old: str | None, new: str | None) -> str:
+    """Explain a name in one of the audit's reasons."""
+    return f"({old!r} is now {new!r}.)"
+
+
 def harvest(found: Ints) -> str:
     """Say how many errors were found, and lately, from their count after each read."""
     n_read = len(found) - 1
@@ -87,5 +99,5 @@ def harvest(found: Ints) -> str:
 
 def notes(ledger: Ledger, row: int) -> list[str]:
     """Return the reviewers' notes on a document."""
-    steps = (change.step for change in ledger.trail(row))
+    steps = (change.step for change in ledger.judgements(row))
     return [f"{step.reviewer or 'Note'}: {step.note}" for step in steps if step.note]

@@ -55,21 +55,23 @@ class Case:
         row = self.finding.row
         if self.finding.kind == SUBGROUP or not self.batch:  # A group is no fault.
             return [row]
-        if trail := self.ledger.trail(row):  # Going back, to correct that step.
+        if trail := self.ledger.judgements(row):  # Going back, to correct that step.
             return [other for other in self.batch if other in trail[-1].step.rows]
         standing = self.ledger.standing
         rows = [other for other in self.batch if standing[other] == Standing.UNDECIDED]
         if self.copy is None:
             return rows
-        labels = self.ledger.corpus.labels
-        return [other for other in rows if agree(labels[other], labels[row])]
+        given = self.ledger.given
+        return [other for other in rows if agree(given(other), given(row))]
 
     def other_findings(self) -> list[Finding]:
         """Return what else the audit says of the document."""
         queue = self.queue
         own = self.finding
         positions = queue.positions_of(own.row).tolist()
-        found = (queue.audited(at) for at in positions if at < queue.n_findings)
+        is_moot = queue.regrouping.is_moot
+        reported = (at for at in positions if at < queue.n_findings and not is_moot[at])
+        found = map(queue.audited, reported)
         # Decisions may have changed this one's suggestion, but for a missing label.
         return [
             other

@@ -66,7 +66,10 @@ class DeskState(traitlets.HasTraits):
         if self.listing == SPOT and self.seat.position in self.queue.listed(SPOT):
             return self.queue.drawn(int(self.queue.rows[self.seat.position]))
         finding = self.queue.suspect(self.seat.position)
-        return turned(self.workspace.corpus, finding) if self.seat.swapped else finding
+        if not self.seat.swapped:
+            return finding
+        other = turned(self.workspace.corpus, finding)
+        return self.queue.regrouping.restated(other, self.seat.position)
 
     @property
     def case(self) -> Case | None:
@@ -210,7 +213,8 @@ class DeskState(traitlets.HasTraits):
             self.workspace.visit(category or finding.suggested, rows)
 
     def _follow_undo(self, change: Any) -> None:
-        step = change.new
+        if (step := change.new).renames:
+            return
         seat = self._seat_of.get(step.batch)
         if seat is None:
             seat = Seat(int(self.queue.positions_of(step.rows[0])[0]))

@@ -62,7 +62,7 @@ def _facts(case: Case, row: int) -> Scene:
     return {
         "name": f"Document {corpus.ids[row]}{part}",
         "title": "" if is_repeated else title[:_EXCERPT_LENGTH],
-        "labels": wording.spelled(corpus.labels[row]),
+        "labels": wording.spelled(case.ledger.given(row)),
         "verdict": wording.verdict(case.ledger, row),
     }
 
@@ -98,7 +98,7 @@ def _member(case: Case, row: int) -> Scene:
     """Describe one of a batch. Copies can be told apart only by their labels."""
     excerpt = _excerpt(case, row)
     if case.copy is not None and not excerpt["verdict"]:
-        excerpt["verdict"] = wording.spelled(case.ledger.corpus.labels[row])
+        excerpt["verdict"] = wording.spelled(case.ledger.given(row))
     return excerpt
 
 

@@ -69,7 +69,7 @@ class DocumentsView(TableView):
     def _describe(self) -> Scene:
         self._follow_selection()
         columns = {"id": "name", "title": "main"}
-        if self._mixed or self._workspace.ledger.outcomes:
+        if self._mixed or self._workspace.ledger.steps:
             columns["labels"] = "minor"
         if self._search:
             columns["enters"] = "short"

@@ -56,7 +56,7 @@ class QueueView(TableView):
         if column == "text":
             return [corpus.heading(row) or f"({corpus.ids[row]})" for row in rows]
         if column == "label":
-            return [", ".join(corpus.labels[row]) for row in rows]
+            return [", ".join(workspace.ledger.given(row)) for row in rows]
         return [verdict(workspace.ledger, row) for row in rows]
 
     def _state_of(self, key: int) -> str:
