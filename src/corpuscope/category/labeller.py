@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from corpuscope.category.classifier import PlaneClassifier
 from corpuscope.category.lines import Line
+from corpuscope.category.suggester import Suggester
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.checks import count
 from corpuscope.utils.progress import busy
@@ -15,7 +17,9 @@ from corpuscope.utils.typing import Labels
 
 
 class Labeller:
-    """Labels new documents with an explorer's planes and lines. It can be pickled.
+    """Labels new documents. It can be pickled.
+
+    `suggest` is the more accurate. `predict` goes by an explorer's planes and lines.
 
     Attributes
     ----------
@@ -26,6 +30,8 @@ class Labeller:
     preprocessor : Preprocessor or None
         None if the corpus was made from a matrix, or works on vectors.
     """
+
+    _suggester: Suggester | None = None  # Older pickles have none.
 
     def __init__(
         self, corpus: Corpus, space: str, lines: Mapping[str, Line], seed: int
@@ -39,6 +45,7 @@ class Labeller:
         )
         for category, line in lines.items():
             self.classifier.lines_[self.categories.index(category)] = line
+        self._suggester = Suggester(corpus, rows, seed)
 
     def __repr__(self) -> str:
         return (
@@ -68,3 +75,22 @@ class Labeller:
         return [
             tuple(self.categories[column] for column in row) for row in accepted.rows
         ]
+
+    @busy("Suggesting labels")
+    def suggest(self, documents: Any) -> pd.DataFrame:
+        """Return each document's likeliest label, and tell which fit no category.
+
+        Parameters
+        ----------
+        documents : iterable of str, or matrix
+            As in `predict`. Give a whole batch at once, since a new topic shows in
+            documents that are like each other.
+
+        Returns
+        -------
+        DataFrame
+            A row for each document, in the columns of `Report.unlabelled`.
+        """
+        if self._suggester is None:
+            raise ValueError("This labeller can only predict. Make a new one.")
+        return self._suggester.of_documents(documents).to_frame(self.categories)

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import regex
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer
 
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.utils.matrices import entry_rows
@@ -15,6 +17,13 @@ from corpuscope.utils.typing import Ints, Matrix
 
 # Letters in a piece of a word: enough to mean something, and to survive a typo.
 _PIECE = 4
+# Counted words in the mean text. Beyond a paragraph its topic words are enough.
+_SHORT = 50
+
+
+def are_short(counts: Matrix) -> bool:
+    """Tell whether texts have so few counted words that all else in them matters."""
+    return bool(counts.sum() <= _SHORT * counts.shape[0])
 
 
 class _EveryWord(Preprocessor):
@@ -45,6 +54,12 @@ class Phrases:
     def __len__(self) -> int:
         return len(self._words)
 
+    def spelled(self) -> list[str]:
+        """Return each text as its words, with one space between them."""
+        words = np.array(self._spellings, dtype=object)[self._words]
+        starts = np.searchsorted(self._rows, np.arange(1, self._n_texts))
+        return [" ".join(own) for own in np.split(words, starts)]
+
     def words(self) -> Matrix:
         """Count the stems."""
         return self._counts(self._rows, self._terms)
@@ -61,8 +76,7 @@ class Phrases:
         """Count the runs of a few letters within words, whose ends count as letters."""
         if not len(self):
             return self.words()
-        cutter = CountVectorizer(analyzer="char_wb", ngram_range=(_PIECE, _PIECE))
-        pieces_of = cutter.fit_transform(self._spellings)
+        pieces_of = _cutter().fit_transform(self._spellings)
         by_word = self._counts(self._rows, self._words)
         return by_word @ pieces_of[: by_word.shape[1]]
 
@@ -70,3 +84,22 @@ class Phrases:
         ones = np.ones(len(rows), dtype=np.int32)
         shape = (self._n_texts, columns.max(initial=0) + 1)
         return sparse.csr_matrix((ones, (rows, columns)), shape)
+
+
+def phrase_reader(preprocessor: Preprocessor) -> Pipeline:
+    """Return a transformer to the tf-idf of words, pairs and pieces.
+
+    It is slower than `Phrases`, but can go on to texts that it was not fitted on.
+    """
+    speller = FunctionTransformer(_spelled, kw_args={"preprocessor": preprocessor})
+    words = CountVectorizer(token_pattern=r"\S+", ngram_range=(1, 2))
+    weights = TfidfTransformer(sublinear_tf=True)
+    return make_pipeline(speller, make_union(words, _cutter()), weights)
+
+
+def _spelled(texts: Iterable[str], preprocessor: Preprocessor) -> list[str]:
+    return Phrases(texts, preprocessor).spelled()
+
+
+def _cutter() -> CountVectorizer:
+    return CountVectorizer(analyzer="char_wb", ngram_range=(_PIECE, _PIECE))

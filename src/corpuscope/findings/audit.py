@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.findings.arrivals import Arrivals, first_labels, sort_arrivals
+from corpuscope.findings.basis import Basis
 from corpuscope.findings.copies import copies
 from corpuscope.findings.evidence import Evidence, f1_of
 from corpuscope.findings.features import Features, choose_features
 from corpuscope.findings.finding import BATCH, OUTLIER, WRONG, Finding, frame_of
-from corpuscope.findings.missing import empty_documents, first_labels, further_labels
+from corpuscope.findings.missing import empty_documents, further_labels
 from corpuscope.findings.models import measure
 from corpuscope.findings.pairs import find_copies
 from corpuscope.findings.probabilities import joined, read_probabilities
-from corpuscope.findings.report import Basis, Report
+from corpuscope.findings.report import Report
 from corpuscope.findings.separation import well_separated
 from corpuscope.findings.shapes import outliers, subgroups
 from corpuscope.findings.terms import Terms
@@ -77,7 +79,8 @@ def audit(
         margins = joined(margins, probabilities)
         judged_by = f"your probabilities and by {judged_by}"
     evidence = Evidence(margins, f1)
-    findings = _detect(corpus, features, evidence, seed)
+    arrivals = sort_arrivals(corpus, seed)
+    findings = _detect(corpus, features, evidence, arrivals, seed)
     names = enumerate(corpus.categories)
     return Report(
         issues=frame_of(corpus, findings),
@@ -85,12 +88,16 @@ def audit(
         categories=_health(corpus, evidence, findings),
         skipped=tuple(name for column, name in names if column not in margins.shapes),
         features=judged_by,
-        basis=Basis(corpus, seed, features.units, evidence, tuple(findings)),
+        basis=Basis(corpus, seed, features.units, evidence, tuple(findings), arrivals),
     )
 
 
 def _detect(
-    corpus: Corpus, features: Features, evidence: Evidence, seed: int
+    corpus: Corpus,
+    features: Features,
+    evidence: Evidence,
+    arrivals: Arrivals,
+    seed: int,
 ) -> list[Finding]:
     """Return the findings of every kind, worst first."""
     units = features.units
@@ -102,7 +109,7 @@ def _detect(
     findings = [
         *wrong,
         *further_labels(corpus, evidence, terms, wrong),
-        *first_labels(corpus, evidence, terms, empty),
+        *first_labels(corpus, arrivals, terms, empty),
         *outliers(corpus, evidence.margins, terms, wrong),
         *subgroups(corpus, units, shapes, terms),
         *copies(corpus, alike, evidence.scores),

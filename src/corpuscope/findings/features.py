@@ -6,14 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.corpus.phrases import Phrases
+from corpuscope.corpus.phrases import Phrases, are_short
 from corpuscope.corpus.weighting import weigh
 from corpuscope.utils.matrices import unit_rows
 from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Matrix
 
-# Counted words in the mean text. Beyond a paragraph its topic words are enough.
-_SHORT = 50
 # Words in all, up to which texts get pairs of words, and pieces of words too. Each
 # step multiplies the time and the memory, for less gain than the one before.
 _MOST_PAIRED = 10_000_000
@@ -44,7 +42,7 @@ def choose_features(corpus: Corpus) -> Features:
 
 
 def _of_words(corpus: Corpus) -> Features:
-    if corpus.preprocessor is None or corpus.counts.sum() > _SHORT * len(corpus):
+    if corpus.preprocessor is None or not are_short(corpus.counts):
         return Features(corpus.word_units, (corpus.word_units,), "the counted words")
     phrases = Phrases(corpus.texts, corpus.preprocessor)
     words = phrases.words()

@@ -13,13 +13,9 @@ from corpuscope.utils.typing import Bools
 
 # Below this share of documents with several labels, those are slips and no custom.
 _MULTI_LABEL_SHARE = 0.02
-# A first label need only be likelier than not. One more must be surer.
-_SUPPORT_FOR_FIRST = 0.5
+# One more label must be somewhat likelier than not.
 _SUPPORT_FOR_ANOTHER = 0.6
-# Places in the queue: an empty document is a sure fault and a small one, and there is
-# little to do about a document that no label fits.
-_EMPTY_SCORE = 0.5
-_UNFIT_SCORE = 0.1
+_EMPTY_SCORE = 0.5  # Its place in the queue: it is a sure fault, and a small one.
 
 
 def further_labels(
@@ -40,20 +36,6 @@ def further_labels(
             yield _proposal(corpus, terms, row, category, evidence.support[entry])
 
 
-def first_labels(
-    corpus: Corpus, evidence: Evidence, terms: Terms, empty: Bools
-) -> Iterator[Finding]:
-    """Yield a finding for each unlabelled document that has words."""
-    if not corpus.categories:
-        return
-    support, rival = evidence.margins.best_rival(evidence.support)
-    for row in np.flatnonzero(~corpus.is_labelled).tolist():
-        if support[row] > _SUPPORT_FOR_FIRST:
-            yield _proposal(corpus, terms, row, rival[row], support[row])
-        elif not empty[row]:
-            yield Finding(row, None, MISSING, _UNFIT_SCORE, None, wording.NOTHING_FITS)
-
-
 def empty_documents(corpus: Corpus, empty: Bools) -> Iterator[Finding]:
     """Yield a finding for each document without words."""
     for row in np.flatnonzero(empty).tolist():
@@ -68,5 +50,5 @@ def _proposal(
     suggested = corpus.categories[category]
     named = terms.of_document(row, category, None)
     words = corpus.words(named)
-    reason = wording.missing_label(suggested, words, labelled=label is not None)
+    reason = wording.further_label(suggested, words)
     return Finding(row, label, MISSING, support, suggested, reason, named)

@@ -2,31 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
-from typing import NamedTuple
 
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.strata import strata_of
 from corpuscope.files.table import Table
 from corpuscope.files.writing import write_table
-from corpuscope.findings.evidence import Evidence
-from corpuscope.findings.finding import KINDS, Finding
+from corpuscope.findings.basis import Basis
+from corpuscope.findings.finding import KINDS
 from corpuscope.findings.margins import MIN_SIZE
+from corpuscope.findings.sources import by_value
+from corpuscope.findings.survey import Survey
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import FilePath, Matrix
-
-
-class Basis(NamedTuple):
-    """What a report's tables were made from, and a review goes on with."""
-
-    corpus: Corpus
-    seed: int
-    #: What the models worked on, one row a document.
-    units: Matrix
-    evidence: Evidence
-    findings: tuple[Finding, ...]
+from corpuscope.utils.typing import FilePath
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,6 +65,72 @@ class Report:
             .replace("\\", "<span>\\</span>")
         )
         return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
+
+    @cached_property
+    def survey(self) -> Survey:
+        """What the tables on the whole collection are made from."""
+        corpus = self.basis.corpus
+        return Survey(self.basis, corpus, corpus.categories, self.basis.findings)
+
+    @property
+    def confusions(self) -> pd.DataFrame:
+        """The categories that clash, worst first.
+
+        `count` documents with `label` were taken for `other` by models that had not
+        seen them, which is a `share` of that label's documents. One of several labels
+        counts only if it was rejected and the other accepted.
+        """
+        return self.survey.confusions.to_frame()
+
+    @property
+    def regroupings(self) -> pd.DataFrame:
+        """The merges and splits that the evidence speaks for.
+
+        It has the `action`, its `labels`, the `ids` to split off, and a `reason`.
+        """
+        return self.survey.regroupings()
+
+    @property
+    def unlabelled(self) -> pd.DataFrame:
+        """The documents with no label, by id.
+
+        `suggested` is the likeliest label, and `confidence` the chance that it is right
+        if any is. Where `novelty` is above zero, no category `fits`, and `topic` may
+        name a row of `topics`.
+        """
+        corpus = self.basis.corpus
+        rows, suggestions, _ = self.basis.arrivals
+        return suggestions.to_frame(corpus.categories, corpus.id_index[rows])
+
+    @property
+    def topics(self) -> pd.DataFrame:
+        """Possible new categories among `unlabelled`: `size`, `words` and `ids`."""
+        corpus = self.basis.corpus
+        rows = [
+            (len(rows), corpus.words(terms), corpus.ids_at(rows))
+            for rows, terms in self.basis.arrivals.topics
+        ]
+        index = pd.RangeIndex(1, len(rows) + 1, name="topic")
+        return pd.DataFrame(rows, index, ["size", "words", "ids"])
+
+    def by(self, column: str) -> pd.DataFrame:
+        """Count the suspects for each value of another column, such as the annotator.
+
+        Parameters
+        ----------
+        column : str
+            One of ``corpus.meta``. Dates are grouped by month, and measures by range.
+
+        Returns
+        -------
+        DataFrame
+            By value: the `size` in labelled documents, the `suspects` of a wrong label
+            among them, their `share`, and the `low` and `high` end of its 95% interval.
+            Months and ranges are in order, and other values have the highest `low`
+            first.
+        """
+        strata = strata_of(self.basis.corpus, column)
+        return by_value(self.survey.by(strata), strata)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a copy of `issues`."""

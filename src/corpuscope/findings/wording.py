@@ -31,10 +31,34 @@ def doubtful_label(label: str, rival: str | None, words: Words) -> str:
     return f"{opening} Its nearest rival is {rival!r}{_listed(words)}."
 
 
-def missing_label(suggested: str, words: Words, *, labelled: bool) -> str:
-    """Propose one more label, or a first."""
-    opening = "Also" if labelled else "Has no label, and"
-    return f"{opening} reads like {suggested!r}{_listed(words)}."
+def further_label(suggested: str, words: Words) -> str:
+    """Propose one more label."""
+    return f"Also reads like {suggested!r}{_listed(words)}."
+
+
+def first_label(suggested: str, confidence: float, words: Words) -> str:
+    """Propose a label for a document that has none."""
+    # Rounding must not make a guess look certain.
+    sure = f"{min(confidence, 0.99):.0%} sure"
+    return f"Has no label, and reads like {suggested!r} ({sure}){_listed(words)}."
+
+
+def new_topic(size: int, words: Words) -> str:
+    """Say that a document and others like it fit no category."""
+    return f"{NOTHING_FITS} One of {size:,} that may be a new topic{_listed(words)}."
+
+
+def indistinct(first: str, second: str, error: float) -> str:
+    """Say why two categories might be one."""
+    return (
+        f"{first!r} and {second!r} cannot be told apart: asked which of the two a "
+        f"document has, the models err {error:.0%} of the time, and a coin would 50%."
+    )
+
+
+def separate(label: str, size: int, words: Words) -> str:
+    """Say why a group might have a label of its own."""
+    return f"{size:,} documents of {label!r} stand well apart{_listed(words)}."
 
 
 def outlier(label: str, words: Words) -> str:

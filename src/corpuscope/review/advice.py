@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from corpuscope.findings.report import Basis
+from corpuscope.findings.basis import Basis
 from corpuscope.review.ledger import Ledger
 from corpuscope.utils.matrices import dense, products
 from corpuscope.utils.typing import Floats, Ints

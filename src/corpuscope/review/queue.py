@@ -3,10 +3,14 @@
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from corpuscope.corpus.passages import matching
+from corpuscope.corpus.strata import Strata
+from corpuscope.findings.basis import Basis
 from corpuscope.findings.finding import BATCH, COPIES, KINDS, SPOT, WRONG, Finding
-from corpuscope.findings.report import Basis
+from corpuscope.findings.sources import with_confirmed
+from corpuscope.findings.survey import Survey
 from corpuscope.findings.terms import Terms
 from corpuscope.findings.wrong import doubtful_label, resuggested
 from corpuscope.review.advice import Adviser
@@ -49,6 +53,7 @@ class Queue:
         #: The document at each position.
         self.rows = self._ranker.suspects.rows
         self._learnt: tuple[Ledger, int, Ranking, Adviser] | None = None
+        self._survey: Survey | None = None
         self._regrouping = Regrouping(basis, self._ranker.suspects, log.ledger)
         # A pair's other half, and for any other suspect the document itself.
         self._partners = self.rows.copy()
@@ -70,6 +75,21 @@ class Queue:
         if not self._regrouping.is_of(ledger := self._log.ledger):
             self._regrouping = Regrouping(self.basis, self._ranker.suspects, ledger)
         return self._regrouping
+
+    @property
+    def survey(self) -> Survey:
+        """What the audit says of the whole collection, with today's labels."""
+        corpus = self._log.ledger.relabelled()
+        if self._survey is None or self._survey.corpus is not corpus:
+            findings = [self.audited(at) for at in self.listed(FINDINGS).tolist()]
+            self._survey = Survey(self.basis, corpus, self.regrouping.heirs, findings)
+        return self._survey
+
+    def by(self, strata: Strata) -> pd.DataFrame:
+        """Count the suspects and the confirmed errors in each group."""
+        is_read = np.zeros(len(self.corpus), dtype=bool)
+        is_read[self.checked()] = True
+        return with_confirmed(self.survey.by(strata), strata, is_read, self.errors())
 
     def audited(self, position: int) -> Finding:
         """Return the audit's case against a position, in today's categories."""

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpuscope.findings.basis import Basis
 from corpuscope.findings.finding import BATCH, DOUBTFUL, KINDS, WRONG
-from corpuscope.findings.report import Basis
 from corpuscope.findings.wrong import REPORTED_DOUBT
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.lessons import Learner, Suspects

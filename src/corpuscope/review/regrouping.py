@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from corpuscope.findings.basis import Basis
 from corpuscope.findings.finding import COPIES, DOUBTFUL, EMPTY, KINDS, Finding
-from corpuscope.findings.report import Basis
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.lessons import Suspects
 from corpuscope.review.wording import MOOT, now_called

@@ -8,9 +8,12 @@ import pandas as pd
 
 from corpuscope.category.planes import default_space
 from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.corpus.strata import strata_of
 from corpuscope.findings.audit import audit
 from corpuscope.findings.finding import SPOT, frame_of
 from corpuscope.findings.report import Report
+from corpuscope.findings.sources import by_value
+from corpuscope.review import arrivals
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.queue import Queue
@@ -18,7 +21,7 @@ from corpuscope.review.spot import Estimate
 from corpuscope.utils.checks import check_integer
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
-from corpuscope.utils.typing import FilePath, Seed
+from corpuscope.utils.typing import FilePath, Id, Seed
 
 
 class Review:
@@ -125,6 +128,57 @@ class Review:
             "wrong": self.queue.errors_found(),
         }
         return pd.DataFrame(columns)
+
+    @property
+    def confusions(self) -> pd.DataFrame:
+        """`Report.confusions`, with the labels as the decisions leave them."""
+        self.decisions.log.sync()
+        return self.queue.survey.confusions.to_frame()
+
+    @property
+    def regroupings(self) -> pd.DataFrame:
+        """`Report.regroupings`, with the labels as the decisions leave them."""
+        self.decisions.log.sync()
+        return self.queue.survey.regroupings()
+
+    def by(self, column: str) -> pd.DataFrame:
+        """Count suspects and confirmed errors for each value of another column.
+
+        Parameters
+        ----------
+        column : str
+            As in `Report.by`.
+
+        Returns
+        -------
+        DataFrame
+            That method's columns, and how many documents were `read` and `confirmed`
+            wrong. `confirmed_low` and `confirmed_high` are the 95% interval of the
+            latter's share of `size`.
+        """
+        self.decisions.log.sync()
+        strata = strata_of(self._corpus, column)
+        return by_value(self.queue.by(strata), strata)
+
+    def accept(self, level: float = 0.9) -> tuple[Id, ...]:
+        """Give unlabelled documents their suggested labels, as one step for `undo`.
+
+        Parameters
+        ----------
+        level : float, default=0.9
+            The least `confidence` in `Report.unlabelled`. Documents that fit no
+            category, or were decided on, are left as they are.
+
+        Returns
+        -------
+        tuple
+            The ids of the documents that got a label.
+        """
+        log = self.decisions.log
+        log.sync()
+        heirs = self.queue.regrouping.heirs
+        rows = arrivals.accept(self.report.basis.arrivals, heirs, log, level)
+        return self._corpus.ids_at(rows)
 
     def spot_check(self, n: int = 100) -> pd.DataFrame:
         """Draw undecided documents at random. Decide on them, and read `estimate`.

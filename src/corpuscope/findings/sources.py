@@ -1,0 +1,58 @@
+"""Where errors come from: their share in each group of a column."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import hypergeom
+
+from corpuscope.corpus.strata import Strata
+from corpuscope.utils.intervals import wilson
+from corpuscope.utils.typing import Bools, Ints
+
+_ALPHA = 0.05  # The chance of blaming any group of a column, if none deserves it.
+
+
+def shares_by(strata: Strata, among: Bools, is_suspect: Bools) -> pd.DataFrame:
+    """Count suspects among some documents, by the groups' codes, the worst first."""
+    sizes = counts_by(strata, among)
+    n_suspects = counts_by(strata, among & is_suspect)
+    low, high = wilson(n_suspects, sizes)
+    share = n_suspects / np.maximum(sizes, 1)
+    columns = {"size": sizes, "suspects": n_suspects, "share": share}
+    table = pd.DataFrame(columns | {"low": low, "high": high})[sizes > 0]
+    if strata.is_ordered:
+        return table
+    return table.sort_values(["low", "size"], ascending=False, kind="stable")
+
+
+def with_confirmed(
+    table: pd.DataFrame, strata: Strata, is_read: Bools, is_error: Bools
+) -> pd.DataFrame:
+    """Add what a review has read and found, with the interval of the group's share."""
+    n_errors = counts_by(strata, is_read & is_error)[table.index]
+    low, high = wilson(n_errors, table["size"].to_numpy())
+    n_read = counts_by(strata, is_read)[table.index]
+    return table.assign(
+        read=n_read, confirmed=n_errors, confirmed_low=low, confirmed_high=high
+    )
+
+
+def by_value(table: pd.DataFrame, strata: Strata) -> pd.DataFrame:
+    """Put the groups' values in the place of their codes."""
+    values = [strata.values[code] for code in table.index]
+    return table.set_axis(pd.Index(values, name=strata.column))
+
+
+def counts_by(strata: Strata, among: Bools) -> Ints:
+    """Count some documents in each group."""
+    return np.bincount(strata.codes[among], minlength=len(strata.values))
+
+
+def standing_out(table: pd.DataFrame, counted: str = "suspects") -> pd.Index:
+    """Return the groups with more than chance explains, given how many were tried."""
+    hits = table[counted]
+    # Fisher's exact test of each group against all the others, which is slow.
+    sizes = table["size"]
+    above = table[hits * sizes.sum() > sizes * hits.sum()]
+    above = above[above[counted] > 1]
+    chances = hypergeom.sf(above[counted] - 1, sizes.sum(), hits.sum(), above["size"])
+    return above.index[chances * len(table) < _ALPHA]
