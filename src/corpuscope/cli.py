@@ -13,8 +13,10 @@ from typing import NoReturn
 import corpuscope as cs
 from corpuscope.corpus.embedding import DEFAULT_MODEL
 from corpuscope.files.writing import check_destination, source_at
+from corpuscope.findings.page.rendering import is_page
 from corpuscope.findings.report import summary_of
 from corpuscope.review.copying import writable
+from corpuscope.utils.files import check_folder
 
 _READING = {
     "text": "the column of texts; repeat it to join several",
@@ -123,7 +125,8 @@ def _parser() -> argparse.ArgumentParser:
         "--out",
         type=Path,
         metavar="PATH",
-        help="write all findings as .csv, .tsv, .xlsx, .json, .jsonl or .parquet",
+        help="write a page to hand on as .html, or all findings as .csv, .tsv, .xlsx, "
+        ".json, .jsonl or .parquet",
     )
     audit.add_argument("--seed", type=int, default=0, help="default: %(default)s")
     audit.add_argument(
@@ -194,7 +197,10 @@ def _lab(options: argparse.Namespace) -> None:
 
 def _audit(options: argparse.Namespace) -> None:
     """List the suspect labels of FILE, or of SciPy's docstrings."""
-    if options.out is not None:
+    wants_page = options.out is not None and is_page(options.out)
+    if wants_page:
+        check_folder(options.out)
+    elif options.out is not None:
         check_destination(options.out)
     if not options.files:
         _refuse_without_file(options)
@@ -208,11 +214,10 @@ def _audit(options: argparse.Namespace) -> None:
             f"{finding.score:.2f}  {finding.id}: {finding.kind}",
             f"      {finding.reason}",
         ]
-    rest = (
-        "Add --out FILE for the whole table."
-        if options.out is None
-        else f"Wrote the whole table to {options.out}."
-    )
+    rest = "Add --out FILE for the whole table, or --out FILE.html for a report."
+    if options.out is not None:
+        what = "report" if wants_page else "whole table"
+        rest = f"Wrote the {what} to {options.out}."
     print(*map(_printable, [*lines, "", rest]), sep="\n")
 
 

@@ -133,10 +133,11 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
                 state.refresh()
         return state
 
-    def _box(self, children: list[Any], *classes: str) -> ipywidgets.Box:
-        self._boxes.append(
-            ipywidgets.VBox(children, _dom_classes=[f"cs-{name}" for name in classes])
-        )
+    def _box(
+        self, children: list[Any], *classes: str, kind: Any = ipywidgets.VBox
+    ) -> ipywidgets.Box:
+        names = [f"cs-{name}" for name in classes]
+        self._boxes.append(kind(children, _dom_classes=names))
         return self._boxes[-1]
 
     @contextmanager

@@ -8,6 +8,7 @@ import pandas as pd
 from corpuscope.category.angular import AngularSearch
 from corpuscope.category.labeller import Labeller
 from corpuscope.category.scores import Scores
+from corpuscope.category.words import frame_of
 from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.explorers.base import Explorer
 from corpuscope.explorers.live import Live
@@ -24,6 +25,7 @@ from corpuscope.views.plane import PlaneView
 from corpuscope.views.preload import preloading
 from corpuscope.views.reader import ReaderView
 from corpuscope.views.surface import SurfaceView
+from corpuscope.views.words import WordsView
 
 _HINT = (
     "Drag the line to shift it, or a handle to turn it. Drag elsewhere to select. The "
@@ -49,11 +51,27 @@ class PlaneMixin(Explorer):
     part = _live("part", CategoryState.show_part)
     fold = _live("fold", CategoryState.show_fold)
     region = _live("region", lambda state, on: setattr(state, "region", on))
+    against = Live(
+        lambda self: self._plane.against or None,
+        lambda self, name: self._plane.show_pair(self._workspace.category, name),
+    )
+    column = Live(
+        lambda self: self._workspace.column or None,
+        lambda self, name: self._workspace.show_column(name),
+    )
 
     @property
     def points(self) -> pd.DataFrame:
-        """The documents shown, by id: `x`, `y`, `positive` and `split`."""
+        """The labelled documents shown, by id: `x`, `y`, `positive` and `split`."""
         return self._state.points()
+
+    @property
+    def words(self) -> pd.DataFrame:
+        """The words that tell the two sides apart, from the category's to the other's.
+
+        `here` and `there` are the shares of each side's documents that have the word.
+        """
+        return frame_of(self._state.placement.words)
 
     @property
     def scores(self) -> Scores:
@@ -91,8 +109,8 @@ class PlaneMixin(Explorer):
         corpus = state.placement.corpus
         lines = {
             name: line
-            for (space, name), line in state.lines.items()
-            if space == state.space and name in corpus.categories
+            for (space, name, against), line in state.lines.items()
+            if space == state.space and name in corpus.categories and not against
         }
         with self._working():
             return Labeller(corpus, state.space, lines, self._workspace.seed)
@@ -112,11 +130,12 @@ class PlaneMixin(Explorer):
             line=lambda: PlaneControls(*shared, alone=alone),
             plane=lambda: PlaneView(*shared),
             surface=lambda: SurfaceView(*shared),
+            words=lambda: WordsView(*shared),
         )
 
 
 class CategorySpaceExplorer(PlaneMixin):
-    """Drag the line between one category and the rest.
+    """Drag the line between one category and the rest, or one other.
 
     The attributes from `selection` to `region` can be read, set and observed, and the
     plots follow. It opens with the line that is best on the training documents.
@@ -124,7 +143,7 @@ class CategorySpaceExplorer(PlaneMixin):
     Parameters
     ----------
     corpus : Corpus
-        With two categories or more. Unlabelled documents are left out.
+        With two categories or more. Unlabelled documents are drawn, and not scored.
     category : str, optional
         By default the largest.
     space : {"energy", "likelihood", "evidence"}, optional
@@ -133,6 +152,9 @@ class CategorySpaceExplorer(PlaneMixin):
         One to share with other explorers.
     random_state : int or None, default=0
         Seeds the folds.
+    against : str, optional
+        One other category, in the place of the rest. Documents with both labels are
+        left out.
 
     Attributes
     ----------
@@ -140,6 +162,10 @@ class CategorySpaceExplorer(PlaneMixin):
         As in `ForwardSearchExplorer`.
     category, space : str
         Setting one recomputes. Each plane remembers its line.
+    against : str or None
+        It lasts until a category outside the pair is opened.
+    column : str or None
+        One of ``corpus.meta``, to colour the plane and to show in the list.
     line : Line
         The slope and the intercept.
     part : {"all", "train", "test"}
@@ -167,6 +193,7 @@ class CategorySpaceExplorer(PlaneMixin):
         space: str | None = None,
         selection: Selection | None = None,
         random_state: Seed = 0,
+        against: str | None = None,
     ) -> None:
         check_corpus(corpus)
         if obstacle := obstacle_in(corpus):
@@ -174,6 +201,7 @@ class CategorySpaceExplorer(PlaneMixin):
         category = None if category is None else corpus.category_named(category)
         workspace = Workspace(corpus, category, draw_seed(random_state), selection)
         self._plane = CategoryState(workspace, space)
+        self._plane.show_pair(workspace.category, against)
         self._plane.refresh()
         self._begin(workspace, _HINT)
         self._offer_plane(alone=True)
@@ -183,11 +211,18 @@ class CategorySpaceExplorer(PlaneMixin):
             reader=lambda: ReaderView(*shared),
         )
         views = self.views
+        self._lead = self._box([], "pair", "lead")
+        self._arrange()
+        self._plane.observe(self._arrange, "against")
         self._show(
             [
                 *views.named("status line"),
-                self._box(views.named("plane surface"), "pair", "lead"),
+                self._lead,
                 views["groups"],
                 self._box(views.named("documents reader"), "pair", "reading"),
             ]
         )
+
+    def _arrange(self, change: object = None) -> None:
+        beside = "words" if self._plane.against else "surface"
+        self._lead.children = self.views.named(f"plane {beside}")

@@ -63,10 +63,14 @@ def _settings(search: SearchState, plane: CategoryState) -> Iterator[str]:
     workspace = search.workspace
     yield from _assigned(original_labels=workspace.original_labels)
     if plane.result is not None:
-        for (space, category), line in plane.lines.items():
-            if workspace.shown.size(category):
-                yield from _assigned(space=space, category=category, line=line)
+        for (space, category, against), line in plane.lines.items():
+            if plane.can_show(category, against):
+                yield from _assigned(space=space, category=category)
+                yield from _assigned(against=against or None, line=line)
         yield from _assigned(space=plane.space, category=plane.result.category)
+        yield from _assigned(
+            against=plane.against or None, column=workspace.column or None
+        )
         yield from _assigned(part=plane.part, region=plane.region)
     yield from _assigned(category=workspace.category, **vars(search.result.settings))
     yield from _assigned(statistic=search.statistic)

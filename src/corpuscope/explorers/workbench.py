@@ -9,6 +9,7 @@ from corpuscope.corpus.corpus import Corpus
 from corpuscope.explorers.category import PlaneMixin
 from corpuscope.explorers.live import Live
 from corpuscope.explorers.picture import is_ever_seen
+from corpuscope.explorers.routes import Routes
 from corpuscope.explorers.search import SearchMixin
 from corpuscope.explorers.tabs import TABS, Tabs
 from corpuscope.findings.report import Report
@@ -17,6 +18,7 @@ from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.review import Review
 from corpuscope.state.category import CategoryState
 from corpuscope.state.desk import DeskState
+from corpuscope.state.overview import OverviewState
 from corpuscope.state.search import SearchState
 from corpuscope.state.selection import Selection
 from corpuscope.state.workspace import Workspace
@@ -24,20 +26,26 @@ from corpuscope.utils.checks import check_option
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Seed
+from corpuscope.views.arrivals import ArrivalsView
 from corpuscope.views.base import View
 from corpuscope.views.categories import CategoriesView
+from corpuscope.views.confusion import ConfusionView
 from corpuscope.views.controls.filter import FilterControls
 from corpuscope.views.controls.header import HeaderControls
+from corpuscope.views.controls.overview import AcceptControls, SourceControls
+from corpuscope.views.controls.regroup import RegroupControls
 from corpuscope.views.controls.review import ReviewControls
 from corpuscope.views.controls.status import StatusBar
 from corpuscope.views.desk import DeskView
 from corpuscope.views.documents import DocumentsView
 from corpuscope.views.kinds import KindsView
+from corpuscope.views.pairs import PairsView, ProposalsView
 from corpuscope.views.place import PlaceView
 from corpuscope.views.preload import preloading
 from corpuscope.views.progress import ProgressView
 from corpuscope.views.queue import QueueView
 from corpuscope.views.reader import ReaderView
+from corpuscope.views.sources import SourcesView
 
 
 class Workbench(SearchMixin, PlaneMixin):
@@ -89,10 +97,9 @@ class Workbench(SearchMixin, PlaneMixin):
         self._begin(workspace, "")
         self._offer_views()
         self._tabs = Tabs(self.views, self._plane, self._status, self._box)
-        self._boxes.append(self._tabs.widget)
         # Voilà shows nothing until this returns, and so no progress of an audit.
-        if tab == "review" and not self.review.is_audited and not is_ever_seen():
-            self._tabs.open_soon(tab, "The suspects appear when the audit is done.")
+        if tab != "category" and not self.review.is_audited and not is_ever_seen():
+            self._tabs.open_soon(tab, "The findings appear when the audit is done.")
         else:
             self._tabs.open(tab)
         self._show([*self.views.named("header status"), self._tabs.widget], self._tabs)
@@ -101,8 +108,6 @@ class Workbench(SearchMixin, PlaneMixin):
     def report(self) -> Report:
         """The audit behind the queue. It is run the first time that it is needed."""
         with self._working():
-            if not self.review.is_audited:
-                self._workspace.revision += 1  # The overview gains columns.
             return self.review.report
 
     def corrected(self) -> Corpus:
@@ -141,8 +146,11 @@ class Workbench(SearchMixin, PlaneMixin):
 
     @cached_property
     def _desk(self) -> DeskState:
-        _ = self.report
         return DeskState(self._workspace, self.review)
+
+    @cached_property
+    def _overview(self) -> OverviewState:
+        return OverviewState(self._workspace, self.review)
 
     def _effect(self, estimator: Any = None) -> pd.DataFrame:
         ledger = self._workspace.log.sync()
@@ -154,19 +162,26 @@ class Workbench(SearchMixin, PlaneMixin):
         workspace = self._workspace
         status = self._status
         linked = workspace, status, self._search, self._plane
+        alone = workspace, status, None, self._plane
+        go = Routes(
+            self._plane,
+            lambda: self._overview,
+            lambda: self._desk,
+            lambda name: self._tabs.open(name),
+        )
         self._offer_search()
         self._offer_plane(alone=False)
+        self._offer_overview(go)
         self.views.offer(
             header=lambda: HeaderControls(
-                workspace, status, self._effect, self._go_to_list
+                self.review, workspace, status, self._effect, go.to_list
             ),
-            categories=lambda: CategoriesView(
-                self._plane, self.review, status, self._go_to_category
-            ),
-            kinds=lambda: KindsView(workspace, self.review, status, self._go_to_list),
+            regroup=lambda: RegroupControls(self._plane, self.review, status),
             review=lambda: ReviewControls(workspace, status),
             documents=lambda: DocumentsView(*linked),
             reader=lambda: ReaderView(*linked),
+            pair_documents=lambda: DocumentsView(*alone, "pair_documents"),
+            pair_reader=lambda: ReaderView(*alone, "pair_reader"),
             footer=lambda: StatusBar(status, "footer"),
             filter=lambda: FilterControls(self._desk, status),
             queue=lambda: QueueView(self._desk, status),
@@ -175,18 +190,27 @@ class Workbench(SearchMixin, PlaneMixin):
             progress=lambda: ProgressView(self._desk, status),
         )
 
-    def _go_to_category(self, name: str) -> None:
-        self._workspace.open(name)
-        self._tabs.open("category")
-
-    def _go_to_list(self, listing: str) -> None:
-        self._desk.narrow(listing, "")
-        self._tabs.open("review")
+    def _offer_overview(self, go: Routes) -> None:
+        status = self._status
+        review = self.review
+        self.views.offer(
+            confusion=lambda: ConfusionView(self._overview, status, go.to_pair),
+            pairs=lambda: PairsView(self._overview, status, go.to_pair),
+            proposals=lambda: ProposalsView(self._overview, status, go.to_proposal),
+            categories=lambda: CategoriesView(
+                self._plane, review, status, go.to_category
+            ),
+            kinds=lambda: KindsView(self._workspace, review, status, go.to_list),
+            source=lambda: SourceControls(self._overview, status, go.to_group),
+            sources=lambda: SourcesView(self._overview, status, go.to_group),
+            accept=lambda: AcceptControls(self._overview, status),
+            arrivals=lambda: ArrivalsView(self._overview, status, go.to_documents),
+        )
 
     def _pictured(self) -> list[View]:
         if self.tab == "category":
-            return super()._pictured()
-        return [self.views["place"]] if self.tab == "review" else []
+            return self.views.named("plane") if self.against else super()._pictured()
+        return self.views.named("place" if self.tab == "review" else "confusion")
 
 
 def explore(
@@ -212,7 +236,8 @@ def explore(
         A file that keeps each decision as it is made, and is loaded if it exists; or
         decisions about this corpus to go on with.
     report : Report, optional
-        An audit of this corpus, to fill the queue. Otherwise the Review tab runs one.
+        An audit of this corpus, to fill the queue. Otherwise one is run when the
+        Overview or the Review tab is opened.
     selection : Selection, optional
         One to share with other explorers.
     random_state : int or None, default=0

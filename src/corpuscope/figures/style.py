@@ -30,6 +30,7 @@ GROUP_COLOURS = (
 )
 #: For bunches that match no group. No group has these, so none is mistaken for one.
 BUNCH_COLOURS = ("#1f66f2", "#d633d6", "#6fbf00", "#ee2a3a", "#00bcd4", "#d9c400")
+UNLABELLED_COLOUR = "#c04fd8"
 TRIED_COLOUR = "#7f5fc7"
 REGION_COLOUR = "#e69f00"
 #: The colour of the page's text, which the theme decides.
@@ -47,6 +48,12 @@ AXIS_TITLES = {
     "likelihood": ("Log probability: category", "Log probability: the rest"),
     "evidence": ("Evidence for", "Evidence against"),
 }
+#: Where one other category stands in the place of the rest.
+PAIR_TITLES = {
+    "energy": ("X: energy in {:.36}", "Y: energy in {:.24}"),
+    "likelihood": ("Log probability: {:.32}", "Log probability: {:.20}"),
+    "evidence": ("Evidence for {:.36}", "Evidence for {:.24}"),
+}
 
 
 class Key(NamedTuple):
@@ -61,6 +68,7 @@ _SIGNS: dict[str, dict[str, Any]] = {
     "●": {"marker": "o", "ls": ""},
     "○": {"marker": "o", "ls": "", "mfc": "none"},
     "■": {"marker": "s", "ls": ""},
+    "□": {"marker": "s", "ls": "", "mfc": "none"},
     "✕": {"marker": "x", "ls": ""},
     "—": {},
     "▬": {"lw": 3},
@@ -82,7 +90,8 @@ def titled(ax: Axes | None, x: str, y: str) -> Axes:
         from matplotlib import pyplot  # Importing it picks a backend.
 
         _, ax = pyplot.subplots(figsize=(6, 4), layout="constrained")
-    ax.set(xlabel=x, ylabel=y)
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

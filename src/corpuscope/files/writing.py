@@ -66,6 +66,16 @@ def write_table(
     return list(dict.fromkeys(writing.notes))
 
 
+def write_bytes(
+    content: bytes, path: FilePath, *, sources: dict[Path, bytes], overwrite: bool
+) -> None:
+    """Write any other file with the same care."""
+    path = Path(path).expanduser()
+    check_folder(path)
+    _check_replaceable(path, sources, overwrite)
+    _write_file(content, path, sources)
+
+
 def _is_folder(table: Table, path: Path) -> bool:
     return bool(table.parts or table.texts) and (not path.suffix or path.is_dir())
 

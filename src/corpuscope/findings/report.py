@@ -9,10 +9,12 @@ import pandas as pd
 
 from corpuscope.corpus.strata import strata_of
 from corpuscope.files.table import Table
-from corpuscope.files.writing import write_table
+from corpuscope.files.writing import write_bytes, write_table
 from corpuscope.findings.basis import Basis
 from corpuscope.findings.finding import KINDS
 from corpuscope.findings.margins import MIN_SIZE
+from corpuscope.findings.page.rendering import is_page, render
+from corpuscope.findings.sheet import sheet_of
 from corpuscope.findings.sources import by_value
 from corpuscope.findings.survey import Survey
 from corpuscope.utils.checks import count, some
@@ -138,11 +140,25 @@ class Report:
 
     @busy("Writing")
     def write(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Write `issues` to a file. The arguments are as in `Corpus.write`."""
-        sources = self.basis.corpus.origin.digests
-        write_table(
-            Table(self.issues), None, path, sources=sources, overwrite=overwrite
-        )
+        """Write a page to hand on, or all findings as a table.
+
+        Parameters
+        ----------
+        path : path-like
+            With .html, one page that needs no script or network: a summary, pictures
+            and examples. With an ending that `Corpus.write` takes, `issues` with each
+            document's text, up to 16,000 characters, and its other columns.
+        overwrite : bool, default=False
+            As in `Corpus.write`.
+        """
+        corpus = self.basis.corpus
+        sources = corpus.origin.digests
+        if is_page(path):
+            page = render(self.survey, self.features, self.survey.by)
+            write_bytes(page, path, sources=sources, overwrite=overwrite)
+        else:
+            table = Table(sheet_of(self.issues, corpus))
+            write_table(table, None, path, sources=sources, overwrite=overwrite)
 
 
 def summary_of(report: Report) -> list[str]:

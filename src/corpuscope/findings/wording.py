@@ -9,6 +9,7 @@ Words = tuple[str, ...]
 
 EMPTY = "No words are left to judge it by."
 NOTHING_FITS = "Has no label, and none fits."
+NO_CONFUSION = "No category was taken for another."
 NOT_JUDGED = "The audit could not judge it."
 
 

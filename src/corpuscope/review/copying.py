@@ -29,6 +29,12 @@ def decisions_name(corpus: Corpus) -> str:
     return "decisions.jsonl" if source is None else f"{source.stem}-decisions.jsonl"
 
 
+def report_name(corpus: Corpus) -> str:
+    """Return a name for the report's page."""
+    source = source_path(corpus)
+    return "audit.html" if source is None else f"{source.stem}-audit.html"
+
+
 def beside_source(corpus: Corpus, name: str) -> Path:
     """Return where a typed name leads: beside the source, if there is one."""
     if not name.strip():

@@ -9,11 +9,14 @@ import pandas as pd
 from corpuscope.category.planes import default_space
 from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.corpus.strata import strata_of
+from corpuscope.files.writing import write_bytes
 from corpuscope.findings.audit import audit
 from corpuscope.findings.finding import SPOT, frame_of
+from corpuscope.findings.page.rendering import is_page
 from corpuscope.findings.report import Report
 from corpuscope.findings.sources import by_value
 from corpuscope.review import arrivals
+from corpuscope.review.account import page_of
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.queue import Queue
@@ -209,6 +212,17 @@ class Review:
         log = self.decisions.log
         log.sync()
         return log.draw and self.queue.estimate()  # With no draw, no audit is needed.
+
+    @busy("Writing")
+    def write_report(self, path: FilePath) -> None:
+        """Write the page of `Report.write`, with the decisions and the progress."""
+        if not is_page(path):
+            raise ValueError(
+                f"The page's name ends in .html, unlike {path}. For a table of the "
+                "findings, use report.write."
+            )
+        page = page_of(self.queue, self.decisions.log.sync(), self.report.features)
+        write_bytes(page, path, sources=self._corpus.origin.digests, overwrite=False)
 
     @busy("Refitting")
     def refit(self, estimator: Any = None) -> pd.DataFrame:

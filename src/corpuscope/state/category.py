@@ -13,7 +13,14 @@ from corpuscope.category.lines import DIAGONAL, Line, as_line
 from corpuscope.category.planes import SPACES, default_space
 from corpuscope.category.scores import Scores
 from corpuscope.state.geometry import inside_polygon
-from corpuscope.state.placement import PARTS, Placement, Placer, obstacle_in
+from corpuscope.state.placement import (
+    PARTS,
+    Placement,
+    Placer,
+    obstacle_between,
+    obstacle_in,
+    rows_in,
+)
 from corpuscope.state.workspace import EVERYTHING, Derived, Workspace
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.typing import Floats, Ints, Matrix
@@ -32,6 +39,8 @@ class CategoryState(Derived[Placement | None]):
 
     #: None until it is first needed, and while there is an `obstacle`.
     result = traitlets.Instance(Placement, allow_none=True)
+    #: The other category of a pair; nothing while the plane is against the rest.
+    against = traitlets.Unicode("")
     line = traitlets.Instance(Line, args=DIAGONAL)
     part = traitlets.Unicode("all")
     #: The history of the last AR or FAR, and the fold of it that is drawn.
@@ -39,14 +48,18 @@ class CategoryState(Derived[Placement | None]):
     fold = traitlets.Int(None, allow_none=True)
     region = traitlets.Bool(False)
     heat_map = traitlets.Bool(False)
+    unlabelled = traitlets.Bool(True)
 
     def __init__(self, workspace: Workspace, space: str | None = None) -> None:
         super().__init__(workspace)
         self.space = space or default_space(self.corpus.counted)
         check_option("space", self.space, SPACES)
-        #: The lines that the user placed, by space and category.
-        self.lines: dict[tuple[str, str], Line] = {}
+        #: The lines that the user placed, by space, category and `against`.
+        self.lines: dict[tuple[str, str, str], Line] = {}
         self._placer: Placer | None = None
+        #: It lasts while one of the two is open, and so through a merge and its undo.
+        self._pair: tuple[str, ...] = ()
+        workspace.observe(self._follow_pair, ["category", "revision"])
 
     @property
     def obstacle(self) -> str:
@@ -75,7 +88,7 @@ class CategoryState(Derived[Placement | None]):
         space = space or self.space
         if self._holds(category, space):
             return self.result
-        return self._placer_for(space).place(category)
+        return self._placer_for(space).place(category, self._rival_of(category))
 
     def commit(self, result: Placement | None, *, asked: bool) -> None:
         """Show a prepared plane, with the line that the user last gave it."""
@@ -87,7 +100,32 @@ class CategoryState(Derived[Placement | None]):
             self.fold = None
             if result is not None:
                 self.space = result.space
-                self.line = self._line_of(result.category, result.best)
+                self.line = self.lines.get(_key_of(result), result.best)
+
+    def show_pair(self, category: str, against: object) -> None:
+        """Open a category against another, or against the rest if none is named."""
+        workspace = self.workspace
+        category = self._subject(workspace.named(category))
+        other = "" if against in (None, "", EVERYTHING) else workspace.named(against)
+        corpus = workspace.shown.relabelled()
+        if other and (
+            why := self.obstacle or obstacle_between(corpus, category, other)
+        ):
+            raise ValueError(why)
+        self._pair = (category, other) if other else ()
+        with workspace.hold_trait_notifications():
+            workspace.category = category
+            workspace.revision += 1
+
+    def can_show(self, category: str, against: str) -> bool:
+        """Tell whether the decisions have left what a plane needs."""
+        shown = self.workspace.shown
+        if not against:
+            return bool(shown.size(category))
+        are_there = shown.size(category) and shown.size(against)
+        return bool(are_there) and not obstacle_between(
+            shown.relabelled(), category, against
+        )
 
     def show_space(self, space: str) -> None:
         """Open the same category in another space."""
@@ -97,7 +135,7 @@ class CategoryState(Derived[Placement | None]):
     def place(self, line: Any) -> None:
         """Move the line. It stays there, whatever is decided later."""
         line = as_line(line)
-        self.lines[self.space, self.placement.category] = line
+        self.lines[_key_of(self.placement)] = line
         self.line = line
 
     def fit(self, method: str) -> None:
@@ -128,8 +166,19 @@ class CategoryState(Derived[Placement | None]):
         """Return the labelled rows of a part; by default, those shown."""
         return self.placement.rows(part or self.part)
 
+    def unlabelled_rows(self) -> Ints:
+        """Return the unlabelled documents that are shown. A pair's plane has none."""
+        result = self.placement
+        is_new = ~result.corpus.is_labelled & ~self.workspace.shown.dropped
+        is_wanted = self.unlabelled and not result.against
+        return rows_in(result.corpus, self.part, is_new & is_wanted)
+
+    def dots(self) -> Ints:
+        """Return all that is drawn: `rows`, and then `unlabelled_rows`."""
+        return np.append(self.rows(), self.unlabelled_rows())
+
     def points(self) -> pd.DataFrame:
-        """Return the documents that are shown."""
+        """Return the labelled documents that are shown."""
         rows = self.rows()
         x, y, positive = self.placement.at(rows)
         split = np.where(self.corpus.is_test[rows], "test", "train")
@@ -145,14 +194,14 @@ class CategoryState(Derived[Placement | None]):
         if self.obstacle:
             return np.nan
         placer = self._placer_for(self.space)
-        line = self.lines.get((self.space, category))
-        if self._holds(category, self.space):
+        line = self.lines.get((self.space, category, ""))
+        if self._holds(category, self.space) and not self.placement.against:
             return self.placement.f1(self.line)
         return placer.f1(category, line, compute=compute)
 
     def lasso(self, polygon: Floats, mode: str) -> None:
         """Select the shown documents inside a polygon."""
-        rows = self.rows()
+        rows = self.dots()
         x, y, _ = self.placement.at(rows)
         caught = inside_polygon(x, y, polygon)
         self.selection.update(self.corpus.ids_at(rows[caught]), mode)
@@ -189,10 +238,22 @@ class CategoryState(Derived[Placement | None]):
             result is not None
             and result.corpus is self.workspace.shown.relabelled()
             and (result.category, result.space) == (category, space)
+            and result.against == self._rival_of(category)
         )
 
-    def _line_of(self, category: str, best: Line) -> Line:
-        return self.lines.get((self.space, category), best)
+    def _rival_of(self, category: str) -> str:
+        """Return the other one of the pair, as far as the decisions have left one."""
+        sides = [self.workspace.successor(name) for name in self._pair]
+        if category not in sides:
+            return ""
+        sides.remove(category)
+        return sides[0] if self.can_show(category, sides[0]) else ""
+
+    def _follow_pair(self, change: object) -> None:
+        category = self.workspace.category
+        if category not in map(self.workspace.successor, self._pair):
+            self._pair = ()
+        self.against = self._rival_of(category)
 
     def _placer_for(self, space: str) -> Placer:
         corpus = self.workspace.shown.relabelled()
@@ -200,3 +261,7 @@ class CategoryState(Derived[Placement | None]):
         if placer is None or placer.corpus is not corpus or placer.space != space:
             placer = self._placer = Placer(corpus, space, self.workspace.seed)
         return placer
+
+
+def _key_of(result: Placement) -> tuple[str, str, str]:
+    return result.space, result.category, result.against

@@ -44,6 +44,9 @@ class DeskState(traitlets.HasTraits):
     seat = traitlets.Instance(Seat, allow_none=True)
     listing = traitlets.Unicode(FINDINGS)
     query = traitlets.Unicode("")
+    #: A column of `meta`, and the code of the one group of it that is listed.
+    column = traitlets.Unicode("")
+    group = traitlets.Int(None, allow_none=True)
 
     def __init__(self, workspace: Workspace, review: Review) -> None:
         super().__init__()
@@ -91,15 +94,20 @@ class DeskState(traitlets.HasTraits):
     @property
     def is_filtered(self) -> bool:
         """Whether there may be findings to go through beyond this list."""
-        return self.listing not in (FINDINGS, UNDECIDED) or self._matches is not None
+        is_narrowed = self._matches is not None or self.group is not None
+        return is_narrowed or self.listing not in (FINDINGS, UNDECIDED)
 
     def listed(self) -> Ints:
         """Return the positions that pass the filter."""
         self.lineup.follow(below=self.seat and self.seat.bookmark)
         positions = self.lineup.listed(self.listing)
-        return (
-            positions if self._matches is None else positions[self._matches[positions]]
-        )
+        if self._matches is not None:
+            positions = positions[self._matches[positions]]
+        # A part of a random sample would say nothing about the whole.
+        if self.group is not None and self.listing != SPOT:
+            codes = self.workspace.strata(self.column).codes
+            positions = positions[codes[self.queue.rows[positions]] == self.group]
+        return positions
 
     def pending(self) -> Ints:
         """Return those of them that the keys lead to."""
@@ -119,6 +127,11 @@ class DeskState(traitlets.HasTraits):
         self.query = query
         self.open(self._next_seat())
 
+    def confine(self, column: str, group: int | None) -> None:
+        """List only one group of a column, or all. `narrow` then opens the first."""
+        self.column = column and self.workspace.strata(column).column
+        self.group = group
+
     def spot_check(self) -> None:
         """Go on with the spot check, or draw a new one if none is under way."""
         self.workspace.log.sync()
@@ -135,7 +148,9 @@ class DeskState(traitlets.HasTraits):
     def skip(self) -> None:
         """Go on with no decision. From the end of the findings, go to the rest."""
         if self.seat is None and not len(self.pending()):
-            self.narrow(FINDINGS if self.is_filtered else REST, "")
+            onward = FINDINGS if self.is_filtered else REST
+            self.group = None
+            self.narrow(onward, "")
         else:
             self.open(self._next_seat(self.seat))
 

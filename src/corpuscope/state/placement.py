@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from corpuscope.category.lines import Line, best_line
 from corpuscope.category.planes import Plane, Planes
 from corpuscope.category.presence import check_categories
 from corpuscope.category.scores import Scores, score
+from corpuscope.category.words import Word, telling_words
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.utils.matrices import members
-from corpuscope.utils.typing import Bools, Floats, Ints
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
 PARTS = ("all", "train", "test")
 
@@ -22,21 +24,32 @@ class Placement:
 
     corpus: Corpus
     category: str
+    #: The one other category that stands in the place of the rest, if any.
+    against: str
     space: str
     seed: int
     plane: Plane
     x: Floats
     y: Floats
     positive: Bools
+    #: Which documents are on one side or the other.
+    sided: Bools
 
     @cached_property
     def best(self) -> Line:
         """The line with the highest training F1."""
         return best_line(*self.at(self.rows("train")))
 
+    @cached_property
+    def words(self) -> tuple[list[Word], list[Word]]:
+        """The words that speak for the category, and those that speak against it."""
+        rows = self.rows("all")
+        positive = self.positive[rows]
+        return telling_words(self.corpus, rows[positive], rows[~positive])
+
     def rows(self, part: str) -> Ints:
-        """Return the labelled rows of a part."""
-        return _labelled_rows(self.corpus, part)
+        """Return the rows of a part that are on either side."""
+        return rows_in(self.corpus, part, self.sided)
 
     def at(self, rows: Ints) -> tuple[Floats, Floats, Bools]:
         """Return the x, the y and the membership of some rows."""
@@ -67,22 +80,27 @@ class Placer:
         #: By category, and by its line unless that is the best one.
         self._f1: dict[tuple[str, Line | None], float] = {}
 
-    def place(self, category: str) -> Placement:
-        """Place every document in a category's plane."""
+    def place(self, category: str, against: str = "") -> Placement:
+        """Place every document in a category's plane, against one other or the rest."""
         corpus = self.corpus
-        column = corpus.categories.index(category)
+        positive = _holders(corpus, category)
         rng = _generator(corpus, category, self._seed)
-        plane, trained_x, trained_y = self._planes.fit(column, rng)
+        if against:
+            sided = positive ^ _holders(corpus, against)
+            training = rows_in(corpus, "train", sided)
+            sides = np.column_stack([positive, ~positive])[training]
+            fitted = self._learn(training, sparse.csc_matrix(sides, dtype=int))
+            plane, *trained = fitted.fit(0, rng)
+        else:
+            sided = corpus.is_labelled
+            training = rows_in(corpus, "train", sided)
+            plane, *trained = self._planes.fit(corpus.categories.index(category), rng)
         x, y = plane.place(corpus.matrix)
-        training = _labelled_rows(corpus, "train")
-        x[training] = trained_x
-        y[training] = trained_y
-        positive = np.zeros(len(corpus), dtype=bool)
-        positive[members(corpus.indicator, column)] = True
-        result = Placement(
-            corpus, category, self.space, self._seed, plane, x, y, positive
-        )
-        self._f1[category, None] = result.f1(result.best)
+        x[training], y[training] = trained
+        named = category, against, self.space, self._seed
+        result = Placement(corpus, *named, plane, x, y, positive, sided)
+        if not against:
+            self._f1[category, None] = result.f1(result.best)
         return result
 
     def f1(self, category: str, line: Line | None, *, compute: bool) -> float:
@@ -94,11 +112,13 @@ class Placer:
 
     @cached_property
     def _planes(self) -> Planes:
+        training = rows_in(self.corpus, "train", self.corpus.is_labelled)
+        return self._learn(training, self.corpus.indicator[training])
+
+    def _learn(self, rows: Ints, indicator: Matrix) -> Planes:
         corpus = self.corpus
         matrix = corpus.matrix if self.space == "evidence" else corpus.own_counts()
-        training = _labelled_rows(corpus, "train")
-        indicator = corpus.indicator[training]
-        return Planes(self.space, matrix[training], indicator, corpus.counted)
+        return Planes(self.space, matrix[rows], indicator, corpus.counted)
 
 
 def scored_part(corpus: Corpus) -> str:
@@ -112,17 +132,38 @@ def obstacle_in(corpus: Corpus) -> str:
         check_categories(corpus.categories)
     except ValueError as error:
         return str(error)
-    if not len(_labelled_rows(corpus, "train")):
+    if not len(rows_in(corpus, "train", corpus.is_labelled)):
         return (
             "A plane is learned from labelled training documents, and there are none."
         )
     return ""
 
 
-def _labelled_rows(corpus: Corpus, part: str) -> Ints:
+def obstacle_between(corpus: Corpus, category: str, against: str) -> str:
+    """Say why two categories can have no plane of their own; nothing if they can."""
+    if category == against:
+        return f"Choose a category other than {category!r} to set it against."
+    for one, other in ((category, against), (against, category)):
+        alone = _holders(corpus, one) & ~_holders(corpus, other)
+        if not len(rows_in(corpus, "train", alone)):
+            return (
+                f"No training document has {one!r} without {other!r}, so there is no "
+                "line to draw between them."
+            )
+    return ""
+
+
+def rows_in(corpus: Corpus, part: str, among: Bools) -> Ints:
+    """Return those of some documents that are in one of `PARTS`."""
     if part == "all":
-        return np.flatnonzero(corpus.is_labelled)
-    return np.flatnonzero(corpus.is_labelled & (corpus.is_test == (part == "test")))
+        return np.flatnonzero(among)
+    return np.flatnonzero(among & (corpus.is_test == (part == "test")))
+
+
+def _holders(corpus: Corpus, category: str) -> Bools:
+    found = np.zeros(len(corpus), dtype=bool)
+    found[members(corpus.indicator, corpus.categories.index(category))] = True
+    return found
 
 
 def _generator(corpus: Corpus, category: str, seed: int) -> np.random.Generator:

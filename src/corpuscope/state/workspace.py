@@ -10,6 +10,7 @@ import numpy as np
 import traitlets
 
 from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.strata import Strata, strata_of
 from corpuscope.files.cells import key_of
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.ledger import Ledger
@@ -30,6 +31,8 @@ class Workspace(traitlets.HasTraits):
     category = traitlets.Unicode()
     #: Whether plots and lists show the labels from before any decision.
     original_labels = traitlets.Bool(False)
+    #: The column of `meta` that colours the plane and shows in the lists, if any.
+    column = traitlets.Unicode("")
     #: Counts the changes that a view need not follow until it is looked at.
     revision = traitlets.Int(0)
     #: The step that was last taken back by a button or a key.
@@ -56,6 +59,10 @@ class Workspace(traitlets.HasTraits):
         self.log = self.decisions.log
         self.derived: list[Derived[Any]] = []
         self._untouched = Ledger(corpus)
+        self._strata: dict[str, Strata] = {}
+        #: What each merged or split category was made from, to go back to on an undo.
+        self._parents: dict[str, tuple[str, ...]] = {}
+        self._note_parents()
         # Stored decisions may have emptied the category that a notebook opens with.
         is_named = category is not None and not self._is_emptied(category)
         self.category = self.named(category) if is_named else self.largest()
@@ -92,6 +99,25 @@ class Workspace(traitlets.HasTraits):
             )
         raise unknown("category", name, self.categories())
 
+    def successor(self, category: str) -> str:
+        """Return the shown category that stands for one; nothing if none does."""
+        kin = category, self.shown.heir(category), *self._parents.get(category, ())
+        return next(filter(self.shown.size, kin), "")
+
+    def columns(self) -> list[str]:
+        """Return the names of the source's other columns."""
+        return [str(name) for name in self.corpus.meta.columns]
+
+    def strata(self, column: str) -> Strata:
+        """Return the documents in groups, by one of those columns."""
+        if column not in self._strata:
+            self._strata[column] = strata_of(self.corpus, column)
+        return self._strata[column]
+
+    def show_column(self, column: str | None) -> None:
+        """Colour the plane by a column and put it in the lists, or stop doing so."""
+        self.column = self.strata(column).column if column else ""
+
     def members(self, category: str) -> Ints:
         """Return the rows of a shown category."""
         if category == EVERYTHING:
@@ -118,7 +144,7 @@ class Workspace(traitlets.HasTraits):
         ids = self.corpus.ids_at(list(rows))
         with self.selection.hold_trait_notifications():
             self.selection.ids = ids
-            self.selection.focus = ids[0]
+            self.selection.focus = next(iter(ids), None)
 
     def undo(self) -> str:
         """Take back this reviewer's last step, and say what it was."""
@@ -139,9 +165,15 @@ class Workspace(traitlets.HasTraits):
 
     @traitlets.observe("original_labels")
     def _follow(self, change: object = None) -> None:
-        self.revision += 1
-        if self.category != EVERYTHING and not self.shown.size(self.category):
-            self.category = self.largest()
+        self._note_parents()
+        with self.hold_trait_notifications():
+            self.revision += 1
+            if self.category != EVERYTHING:
+                self.category = self.successor(self.category) or self.largest()
+
+    def _note_parents(self) -> None:
+        for step in self.ledger.regroupings:
+            self._parents[step.label or ""] = tuple(step.renames)
 
 
 class Derived(traitlets.HasTraits, Generic[Result]):

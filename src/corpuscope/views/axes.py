@@ -88,6 +88,12 @@ class Frame:
         self.home = home
         self._titles = titles
 
+    def hide_axes(self, margin: dict[str, int]) -> None:
+        """Leave the margins to a plot that writes names there."""
+        for axis in self._axes:
+            axis.visible = False
+        self.figure.fig_margin = margin
+
     @property
     def titles(self) -> list[str]:
         """The axes' titles."""

@@ -2,6 +2,7 @@
 
 from corpuscope.corpus import passages
 from corpuscope.corpus.passages import Pieces
+from corpuscope.corpus.strata import columns_of
 from corpuscope.review import moves, wording
 from corpuscope.review.moves import Move
 from corpuscope.state.case import Case
@@ -64,6 +65,7 @@ def _facts(case: Case, row: int) -> Scene:
         "title": "" if is_repeated else title[:_EXCERPT_LENGTH],
         "labels": wording.spelled(case.ledger.given(row)),
         "verdict": wording.verdict(case.ledger, row),
+        "columns": columns_of(corpus, row),
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from corpuscope.review.queue import UNDECIDED
 from corpuscope.review.review import Review
@@ -54,9 +55,8 @@ class CategoriesView(TableView):
             columns[f"{scored_part(self._workspace.corpus)} F1"] = "short"
             if not self._scores_are_cheap():
                 notes.append("Its F1 appears once it has been opened.")
-        if self._review.is_audited:
-            columns |= {"to review": "short", "health": "short"}
-            notes.append("Health, from 0 to 1, is as the audit found it.")
+        columns |= {"to review": "short", "health": "short"}
+        notes.append("Health, from 0 to 1, is as the audit found it.")
         guide = "No category has that in its name."
         return self._listing(
             columns,
@@ -75,7 +75,7 @@ class CategoriesView(TableView):
         if column == "size":
             return [self._workspace.shown.size(name) for name in names]
         if column == "health":
-            return self._review.report.categories.health.reindex(names).tolist()
+            return self._health().reindex(names).tolist()
         if column == "to review":
             queue = self._review.queue
             waiting = queue.listed(UNDECIDED).tolist()
@@ -86,6 +86,12 @@ class CategoriesView(TableView):
             scored = track(names, "Scoring the categories", len(names))
             return [self._plane.f1_of(name, compute=compute) for name in scored]
         return names
+
+    def _health(self) -> pd.Series:
+        """Return the audit's figures by today's names. Merged categories have none."""
+        health = self._review.report.categories.health
+        health = health.rename(self._workspace.shown.heir)
+        return health[~health.index.duplicated(keep=False)]
 
     def _state_of(self, key: int) -> str:
         return "cs-open" if self._names[key] == self._workspace.category else ""

@@ -31,7 +31,7 @@ class DeskView(View):
         #: The document of a batch that is being read, and its page.
         self._reading: int | None = None
         self._page = 0
-        followed = (desk, "seat listing query")
+        followed = (desk, "seat listing query group")
         super().__init__("desk", status, followed, workspace=desk.workspace)
 
     def _compose(self) -> None:

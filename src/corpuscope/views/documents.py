@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from corpuscope.corpus.passages import matching
+from corpuscope.corpus.strata import spelled_cell
 from corpuscope.corpus.terms import strongest
 from corpuscope.review.wording import spelled
 from corpuscope.state.category import CategoryState
@@ -15,7 +16,7 @@ from corpuscope.state.workspace import Workspace
 from corpuscope.utils.matrices import row_sum
 from corpuscope.utils.typing import Floats, Id, Ints
 from corpuscope.views.channel import Scene
-from corpuscope.views.table import TableView
+from corpuscope.views.table import TableView, header_of
 
 _MOST_WORDS = 8  # They fit under the list.
 
@@ -32,6 +33,7 @@ class DocumentsView(TableView):
         status: Status,
         search: SearchState | None = None,
         plane: CategoryState | None = None,
+        name: str = "documents",
     ) -> None:
         self._workspace = workspace
         self._selection = workspace.selection
@@ -45,16 +47,17 @@ class DocumentsView(TableView):
         self._matches: object = None
         followed = (
             (self._selection, "ids focus"),
+            (workspace, "column"),
             (plane, "result line part"),
             (search, "result shown"),
         )
-        super().__init__("documents", status, *followed, workspace=workspace)
+        super().__init__(name, status, *followed, workspace=workspace)
 
     def _scope(self) -> Ints:
         """Return the documents that the plots show."""
         plane = self._plane
-        if plane and plane.result and plane.part != "all":
-            return plane.rows()
+        if plane and plane.result and (plane.part != "all" or plane.against):
+            return plane.dots()
         if self._search and not plane:
             return self._search.result.rows
         return np.arange(len(self._corpus))
@@ -71,6 +74,8 @@ class DocumentsView(TableView):
         columns = {"id": "name", "title": "main"}
         if self._mixed or self._workspace.ledger.steps:
             columns["labels"] = "minor"
+        if column := self._workspace.column:
+            columns[header_of(column)] = "name"
         if self._search:
             columns["enters"] = "short"
         if self._plane and self._plane.result:
@@ -89,7 +94,7 @@ class DocumentsView(TableView):
         """Begin a new list, unless clicks in this one made the selection."""
         ids = self._selection.ids
         category = self._search and self._search.result.category
-        source = category, self._plane and self._plane.part
+        source = category, self._plane and (self._plane.part, self._plane.against)
         if (ids, source) == self._listed:
             return
         was_clicked = self._clicked and self._clicked[0] == ids
@@ -108,7 +113,7 @@ class DocumentsView(TableView):
         if self._search is None:
             return True
         own = (self._search.result.category,)
-        return any(self._corpus.labels[row] != own for row in self._keys())
+        return any(self._workspace.shown.given(row) != own for row in self._keys())
 
     def _distinctive(self) -> str:
         """Name the words that set the selection apart from the documents around it."""
@@ -144,6 +149,10 @@ class DocumentsView(TableView):
             return [step or None for step in steps[keys].tolist()]
         if column == "labels":
             return [spelled(self._workspace.shown.outcome(row)) for row in keys]
+        if column == header_of(self._workspace.column):
+            return list(
+                map(spelled_cell, corpus.meta[self._workspace.column].iloc[keys])
+            )
         if column == "id":
             return corpus.ids_at(keys)
         return [corpus.heading(row) for row in keys]
@@ -156,7 +165,7 @@ class DocumentsView(TableView):
         }
         return " ".join(name for name, holds in states.items() if holds)
 
-    def _on_open(self, key: int, mode: str, twice: bool) -> None:
+    def _on_open(self, key: int, mode: str, twice: bool, **_: object) -> None:
         selection = self._selection
         id_ = self._corpus.ids[key]
         # Reading the selected documents one by one must not undo their selection.

@@ -32,17 +32,14 @@ class KindsView(TableView):
         return self._review.queue.listed(KINDS[key])
 
     def _keys(self) -> Ints:
-        kinds = range(len(KINDS) if self._review.is_audited else 0)
-        return np.flatnonzero([len(self._positions(key)) for key in kinds])
+        return np.flatnonzero([len(self._positions(key)) for key in range(len(KINDS))])
 
     def _describe(self) -> Scene:
-        is_audited = self._review.is_audited
-        invitation = "Open the Review tab to run the audit, which lists the suspects."
         return self._listing(
             {"kind": "main", "found": "short", "to review": "short"},
             title="Findings",
             hint="",
-            guide="The audit found nothing." if is_audited else invitation,
+            guide="The audit found nothing.",
             note="Click a kind to review it." if len(self._keys()) else "",
         )
 
@@ -53,9 +50,6 @@ class KindsView(TableView):
             return [len(self._positions(key)) for key in keys]
         waiting = (self._review.queue.waiting(self._positions(key)) for key in keys)
         return [int(own.sum()) for own in waiting]
-
-    def _state_of(self, key: int) -> str:
-        return ""
 
     def _on_open(self, key: int, **_: object) -> None:
         self._open(KINDS[key])

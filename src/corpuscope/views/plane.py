@@ -11,16 +11,21 @@ from corpuscope.category.lines import DIAGONAL, Line
 from corpuscope.figures import category as static
 from corpuscope.figures.style import (
     AXIS_TITLES,
+    GROUP_COLOURS,
     INK,
+    PAIR_TITLES,
     PALETTE,
     REGION_COLOUR,
     TRIED_COLOUR,
+    UNLABELLED_COLOUR,
     Key,
 )
+from corpuscope.review.wording import spelled
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
 from corpuscope.views.channel import Scene, binary
-from corpuscope.views.plot import Colouring, Plot, colouring, padded
+from corpuscope.views.colouring import Colouring, colouring, colouring_by
+from corpuscope.views.plot import Plot, padded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,6 +35,10 @@ _POSITIVE = 1
 _TEST = 2
 _SELECTED = 128
 _MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
+# By layer: the other side, the category, and the documents with no label.
+_COLOURS = (PALETTE["rest"], PALETTE["category"], UNLABELLED_COLOUR)
+_PAIR_COLOURS = (GROUP_COLOURS[0], *_COLOURS[1:])
+_UNLABELLED = 2
 
 
 class PlaneView(Plot):
@@ -43,17 +52,23 @@ class PlaneView(Plot):
         super().__init__(
             "plane",
             status,
-            (state, "result part line history fold region"),
+            (state, "result part line history fold region unlabelled"),
+            (state.workspace, "column"),
             (state.selection, "ids groups"),
             workspace=state.workspace,
         )
 
     def _sources(self) -> tuple[object, ...]:
-        return self._state.result, self._state.part
+        return self._state.result, self._state.part, self._state.unlabelled
 
     def _subject(self) -> object:
         result = self._state.result
-        return result and (result.category, result.space, self._state.part)
+        return result and (
+            result.category,
+            result.against,
+            result.space,
+            self._state.part,
+        )
 
     def _describe(self) -> Scene:
         if (result := self._state.result) is None:
@@ -63,11 +78,13 @@ class PlaneView(Plot):
                 "guide": "This corpus has no labelled test documents. Show the others."
             }
         is_test = self._state.corpus.is_test[rows]
+        x, y, _ = result.at(self._state.dots())
         return {
-            "extent": padded(result.x[rows]) + padded(result.y[rows]),
-            "titles": AXIS_TITLES[result.space],
-            "x": binary(result.x[rows], "f8"),
-            "y": binary(result.y[rows], "f8"),
+            "extent": padded(x) + padded(y),
+            "titles": self._axis_titles(),
+            "x": binary(x, "f8"),
+            "y": binary(y, "f8"),
+            # Unlabelled documents come last, and have no flags and no part in a score.
             "flags": binary(_POSITIVE * result.positive[rows] + _TEST * is_test, "u1"),
             "parts": [
                 part
@@ -82,11 +99,8 @@ class PlaneView(Plot):
             return {"title": "Category space"}
         coloured = self._colouring()
         tried = self._tried()
-        dropped = state.workspace.shown.dropped
-        n_left_out = np.count_nonzero(~state.result.corpus.is_labelled & ~dropped)
-        unlabelled = f", and {n_left_out:,} unlabelled not shown" if n_left_out else ""
         return {
-            "title": f"{len(coloured.layers):,} documents{unlabelled}",
+            "title": self._title(),
             # JSON has no infinity.
             "line": [repr(value).replace("inf", "Infinity") for value in state.line],
             "layers": binary(coloured.layers + _SELECTED * coloured.selected, "u1"),
@@ -97,20 +111,56 @@ class PlaneView(Plot):
             "tried": tried,
         }
 
+    def _axis_titles(self) -> tuple[str, str]:
+        result = self._state.placement
+        if not result.against:
+            return AXIS_TITLES[result.space]
+        x, y = PAIR_TITLES[result.space]
+        return x.format(result.category), y.format(result.against)
+
+    def _title(self) -> str:
+        state = self._state
+        result = state.placement
+        title = f"{len(state.rows()):,} documents"
+        if n_unlabelled := len(state.unlabelled_rows()):
+            return f"{title}, and {n_unlabelled:,} unlabelled"
+        if n_both := np.count_nonzero(result.positive & ~result.sided):
+            return f"{title}, without {n_both:,} that have both labels"
+        return title
+
     def _colouring(self) -> Colouring:
         state = self._state
-        rows = state.rows()
-        return colouring(state.selection, rows, state.placement.positive[rows])
+        result = state.placement
+        rows = state.dots()
+        if column := state.workspace.column:
+            return colouring_by(state.selection, rows, state.workspace.strata(column))
+        base = np.where(result.sided[rows], result.positive[rows], _UNLABELLED)
+        colours = _PAIR_COLOURS if result.against else _COLOURS
+        # Groups would hide which of the two a document is in.
+        return colouring(
+            state.selection, rows, base, colours, grouped=not result.against
+        )
+
+    def _sides(self, coloured: Colouring) -> list[Key]:
+        """Name the colours that stand for labels, unless a column has taken them."""
+        if self._state.workspace.column:
+            return []
+        result = self._state.placement
+        rest, own, unlabelled = coloured.colours[: len(_COLOURS)]
+        keys = [
+            Key(result.category, own, "●"),
+            Key(result.against or "the rest", rest, "●"),
+        ]
+        if coloured.keys and not (coloured.layers == _POSITIVE).any():
+            keys[0] = Key(f"{result.category}, in its groups' colours", INK, "●")
+        if (coloured.layers == _UNLABELLED).any():
+            keys.append(Key("unlabelled", unlabelled, "●"))
+        return keys
 
     def _legend(self, coloured: Colouring, tried: list[Line]) -> list[Key]:
         state = self._state
-        category = state.placement.category
-        own = Key(category, PALETTE["category"], "●")
-        if coloured.keys and not (coloured.layers == 1).any():
-            own = Key(f"{category}, in its groups' colours", INK, "●")
         legend = [
-            own,
-            Key("the rest", PALETTE["rest"], "●"),
+            *self._sides(coloured),
             Key("error", INK, "✕"),
             Key("diagonal", PALETTE["rest"], "┄"),
             *coloured.keys,
@@ -152,8 +202,9 @@ class PlaneView(Plot):
     def _draw(self, ax: Axes, sketch: bool) -> None:
         state = self._state
         coloured = self._colouring()
-        x, y, positive = state.placement.at(state.rows())
-        wrong = state.line.accepts(x, y) != positive
+        rows = state.dots()
+        x, y, positive = state.placement.at(rows)
+        wrong = (state.line.accepts(x, y) != positive) & state.placement.sided[rows]
         layers = coloured.layers
         selected = coloured.selected
         if _ringed(coloured):
@@ -182,15 +233,15 @@ class PlaneView(Plot):
     def _on_click(self, mode: str, point: int | None = None) -> None:
         state = self._state
         state.selection.update(
-            state.corpus.ids_at([] if point is None else state.rows()[[point]]), mode
+            state.corpus.ids_at([] if point is None else state.dots()[[point]]), mode
         )
 
     def _on_hover(self, point: int) -> str:
         corpus = self._state.placement.corpus
-        row = self._state.rows()[point]
+        row = self._state.dots()[point]
         return (
             f"{corpus.ids[row]}: "
-            f"{corpus.heading(row)}\n{', '.join(corpus.labels[row])} "
+            f"{corpus.heading(row)}\n{spelled(corpus.labels[row])} "
             f"({corpus.split[row]})"
         )
 

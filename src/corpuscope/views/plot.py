@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import ipywidgets
-import numpy as np
 
-from corpuscope.figures.style import PALETTE, Key, add_legend, group_colour, titled
-from corpuscope.state.selection import Selection
+from corpuscope.figures.style import PALETTE, Key, add_legend, titled
 from corpuscope.utils.files import atomic
-from corpuscope.utils.typing import Bools, FilePath, Floats, Ints
+from corpuscope.utils.typing import FilePath, Floats, Ints
 from corpuscope.views.axes import Frame
 from corpuscope.views.base import LOCAL, View
 from corpuscope.views.channel import Scene
@@ -27,9 +25,6 @@ _TOOLS = {
     "lasso": "Draw around points to select. Shift adds, Alt subtracts",
     "pan": "Drag to move. The wheel zooms and the right button pans at any time",
 }
-#: The layers below the groups': the rest, and the category or the subset.
-BASE_COLOURS = (PALETTE["rest"], PALETTE["category"])
-_MOST_GROUPS = 100  # A layer's number must fit in seven bits.
 _NO_DATA = [0.0, 1.0, 0.0, 1.0]
 _THUMBNAIL_KEYS = 6
 
@@ -173,35 +168,3 @@ def padded(values: Floats | Ints, share: float = 0.04) -> list[float]:
     low, high = float(values.min()), float(values.max())
     room = share * (high - low) if high - low > 1e-9 else 0.5
     return [low - room, high + room]
-
-
-class Colouring(NamedTuple):
-    """How the groups and the selection colour some documents."""
-
-    #: For each document, a position in `colours`.
-    layers: Ints
-    selected: Bools
-    #: The base colours, those of the groups, and last the selection's.
-    colours: list[str]
-    #: The groups that have some of these documents.
-    keys: list[Key]
-
-
-def colouring(selection: Selection, rows: Ints, inside: Bools) -> Colouring:
-    """Colour some rows by their groups, or else by whether they are `inside`."""
-    layers = np.zeros(len(selection.corpus), dtype=np.uint8)
-    layers[rows] = inside
-    shown = np.zeros(len(layers), dtype=bool)
-    shown[rows] = True
-    colours = list(BASE_COLOURS)
-    keys = []
-    for group in selection.kept[:_MOST_GROUPS]:
-        if shown[group.rows].any():
-            layers[group.rows] = len(colours)
-            colours.append(group_colour(group.number))
-            keys.append(Key(group.name, colours[-1], "■"))
-    selected = np.zeros(len(layers), dtype=bool)
-    selected[selection.rows] = True
-    return Colouring(
-        layers[rows], selected[rows], [*colours, PALETTE["selected"]], keys
-    )

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from corpuscope.corpus.strata import spelled_cell
 from corpuscope.review.wording import verdict
 from corpuscope.state.desk import DeskState, Seat
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Ints
 from corpuscope.views.channel import Scene
-from corpuscope.views.table import TableView
+from corpuscope.views.table import TableView, header_of
 
 
 class QueueView(TableView):
@@ -23,7 +24,7 @@ class QueueView(TableView):
         self._followed_seat: Seat | None = None
         self._is_pointed_at = False
         super().__init__("queue", status, workspace=desk.workspace)
-        self._put_off(desk, "seat listing query")
+        self._put_off(desk, "seat listing query column group")
 
     def _keys(self) -> Ints:
         return self._desk.listed()
@@ -35,8 +36,11 @@ class QueueView(TableView):
         self._followed_seat = desk.seat
         if desk.query.strip() != self._query.strip():
             self._query = desk.query
+        columns = {"text": "main", "label": "name"}
+        if desk.column and desk.group is None:
+            columns[header_of(desk.column)] = "name"
         scene = self._listing(
-            {"text": "main", "label": "name", "decision": "name"},
+            columns | {"decision": "name"},
             title="",
             hint="Label, kind or words",
             guide="No suspect passes the filter.",
@@ -57,6 +61,8 @@ class QueueView(TableView):
             return [corpus.heading(row) or f"({corpus.ids[row]})" for row in rows]
         if column == "label":
             return [", ".join(workspace.ledger.given(row)) for row in rows]
+        if column == header_of(self._desk.column):
+            return list(map(spelled_cell, corpus.meta[self._desk.column].iloc[rows]))
         return [verdict(workspace.ledger, row) for row in rows]
 
     def _state_of(self, key: int) -> str:

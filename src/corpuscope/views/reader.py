@@ -1,6 +1,7 @@
 """The text of one document."""
 
 from corpuscope.corpus.passages import count_pages, page_of, tinted
+from corpuscope.corpus.strata import columns_of
 from corpuscope.figures.style import PALETTE
 from corpuscope.review import wording
 from corpuscope.state.category import CategoryState
@@ -25,6 +26,7 @@ class ReaderView(View):
         status: Status,
         search: SearchState | None = None,
         plane: CategoryState | None = None,
+        name: str = "reader",
     ) -> None:
         """Take the tints from the plane, or from the search where there is none."""
         self._workspace = workspace
@@ -37,7 +39,7 @@ class ReaderView(View):
             (search, "result"),
             (plane, "result line"),
         )
-        super().__init__("reader", status, *followed, workspace=workspace)
+        super().__init__(name, status, *followed, workspace=workspace)
 
     def _describe(self) -> Scene:
         corpus = self._workspace.corpus
@@ -52,7 +54,9 @@ class ReaderView(View):
         text = page_of(corpus.texts[row], self._page) or NO_TEXT
         return {
             "title": f"{id_}: {corpus.heading(row)}".removesuffix(": "),
-            "facts": self._facts(row),
+            "facts": "\n".join(
+                filter(None, [self._labels(row), columns_of(corpus, row)])
+            ),
             "pieces": tinted(corpus, text, pulls),
             "key": key if pulls and corpus.preprocessor else None,
             "page": self._page,
@@ -60,12 +64,12 @@ class ReaderView(View):
             "palette": PALETTE,
         }
 
-    def _facts(self, row: int) -> str:
+    def _labels(self, row: int) -> str:
         corpus = self._workspace.corpus
         verdict = wording.verdict(self._workspace.ledger, row)
         if not (corpus.categories or verdict):
             return ""
-        facts = f"Labels: {', '.join(corpus.labels[row]) or 'none'}"
+        facts = f"Labels: {', '.join(self._workspace.shown.given(row)) or 'none'}"
         if verdict:
             facts += f" → {verdict.removeprefix('→ ')}"
         return f"{facts} (test document)" if corpus.is_test[row] else facts
@@ -75,7 +79,9 @@ class ReaderView(View):
             return {}, None
         if self._plane and self._plane.result:
             pulls = self._plane.pulls(row)
-            key = f"toward {self._plane.result.category}", "away from it"
+            result = self._plane.result
+            away = f"toward {result.against}" if result.against else "away from it"
+            key = f"toward {result.category}", away
         elif self._search:
             pulls = self._search.pulls(row)
             key = "usual among these documents", "unusual"

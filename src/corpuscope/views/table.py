@@ -34,7 +34,11 @@ class TableView(View):
 
     def _state_of(self, key: int) -> str:
         """Return a row's CSS class."""
-        raise NotImplementedError
+        return ""
+
+    def _cells(self, column: str, keys: Ints) -> list[Any]:
+        """Spell a column's values for some rows."""
+        return [_spelled(value) for value in self._values(column, keys)]
 
     def _listing(self, columns: dict[str, str], **words: str) -> Scene:
         """Describe the current page.
@@ -52,8 +56,7 @@ class TableView(View):
         self._page = min(max(self._page, 0), last_page)
         first = self._page * self._page_size
         shown = keys[first : first + self._page_size]
-        spelled = (map(_spelled, self._values(name, shown)) for name in columns)
-        cells = zip(*spelled, strict=True)
+        cells = zip(*(self._cells(name, shown) for name in columns), strict=True)
         rows = [
             {"key": key, "cells": row, "state": self._state_of(key)}
             for key, row in zip(shown.tolist(), cells, strict=True)
@@ -89,6 +92,11 @@ class TableView(View):
     def _on_page(self, by: int) -> None:
         self._page += by
         self._changed()
+
+
+def header_of(column: str) -> str:
+    """Name a user's column in a list. The space keeps it apart from the list's own."""
+    return f"{column} "
 
 
 def _spelled(value: object) -> str:

@@ -12,8 +12,8 @@ from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Ints
 from corpuscope.views.channel import Scene, binary
+from corpuscope.views.colouring import colouring
 from corpuscope.views.forward import ForwardPlot
-from corpuscope.views.plot import colouring
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

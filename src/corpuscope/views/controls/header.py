@@ -8,7 +8,9 @@ import pandas as pd
 from ipywidgets import Button, Checkbox
 
 from corpuscope.review import copying
+from corpuscope.review.account import page_of
 from corpuscope.review.ledger import Standing
+from corpuscope.review.review import Review
 from corpuscope.review.wording import deed
 from corpuscope.state.status import Status
 from corpuscope.state.workspace import Workspace
@@ -25,11 +27,13 @@ class HeaderControls(Toolbar):
 
     def __init__(
         self,
+        review: Review,
         workspace: Workspace,
         status: Status,
         refit: Callable[[], pd.DataFrame],
         open_list: Callable[[str], None],
     ) -> None:
+        self._review = review
         self._workspace = workspace
         self._refit = refit
         self._open_list = open_list
@@ -38,7 +42,10 @@ class HeaderControls(Toolbar):
     def _describe(self) -> Scene:
         path = self._workspace.decisions.path
         default = copying.decisions_name(self._workspace.corpus)
-        return {"decisions": default if path is None else path.name}
+        return {
+            "decisions": default if path is None else path.name,
+            "report": copying.report_name(self._workspace.corpus),
+        }
 
     def _build(self) -> list[Any]:
         workspace = self._workspace
@@ -48,6 +55,13 @@ class HeaderControls(Toolbar):
             self._control(Button, "download", LOCAL, description="Download it"),
             self._control(
                 Button, "journal", LOCAL, description="Download the decisions"
+            ),
+            self._control(
+                Button,
+                "report",
+                LOCAL,
+                description="Download the report",
+                tooltip="One page to hand on: the audit, and the review so far",
             ),
             self._button(
                 "refit",
@@ -97,6 +111,8 @@ class HeaderControls(Toolbar):
         words = f"{len(ledger.outcomes):,} decided"
         if n_unsure := len(ledger.rows_that_are(Standing.UNSURE)):
             words += f", {n_unsure:,} unsure"
+        if n_regroupings := len(ledger.regroupings):
+            words += f", {count(n_regroupings, 'change')} of categories"
         name = f" Reviewer: {decisions.reviewer}." if decisions.reviewer else ""
         self._reveal(["path", "save"], decisions.path is None)
         if decisions.path is None:
@@ -134,6 +150,12 @@ class HeaderControls(Toolbar):
         content, notes = copying.copy_content(self._workspace.decisions, name)
         self._status.news = " ".join([f"Sent {name} to your browser.", *notes])
         return content
+
+    def _on_report(self) -> bytes:
+        review = self._review
+        page = page_of(review.queue, self._workspace.log.sync(), review.report.features)
+        self._status.news = f"Sent {self.scene['report']} to your browser."
+        return page
 
     def _on_journal(self) -> bytes:
         self._workspace.log.sync()

@@ -9,7 +9,7 @@ from corpuscope.category.planes import SPACES
 from corpuscope.state.category import CategoryState
 from corpuscope.state.placement import PARTS
 from corpuscope.state.status import Status
-from corpuscope.views.controls.base import Toolbar
+from corpuscope.views.controls.sides import SideMenus
 
 _FITS = {
     "best": ("Best line", "The line with the highest training F1"),
@@ -19,15 +19,18 @@ _FITS = {
 }
 
 
-class PlaneControls(Toolbar):
+class PlaneControls(SideMenus):
     """Lines are always fitted to the training documents."""
 
     def __init__(self, state: CategoryState, status: Status, *, alone: bool) -> None:
-        """`alone`, it chooses the category too, and its heat map is always shown."""
+        """`alone`, it chooses the categories too, and its heat map is always shown."""
         self._state = state
         self._alone = alone
-        followed = (state, "result line part history fold region heat_map")
-        super().__init__("line", status, followed, workspace=state.workspace)
+        followed = (
+            (state, "result line part history fold region heat_map unlabelled"),
+            (state.workspace, "column"),
+        )
+        super().__init__("line", status, *followed, workspace=state.workspace)
 
     def _build(self) -> list[Any]:
         state = self._state
@@ -44,14 +47,21 @@ class PlaneControls(Toolbar):
             self._input(
                 Checkbox, "region", partial(setattr, state, "region"), "angular region"
             ),
+            self._input(
+                Checkbox,
+                "unlabelled",
+                partial(setattr, state, "unlabelled"),
+                "unlabelled documents",
+            ),
             self._input(Dropdown, "fold", self._show_fold, "Lines of fold"),
         ]
         self._reveal(["part"], corpus.is_test.any())
+        self._reveal(["unlabelled"], not corpus.is_labelled.all())
         more, folded = self._fold(others, "Other lines, and which documents to show")
         spaces = SPACES if corpus.counted else ["evidence"]
         first = [*self._captioned_menu("space", state.show_space, spaces), best]
         if self._alone:
-            first[:0] = self._captioned_menu("category", state.workspace.open)
+            first[:0] = self._sides()
         else:
             show = partial(setattr, state, "heat_map")
             hint = "Training F1 of other lines"
@@ -73,8 +83,7 @@ class PlaneControls(Toolbar):
     def _show(self) -> None:
         state = self._state
         if self._alone:
-            names = {name: name for name in state.workspace.categories()}
-            self._offer("category", names, state.workspace.category)
+            self._show_sides()
         for name in (*_FITS, "space", "slope", "intercept"):
             self.controls[name].disabled = state.result is None
         values = {
@@ -84,6 +93,7 @@ class PlaneControls(Toolbar):
             "slope": f"{state.line.slope:.4g}",
             "intercept": f"{state.line.intercept:.4g}",
             "region": state.region,
+            "unlabelled": state.unlabelled,
         }
         self._set(values)
         folds = {

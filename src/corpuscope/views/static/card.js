@@ -47,7 +47,7 @@ export function disputeOf({ opinions }, side) {
  * @param {Scene["palette"]} palette
  */
 export function documentsOf({ documents }, palette) {
-  const columns = documents.map(({ name, title, labels, verdict, pieces }) =>
+  const shown = documents.map(({ name, title, labels, verdict, columns, pieces }) =>
     make(
       "div",
       { class: "cs-document" },
@@ -57,12 +57,14 @@ export function documentsOf({ documents }, palette) {
         make("b", {}, labels),
         verdictOf(verdict),
         make("span", { class: "cs-faint" }, name),
+        columns &&
+          make("span", { class: "cs-faint cs-columns", title: columns }, columns),
       ),
       title && make("b", { class: "cs-heading" }, title),
       textOf(pieces, palette),
     ),
   );
-  return make("div", { class: "cs-documents" }, ...columns);
+  return make("div", { class: "cs-documents" }, ...shown);
 }
 
 /** @param {Card} card */

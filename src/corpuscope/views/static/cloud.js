@@ -73,11 +73,11 @@ export class Cloud {
    * @returns {Record<string, Counts>} The counts of each part.
    */
   judge([slope, intercept]) {
-    const { x, y, flags, errors } = this;
+    const { x, y, flags, errors } = this; // Unlabelled points come after the flags end.
     const vertical = !Number.isFinite(slope);
     const side = Math.sign(slope);
     let nErrors = 0;
-    for (let i = 0; i < x.length; i++) {
+    for (let i = 0; i < flags.length; i++) {
       const accepted = vertical
         ? side * (x[i] - intercept) > 0
         : y[i] < slope * x[i] + intercept;
@@ -181,7 +181,9 @@ export class Cloud {
       let layer = NOWHERE;
       for (let i = 0; i < x.length; i++) {
         const pixel = pixelOf[i];
-        if ((layers[i] & SELECTED || flags[i] & POSITIVE) !== pass) continue;
+        // Unlabelled points lie with the category's, above the mass of the rest.
+        const side = i < flags.length ? flags[i] & POSITIVE : POSITIVE;
+        if ((layers[i] & SELECTED || side) !== pass) continue;
         if (pixel === NOWHERE || depth[pixel] === SOLID_DEPTH) continue;
         if (!all && this.isWrong(i)) continue;
         depth[pixel]++;

@@ -16,6 +16,9 @@ export default class Header extends Toolbar {
     this.onButton("journal", () => {
       this.download(this.models.channel.get("scene").decisions, "journal");
     });
+    this.onButton("report", () => {
+      this.download(this.models.channel.get("scene").report, "report");
+    });
     this.holdFocus();
     super.start();
   }

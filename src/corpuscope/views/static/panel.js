@@ -19,6 +19,7 @@ export class Panel {
   unpinged = 0;
   /** Whether it has a place on the page, unlike in a hidden tab. */
   visible = false;
+  shownAt = 0;
   catchUpTimer = 0;
   notice = make("div", { class: "cs-notice", role: "alert" });
 
@@ -65,6 +66,7 @@ export class Panel {
     const resized = new ResizeObserver(([{ contentRect }]) => {
       if (this.visible === contentRect.width > 0) return;
       this.visible = !this.visible;
+      this.shownAt = performance.now();
       this.catchUp();
     });
     resized.observe(this.root);

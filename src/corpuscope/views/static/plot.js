@@ -6,6 +6,8 @@ import { Panel } from "./panel.js";
 import { Zoom } from "./zoom.js";
 
 const CLICK_PIXELS = 3; // A press that moves no further is a click.
+// A double click in one tab must not end as a click on the tab that it opens.
+const DOUBLE_CLICK_MS = 250;
 const TIP_OFFSET = 14;
 const SIDES = ["top", "right", "bottom", "left"];
 const BACKWARDS = "Nothing is in view: each scale's min must be below its max.";
@@ -269,7 +271,7 @@ export class Plot extends Panel {
         if (moved && this.tool) {
           const corners = path.map((at) => this.zoom.toData(at));
           await this.ask("brush", { path: corners, mode }, mode !== "replace");
-        } else {
+        } else if (event.timeStamp - this.shownAt > DOUBLE_CLICK_MS) {
           this.click(this.where(event), mode);
         }
         if (!this.drag) this.brush.removeAttribute("points");

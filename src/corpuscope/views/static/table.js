@@ -102,7 +102,10 @@ export default class Table extends Panel {
   row({ key, cells, state }, claims) {
     const open = (/** @type {MouseEvent | KeyboardEvent} */ event) => {
       const mode = modeOf(event);
-      this.ask("open", { key, mode, twice: event.detail === 2 }, mode !== "replace");
+      const column =
+        /** @type {Element} */ (event.target).closest("td")?.cellIndex ?? 0;
+      const twice = event.detail === 2;
+      this.ask("open", { key, mode, twice, column }, mode !== "replace");
     };
     const onkeydown = (/** @type {KeyboardEvent} */ event) => {
       if (event.key !== "Enter") return;
@@ -113,8 +116,18 @@ export default class Table extends Panel {
       "tr",
       { class: state, tabindex: 0, "data-key": key, onclick: open, onkeydown },
       ...cells.map((cell, at) =>
-        make("td", { class: `cs-${claims[at]}`, title: cell }, cell),
+        typeof cell === "string"
+          ? make("td", { class: `cs-${claims[at]}`, title: cell }, cell)
+          : intervalCell(cell),
       ),
     );
   }
+}
+
+/** @param {Interval} interval */
+function intervalCell({ words, hint, low, share, high }) {
+  const range = make("i", { style: `--from:${low};--to:${high}` });
+  const dot = make("b", { style: `--at:${share}` });
+  const track = make("span", { class: "cs-interval" }, range, dot);
+  return make("td", { class: "cs-short", title: hint }, track, words);
 }

@@ -145,9 +145,30 @@ interface SurfaceEmphasis extends Emphasis {
   line: Line;
 }
 
+interface ConfusionScene extends Scene {
+  names: string[];
+  counts: DataView;
+  depths: DataView;
+  blocks: [number, number][];
+}
+
+/** Cells are known by their place in the square, row after row. */
+interface ConfusionEmphasis extends Emphasis {
+  marked: number[];
+}
+
+/** A share and its interval, as parts of a track's length. */
+interface Interval {
+  words: string;
+  hint: string;
+  low: number;
+  share: number;
+  high: number;
+}
+
 interface Row {
   key: number;
-  cells: string[];
+  cells: (string | Interval)[];
   state: string;
 }
 
@@ -201,6 +222,7 @@ interface CardDocument {
   title: string;
   labels: string;
   verdict: string;
+  columns: string;
   pieces: Pieces;
 }
 

@@ -1,0 +1,1 @@
+"""The report as one page, for a reader who has no Python."""

@@ -1,0 +1,161 @@
+"""What the page says: the worst of each kind, with texts to show it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.strata import Strata, strata_of
+from corpuscope.findings import finding as kinds
+from corpuscope.findings.sources import standing_out
+from corpuscope.findings.survey import Survey
+from corpuscope.utils.typing import Id
+
+#: Rows of a table, and cases with examples. The page should print on a few sheets.
+MOST_ROWS = 8
+_MOST_ORDERED = 24  # Two years of months.
+_EXAMPLES = 2
+_EXCERPT = 220  # Characters.
+_MOST_COLUMNS = 4
+_MOST_TRIED = 30  # Columns, each of which must be grouped to be judged.
+_SMALLEST_GROUPS = 10  # Documents on average. Below it a column is ids or free text.
+_MEANINGS = {
+    kinds.WRONG: "The text does not read like the others with its label.",
+    kinds.MISSING: "It has no label, or seems to lack one.",
+    kinds.BATCH: "Several similar texts seem to share one wrong label.",
+    kinds.OUTLIER: "It is unusual in its category, though the label may be right.",
+    kinds.SUBGROUP: "A group of texts stands apart within one category.",
+    kinds.DUPLICATE: "The same text occurs more than once.",
+    kinds.NEAR_DUPLICATE: "Nearly the same text occurs more than once.",
+    kinds.EMPTY: "It has no words to judge.",
+}
+
+
+class Example(NamedTuple):
+    """The start of a document."""
+
+    id: Id
+    text: str
+    #: The label that it reads like, if any.
+    suggested: str | None = None
+
+
+class Source(NamedTuple):
+    """The errors by one column."""
+
+    column: str
+    #: As from `Review.by`, with each group's `value` and whether it `stands_out`.
+    table: pd.DataFrame
+    n_groups: int
+    blamed: list[Any]
+
+
+def example(corpus: Corpus, row: int, suggested: str | None = None) -> Example:
+    """Return a document's title and first words."""
+    title = corpus.titles[row].strip()
+    text = corpus.texts[row][: 4 * _EXCERPT].strip()
+    if title and not text.startswith(title):
+        text = f"{title}: {text}"
+    text = " ".join(text.split())
+    excerpt = text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"
+    return Example(corpus.ids[row], excerpt, suggested)
+
+
+def by_kind(survey: Survey) -> list[tuple[str, int, str]]:
+    """Return each kind of finding with its number and its meaning."""
+    found = Counter(finding.kind for finding in survey.findings)
+    return [
+        (kind, found[kind], words) for kind, words in _MEANINGS.items() if found[kind]
+    ]
+
+
+def worst_pairs(survey: Survey) -> Iterator[dict[str, Any]]:
+    """Yield the pairs that clash most, each with its clearest cases."""
+    confusions = survey.confusions
+    corpus = survey.corpus
+    for label, other, n, share in confusions.pairs.head(MOST_ROWS).itertuples(False):
+        rows = confusions.rows(label, other)[:_EXAMPLES]
+        yield {
+            "label": corpus.categories[label],
+            "other": corpus.categories[other],
+            "count": n,
+            "share": share,
+            "examples": [example(corpus, row) for row in rows],
+        }
+
+
+def worst_categories(survey: Survey) -> Iterator[dict[str, Any]]:
+    """Yield the categories with the most suspects, each with its worst."""
+    corpus = survey.corpus
+    suspects_of = defaultdict(list)
+    for finding in survey.findings:
+        if finding.kind in (kinds.WRONG, kinds.BATCH):
+            suspects_of[finding.label].append(finding)
+    audited = survey.basis.corpus
+    sizes = Counter(dict(zip(corpus.categories, corpus.sizes.tolist(), strict=True)))
+    worst = sorted(suspects_of.items(), key=lambda each: -len(each[1]))
+    for label, own in worst[:MOST_ROWS]:
+        # Corrected suspects have left the category, and are counted all the same.
+        n_left = sum(label not in corpus.labels[finding.row] for finding in own)
+        yield {
+            "label": label,
+            "count": len(own),
+            "size": sizes[label or ""] + n_left,
+            "examples": [example(audited, f.row, f.suggested) for f in own[:_EXAMPLES]],
+        }
+
+
+def sources(corpus: Corpus, count_by: Callable[[Strata], pd.DataFrame]) -> list[Source]:
+    """Return the columns that have groups, first those where a group stands out."""
+    found = []
+    for column in corpus.meta.columns[:_MOST_TRIED]:
+        with suppress(ValueError):  # Ambiguous dates. The page lists what it left out.
+            strata = strata_of(corpus, column)
+            if 1 < len(strata.values) <= len(corpus) / _SMALLEST_GROUPS:
+                found.append(_source(strata, count_by(strata)))
+    found = [source for source in found if source.table.suspects.any()]
+    return sorted(found, key=lambda source: not source.blamed)[:_MOST_COLUMNS]
+
+
+def topics(survey: Survey) -> Iterator[dict[str, Any]]:
+    """Yield the largest of the possible new topics that still have no label."""
+    corpus = survey.basis.corpus
+    for topic in survey.basis.arrivals.topics[:MOST_ROWS]:
+        if rows := [row for row in topic.rows if not survey.corpus.labels[row]]:
+            yield {
+                "size": len(rows),
+                "words": corpus.words(topic.terms),
+                "examples": [example(corpus, row) for row in rows[:_EXAMPLES]],
+            }
+
+
+def unjudged(survey: Survey) -> dict[str, Any]:
+    """Count what the audit had too little to go on for."""
+    corpus = survey.basis.corpus
+    evidence = survey.basis.evidence
+    columns = np.argsort(-corpus.sizes, kind="stable").tolist()
+    small = [c for c in columns if c not in evidence.margins.shapes]
+    is_unjudged = corpus.is_labelled & (evidence.most_doubted < 0)
+    return {
+        "categories": [corpus.categories[column] for column in small],
+        "n_labels": int(corpus.sizes[small].sum()),
+        "n_documents": np.count_nonzero(is_unjudged),
+        "n_unlabelled": np.count_nonzero(~corpus.is_labelled),
+    }
+
+
+def _source(strata: Strata, table: pd.DataFrame) -> Source:
+    blamed = standing_out(table)
+    table = table.assign(
+        value=[strata.values[code] for code in table.index],
+        stands_out=table.index.isin(blamed),
+    )
+    if strata.is_ordered and len(table) <= _MOST_ORDERED:
+        shown = table
+    else:
+        shown = table.sort_values("low", ascending=False, kind="stable").head(MOST_ROWS)
+    return Source(strata.column, shown, len(table), table.value[blamed].tolist())

@@ -1,0 +1,113 @@
+"""Suspects and confirmed errors, by one of the source's other columns."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.findings.sources import standing_out
+from corpuscope.state.overview import OverviewState
+from corpuscope.state.status import Status
+from corpuscope.utils.typing import Ints
+from corpuscope.views.channel import Scene
+from corpuscope.views.table import TableView, header_of
+
+_SHARE = "share, 95%"
+_CONFIRMED_SHARE = "share, 95% "
+#: For each column with an interval: its count and its two ends.
+_INTERVALS = {
+    _SHARE: ("suspects", "low", "high"),
+    _CONFIRMED_SHARE: ("confirmed", "confirmed_low", "confirmed_high"),
+}
+_LONGEST_TRACK = 2  # Times the highest share. A tiny group's interval is cut there.
+
+
+class SourcesView(TableView):
+    """`Review.by` as a list. A row's key is its group's code."""
+
+    def __init__(
+        self, overview: OverviewState, status: Status, review_group: Callable[[], None]
+    ) -> None:
+        self._overview = overview
+        self._workspace = overview.workspace
+        self._review_group = review_group
+        followed = (overview, "column group")
+        super().__init__("sources", status, followed, workspace=self._workspace)
+
+    def _keys(self) -> Ints:
+        return np.asarray(self._table.index, dtype=int)
+
+    def _describe(self) -> Scene:
+        column = self._overview.column
+        self._table = pd.DataFrame()
+        try:
+            self._strata = self._workspace.strata(column)
+        except ValueError as error:
+            return self._listing({}, title="", hint="", guide=str(error))
+        self._table = table = self._overview.review.queue.by(self._strata)
+        self._blamed = standing_out(table).union(standing_out(table, "confirmed"))
+        columns = {header_of(column): "main", "size": "short", "suspects": "short"}
+        columns[_SHARE] = "short"
+        if table.read.any():
+            columns |= {"confirmed": "short", _CONFIRMED_SHARE: "short"}
+        self._columns = list(columns)
+        verdict = "Those in bold have more" if len(self._blamed) else "None has more"
+        return self._listing(
+            columns,
+            title="",
+            hint="",
+            guide="No document has a label.",
+            note=f"{verdict} than chance explains. Click a count to select those.",
+        )
+
+    def _values(self, column: str, keys: Ints) -> Any:
+        if column == header_of(self._strata.column):
+            return keys  # Codes sort as their values do.
+        rows = self._table.loc[keys]
+        if column in _INTERVALS:
+            return (rows[_INTERVALS[column][0]] / rows["size"]).tolist()
+        return rows[column].tolist()
+
+    def _cells(self, column: str, keys: Ints) -> list[Any]:
+        if column == header_of(self._strata.column):
+            return [str(self._strata.values[key]) for key in keys]
+        if column not in _INTERVALS or not len(keys):
+            return super()._cells(column, keys)
+        _, lows, highs = (self._table.loc[keys, name] for name in _INTERVALS[column])
+        shares = self._values(column, keys)
+        end = min(_LONGEST_TRACK * max(shares) or 1, highs.max())
+        return [
+            {
+                "words": f"{share:.1%}",
+                "hint": f"95% interval: {low:.1%} to {high:.1%}",
+                "low": low / end,
+                "share": share / end,
+                "high": min(high / end, 1),
+            }
+            for share, low, high in zip(shares, lows, highs, strict=True)
+        ]
+
+    def _state_of(self, key: int) -> str:
+        states = {
+            "cs-open": key == self._overview.group,
+            "cs-strong": key in self._blamed,
+        }
+        return " ".join(name for name, holds in states.items() if holds)
+
+    def _on_open(self, key: int, mode: str, twice: bool, column: int) -> None:
+        overview = self._overview
+        queue = overview.review.queue
+        overview.group = key
+        if twice:
+            return self._review_group()
+        counted = self._columns[column]
+        rows = self._strata.rows(key)
+        if counted in ("suspects", _SHARE):
+            rows = rows[queue.survey.is_suspect[rows]]
+        elif counted in ("confirmed", _CONFIRMED_SHARE):
+            rows = np.intersect1d(rows[queue.errors()[rows]], queue.checked())
+        else:
+            rows = rows[queue.corpus.is_labelled[rows]]
+        self._workspace.selection.update(queue.corpus.ids_at(rows), mode)
+        self._status.news = overview.selected()

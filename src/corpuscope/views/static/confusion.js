@@ -1,0 +1,198 @@
+// Which categories are taken for which: a square of cells, with the names beside it.
+
+import { shape, typed, whole } from "./dom.js";
+import { Plot } from "./plot.js";
+
+const PALEST = 0.12; // So that a single document can be seen.
+const DIAGONAL_OPACITY = 0.25;
+const DARK = 0.55; // From this depth on, a count is written in white.
+const COUNT_NEEDS = { width: 20, height: 13 };
+const NAME = { height: 12, character: 5.6, gap: 5, widest: 60 };
+const MARK_WIDTH = 1.5;
+const LEAST_REACH = 3; // Pixels around a cell that still point at it.
+
+/** @extends {Plot<ConfusionScene, ConfusionEmphasis>} */
+export default class ConfusionPlot extends Plot {
+  tally = new Int32Array();
+  depths = new Float32Array();
+  /** @type {{row: number, column: number} | null} */
+  pointed = null;
+
+  get size() {
+    return this.scene.names.length;
+  }
+
+  load() {
+    this.tally = typed(Int32Array, this.scene.counts);
+    this.depths = typed(Float32Array, this.scene.depths);
+    this.pointed = null;
+  }
+
+  /**
+   * Return the left, top, width and height of some cells.
+   * @param {number} row
+   * @param {number} column
+   * @returns {[number, number, number, number]}
+   */
+  box(row, column, rows = 1, columns = rows) {
+    const { zoom } = this;
+    return [
+      zoom.px(column),
+      zoom.py(this.size - row),
+      columns * zoom.kx,
+      rows * zoom.ky,
+    ];
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paint(context) {
+    const { size, scene } = this;
+    context.fillStyle = scene.palette.rest;
+    context.globalAlpha = DIAGONAL_OPACITY;
+    for (let row = 0; row < size; row++) context.fillRect(...this.box(row, row));
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    context.font = "11px system-ui, sans-serif";
+    this.tally.forEach((count, cell) => {
+      if (count) this.paintCell(context, cell);
+    });
+    context.globalAlpha = 1;
+    context.strokeStyle = scene.palette.rest;
+    context.strokeRect(...this.box(0, 0, size));
+    for (const [start, end] of scene.blocks) {
+      context.strokeRect(...this.box(start, start, end - start));
+    }
+    context.strokeStyle = scene.palette.selected;
+    context.lineWidth = MARK_WIDTH;
+    for (const cell of this.emphasis.marked) context.strokeRect(...this.boxOf(cell));
+  }
+
+  /** @param {number} cell */
+  boxOf(cell) {
+    return this.box(Math.floor(cell / this.size), cell % this.size);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} cell
+   */
+  paintCell(context, cell) {
+    const [left, top, width, height] = this.boxOf(cell);
+    const depth = this.depths[cell];
+    context.fillStyle = this.scene.palette.category;
+    context.globalAlpha = PALEST + (1 - PALEST) * depth;
+    context.fillRect(left, top, width, height);
+    if (width < COUNT_NEEDS.width || height < COUNT_NEEDS.height) return;
+    context.globalAlpha = 1;
+    context.fillStyle = depth > DARK ? "#fff" : this.ink;
+    context.fillText(
+      whole(this.tally[cell]),
+      left + width / 2,
+      top + height / 2,
+      width,
+    );
+  }
+
+  overlay() {
+    return [...this.crosshair(), ...this.rowNames(), ...this.columnNames()];
+  }
+
+  crosshair() {
+    if (!this.pointed) return [];
+    const { row, column } = this.pointed;
+    const [x, y, width, height] = this.box(row, column);
+    return [
+      shape("rect", { class: "cs-band", x: 0, y, width: this.zoom.width, height }),
+      shape("rect", { class: "cs-band", x, y: 0, width, height: this.zoom.height }),
+    ];
+  }
+
+  /** Where rows are lower than a line of text, every other name is on the right. */
+  rowNames() {
+    const { zoom, pointed } = this;
+    const { left, right } = this.models.figure.get("fig_margin");
+    const staggered = right >= left;
+    const room = staggered ? 2 * zoom.ky : zoom.ky;
+    return this.scene.names.flatMap((name, row) => {
+      const y = zoom.py(this.size - row) + zoom.ky / 2;
+      if (y < 0 || y > zoom.height) return [];
+      const onRight = staggered && row % 2 === 1;
+      const isPointed = row === pointed?.row || row === pointed?.column;
+      const size = Math.min(room, NAME.height) - 1;
+      const most = ((left - NAME.gap) / NAME.character) * (NAME.height / (size + 1));
+      const attributes = {
+        x: onRight ? zoom.width + NAME.gap : -NAME.gap,
+        y,
+        class: isPointed ? "cs-name cs-pointed" : "cs-name",
+        style: `font-size:${size}px`,
+        "text-anchor": onRight ? "start" : "end",
+      };
+      return shape("text", attributes, shortened(name, most));
+    });
+  }
+
+  columnNames() {
+    const { zoom } = this;
+    const y = zoom.height + NAME.height;
+    const place = { class: "cs-name", y, "text-anchor": "middle" };
+    if (zoom.kx < NAME.widest) {
+      const words = "taken for (in the same order)";
+      return [shape("text", { ...place, x: zoom.width / 2 }, words)];
+    }
+    return this.scene.names.flatMap((name, column) => {
+      const x = zoom.px(column) + zoom.kx / 2;
+      if (x < 0 || x > zoom.width) return [];
+      return shape(
+        "text",
+        { ...place, x },
+        shortened(name, zoom.kx / NAME.character - 1),
+      );
+    });
+  }
+
+  /**
+   * Find the filled cell under the pointer, or one just beside it.
+   * @param {Point} at
+   */
+  target([u, v]) {
+    const shifts = [0, -LEAST_REACH, LEAST_REACH];
+    for (const [du, dv] of shifts.flatMap((a) => shifts.map((b) => [a, b]))) {
+      const [x, y] = this.zoom.toData([u + du, v + dv]);
+      const column = Math.floor(x);
+      const row = Math.floor(this.size - y);
+      const inside = column >= 0 && column < this.size;
+      if (inside && this.tally[row * this.size + column]) return { row, column };
+    }
+    return null;
+  }
+
+  /** @param {Point} at */
+  cursor(at) {
+    return this.target(at) ? "pointer" : "";
+  }
+
+  /** @param {Point} at */
+  hover(at) {
+    this.pointed = this.target(at);
+    this.drawOverlay();
+    return super.hover(at);
+  }
+
+  hideTip() {
+    super.hideTip();
+    this.pointed = null;
+    this.drawOverlay();
+  }
+}
+
+/**
+ * Cut a name in the middle, since related ones often differ only at one end.
+ * @param {string} name
+ * @param {number} most
+ */
+function shortened(name, most) {
+  const letters = [...name];
+  if (letters.length <= most) return name;
+  const half = Math.floor((most - 1) / 2);
+  return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
+}
