@@ -4,6 +4,7 @@ from pathlib import Path
 
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -92,6 +93,35 @@ def topics():
     return cs.Corpus(
         texts, labels, ids=ids, split=["train", "train", "train", "test"] * 30
     )
+
+
+@pytest.fixture(scope="session")
+def shop_frame():
+    """Labels with every fault that the overview is for.
+
+    "bee" and "wasp" are one topic. Annotator "di" gave 12 texts on cod the label "ant".
+    The last 30 have no label: 10 on ants, 10 on cod, and 10 on owls, which are new.
+    """
+    sizes = {"ant": 60, "bee": 120, "cod": 72, "elk": 60}
+    texts = [text for name, n in sizes.items() for text in texts_on(name, n)]
+    texts += [text for name in ("ant", "cod", "owl") for text in texts_on(name, 10, 1)]
+    labels = [*np.repeat(list(sizes), list(sizes.values())), *[None] * 30]
+    labels[60:180:2] = ["wasp"] * 60
+    frame = pd.DataFrame({"text": texts, "label": labels})
+    frame["annotator"] = np.resize(["ann", "ann", "bo", "cy", "di"], len(frame))
+    frame.loc[180:191, ["label", "annotator"]] = "ant", "di"
+    frame["day"] = pd.date_range("2025-01-01", periods=len(frame), freq="8h")
+    return frame
+
+
+@pytest.fixture(scope="session")
+def shop(shop_frame):
+    return cs.Corpus.from_frame(shop_frame, text="text", labels="label")
+
+
+@pytest.fixture(scope="session")
+def shop_report(shop):
+    return cs.audit(shop, random_state=0)
 
 
 @pytest.fixture(scope="session")

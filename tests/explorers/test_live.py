@@ -19,7 +19,9 @@ def cells(bench, name):
 
 
 def numbers(bench):
-    return bench.scores, bench.line, tuple(bench.bundle.ids), cells(bench, "categories")
+    # The other columns are the audit's, which is of the labels before any decision.
+    size_and_f1 = {name: own[:2] for name, own in cells(bench, "categories").items()}
+    return bench.scores, bench.line, tuple(bench.bundle.ids), size_and_f1
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from corpuscope.utils.matrices import reciprocal, row_sum
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
 _MOST_WORDS = 15  # For each side.
-_LEAST_Z = 2  # A smaller difference between the sides could be chance.
+_LEAST_Z = 3  # Among hundreds of words, chance alone gives some a smaller one.
 _MOST_REREAD = 20_000  # Short texts, which then take a fraction of a second.
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
 from corpuscope.findings.survey import Proposal
 from corpuscope.review.queue import FINDINGS
 from corpuscope.state.category import CategoryState
@@ -40,12 +38,11 @@ class Routes:
         self._open_tab("category")
 
     def to_pair(self, label: str, other: str) -> None:
-        """Open two categories, with the documents that were taken for the other."""
+        """Open two categories, and select the first's that were taken for the other."""
         self._plane.show_pair(label, other)
         confusions = self._overview().survey.confusions
         first, second = map(confusions.corpus.categories.index, (label, other))
-        rows = np.append(confusions.rows(first, second), confusions.rows(second, first))
-        self._workspace.visit(label, rows)
+        self._workspace.visit(label, confusions.rows(first, second))
         self._open_tab("category")
 
     def to_proposal(self, proposal: Proposal) -> None:

@@ -177,7 +177,7 @@ class Workbench(SearchMixin, PlaneMixin):
                 self.review, workspace, status, self._effect, go.to_list
             ),
             regroup=lambda: RegroupControls(self._plane, self.review, status),
-            review=lambda: ReviewControls(workspace, status),
+            review=lambda: ReviewControls(self._plane, status),
             documents=lambda: DocumentsView(*linked),
             reader=lambda: ReaderView(*linked),
             pair_documents=lambda: DocumentsView(*alone, "pair_documents"),

@@ -15,8 +15,10 @@ from corpuscope.utils.matrices import row_sum
 from corpuscope.utils.typing import Bools, Ints
 
 _TOPIC_WORDS = 6
-# Places in the queue. One answer deals with a whole topic, and there is little to do
-# about a lone document that no label fits.
+# Places in the queue. A sure suggestion comes after any wrong label, since it can be
+# accepted unread. One answer deals with a whole topic, and there is little to do about
+# a lone document that no label fits.
+_SURE_SCORE = 0.8
 _TOPIC_SCORE = 0.5
 _UNFIT_SCORE = 0.1
 
@@ -63,7 +65,7 @@ def first_labels(
             confidence = found.confidence[at]
             named = terms.between(row, suggested, None)
             reason = wording.first_label(suggested, confidence, corpus.words(named))
-            score = max(confidence, _UNFIT_SCORE)
+            score = max(_SURE_SCORE * confidence, _UNFIT_SCORE)
             yield Finding(row, None, MISSING, score, suggested, reason, named)
         elif found.topic[at] >= 0:
             rows, named = arrivals.topics[found.topic[at]]

@@ -24,7 +24,8 @@ def deed(ledger: Ledger, step: Step) -> str:
     if step.action == "merge" and len(step.renames) == 1:
         return f"renamed {some(step.renames)} to {step.label!r}"
     if step.action == "merge":
-        return f"merged {some(step.renames)} into {step.label!r}"
+        others = (name for name in step.renames if name != step.label)
+        return f"merged {some(others)} into {step.label!r}"
     changes = ledger.changes(step)
     if all(change.after is None for change in changes):
         return f"dropped {whom}"

@@ -25,7 +25,7 @@ class CategoriesView(TableView):
     """Every category with its size. F1 is computed only for the page in view."""
 
     _sort = ("size", True)
-    _page_size = 30
+    _page_size = 15
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class CategoriesView(TableView):
         guide = "No category has that in its name."
         return self._listing(
             columns,
-            title="Categories",
+            title="",
             hint="Find a category",
             guide=guide if self._names else "The documents have no labels.",
             note=" ".join(notes),

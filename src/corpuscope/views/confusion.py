@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 _MOST_ON_ONE_SIDE = 36  # Names that fit down the side of a small window.
 # Pixels for a name, by its length, and around the square.
-_LETTER = 6
-_NAME_ROOM = (40, 150)
+_LETTER = 7
+_NAME_ROOM = (40, 165)
 _MARGIN = {"right": 8, "top": 4, "bottom": 22}
 _LINES_OF_TYPE = 240  # Points down the side of a static figure.
 _LARGEST_TYPE = 9

@@ -37,7 +37,7 @@ class KindsView(TableView):
     def _describe(self) -> Scene:
         return self._listing(
             {"kind": "main", "found": "short", "to review": "short"},
-            title="Findings",
+            title="",
             hint="",
             guide="The audit found nothing.",
             note="Click a kind to review it." if len(self._keys()) else "",

@@ -35,6 +35,7 @@ _POSITIVE = 1
 _TEST = 2
 _SELECTED = 128
 _MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
+_MOST_RINGS_IN_A_PAIR = 150  # Its plot is larger, and its colours matter more.
 # By layer: the other side, the category, and the documents with no label.
 _COLOURS = (PALETTE["rest"], PALETTE["category"], UNLABELLED_COLOUR)
 _PAIR_COLOURS = (GROUP_COLOURS[0], *_COLOURS[1:])
@@ -104,7 +105,7 @@ class PlaneView(Plot):
             # JSON has no infinity.
             "line": [repr(value).replace("inf", "Infinity") for value in state.line],
             "layers": binary(coloured.layers + _SELECTED * coloured.selected, "u1"),
-            "ringed": _ringed(coloured),
+            "ringed": self._ringed(coloured),
             "colours": coloured.colours,
             "legend": self._legend(coloured, tried),
             "region": self._region(),
@@ -123,7 +124,7 @@ class PlaneView(Plot):
         result = state.placement
         title = f"{len(state.rows()):,} documents"
         if n_unlabelled := len(state.unlabelled_rows()):
-            return f"{title}, and {n_unlabelled:,} unlabelled"
+            return f"{len(state.rows()):,} + {n_unlabelled:,} unlabelled"
         if n_both := np.count_nonzero(result.positive & ~result.sided):
             return f"{title}, without {n_both:,} that have both labels"
         return title
@@ -166,13 +167,17 @@ class PlaneView(Plot):
             *coloured.keys,
         ]
         if coloured.selected.any():
-            sign = "○" if _ringed(coloured) else "●"
+            sign = "○" if self._ringed(coloured) else "●"
             legend.append(Key("selected", PALETTE["selected"], sign))
         if tried:
             legend.append(Key(f"{len(tried)} lines tried", TRIED_COLOUR, "—"))
         if state.region:
             legend.append(Key("angular region", f"{REGION_COLOUR}66", "■"))
         return legend
+
+    def _ringed(self, coloured: Colouring) -> bool:
+        most = _MOST_RINGS_IN_A_PAIR if self._state.placement.against else _MOST_RINGS
+        return bool(np.count_nonzero(coloured.selected) <= most)
 
     def _tried(self) -> list[Line]:
         """Return the lines of the fold that is shown."""
@@ -207,7 +212,7 @@ class PlaneView(Plot):
         wrong = (state.line.accepts(x, y) != positive) & state.placement.sided[rows]
         layers = coloured.layers
         selected = coloured.selected
-        if _ringed(coloured):
+        if self._ringed(coloured):
             static.draw_rings(ax, x[selected], y[selected])
         else:
             layers[selected] = len(coloured.colours) - 1
@@ -244,7 +249,3 @@ class PlaneView(Plot):
             f"{corpus.heading(row)}\n{spelled(corpus.labels[row])} "
             f"({corpus.split[row]})"
         )
-
-
-def _ringed(coloured: Colouring) -> bool:
-    return bool(np.count_nonzero(coloured.selected) <= _MOST_RINGS)

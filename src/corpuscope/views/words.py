@@ -30,7 +30,7 @@ class WordsView(TableView):
             names = result.category, header_of(result.against or "the rest")
             self._sides = dict(zip(names, result.words, strict=True))
         guide = "No word is more usual on one side than chance explains."
-        note = "In how many of its own documents, and of the other's. Click to select."
+        note = "Share of its own documents : the other's. Click to select."
         return self._listing(
             dict.fromkeys(self._sides, "half"),
             title="Words that tell them apart",
@@ -41,7 +41,7 @@ class WordsView(TableView):
 
     def _values(self, column: str, keys: Ints) -> Any:
         spelled = [
-            f"{word}  {max(shares):.0%} : {min(shares):.0%}"
+            f"{word} ({max(shares):.0%} : {min(shares):.0%})"
             for word, *shares, _ in self._sides[column]
         ]
         return [spelled[key] if key < len(spelled) else "" for key in keys]

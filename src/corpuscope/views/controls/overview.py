@@ -37,7 +37,7 @@ class SourceControls(Toolbar):
     def _show(self) -> None:
         overview = self._overview
         columns = {name: name for name in overview.workspace.columns()}
-        self._offer("column", columns, overview.column)
+        self._offer("column", columns or {"": "none"}, overview.column)
         self.controls["review"].disabled = overview.group is None
 
 

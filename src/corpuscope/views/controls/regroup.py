@@ -42,7 +42,6 @@ class RegroupControls(SideMenus):
 
     def _build(self) -> list[Any]:
         controls = [
-            *self._sides(),
             self._draft("name", None, placeholder="A new name"),
             self._button("merge", self._merge, "Merge the two"),
             self._button("rename", self._rename, "Rename"),
@@ -54,7 +53,9 @@ class RegroupControls(SideMenus):
             ),
             self._note("advice"),
         ]
-        return [self._row(controls, "cs-row")]
+        # Each half stays together where the line is too short for both.
+        halves = [self._row(own, "cs-row") for own in (self._sides(), controls)]
+        return [self._row(halves, "cs-row")]
 
     def _show(self) -> None:
         workspace = self._workspace

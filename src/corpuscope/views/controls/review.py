@@ -9,8 +9,8 @@ from ipywidgets import Combobox, Dropdown
 
 from corpuscope.review import moves
 from corpuscope.review.moves import Move
+from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
-from corpuscope.state.workspace import Workspace
 from corpuscope.utils.typing import Id
 from corpuscope.views.channel import Scene
 from corpuscope.views.controls.base import Toolbar
@@ -27,8 +27,9 @@ _ACTIONS = {
 class ReviewControls(Toolbar):
     """Decisions apply to the document in the reader, or once to the whole selection."""
 
-    def __init__(self, workspace: Workspace, status: Status) -> None:
-        self._workspace = workspace
+    def __init__(self, plane: CategoryState, status: Status) -> None:
+        self._plane = plane
+        self._workspace = workspace = plane.workspace
         #: The selection that "all" was chosen for. It never carries over to another.
         self._all_of: tuple[Id, ...] | None = None
         #: A move that was refused for its unknown label, and its documents.
@@ -112,9 +113,11 @@ class ReviewControls(Toolbar):
             if not rows:
                 raise ValueError(f"None of these has the label {move.label!r}.")
         bulk = self._all_of is not None
-        said = moves.make(
-            workspace.log, move, rows, workspace.category, note="", bulk=bulk
-        )
+        question = workspace.category
+        # Of a pair, the label in question is the one that these documents were given.
+        if self._plane.against and all(question not in ledger.given(r) for r in rows):
+            question = self._plane.against
+        said = moves.make(workspace.log, move, rows, question, note="", bulk=bulk)
         self._status.news = said
         self._all_of = None
 

@@ -7,7 +7,7 @@ const PALEST = 0.12; // So that a single document can be seen.
 const DIAGONAL_OPACITY = 0.25;
 const DARK = 0.55; // From this depth on, a count is written in white.
 const COUNT_NEEDS = { width: 20, height: 13 };
-const NAME = { height: 12, character: 5.6, gap: 5, widest: 60 };
+const NAME = { height: 12, gap: 5, widest: 60, longest: 30 };
 const MARK_WIDTH = 1.5;
 const LEAST_REACH = 3; // Pixels around a cell that still point at it.
 
@@ -17,6 +17,7 @@ export default class ConfusionPlot extends Plot {
   depths = new Float32Array();
   /** @type {{row: number, column: number} | null} */
   pointed = null;
+  typeface = "";
 
   get size() {
     return this.scene.names.length;
@@ -52,7 +53,8 @@ export default class ConfusionPlot extends Plot {
     for (let row = 0; row < size; row++) context.fillRect(...this.box(row, row));
     context.textAlign = "center";
     context.textBaseline = "middle";
-    context.font = "11px system-ui, sans-serif";
+    this.typeface = getComputedStyle(this.root).fontFamily;
+    context.font = `${NAME.height - 1}px ${this.typeface}`;
     this.tally.forEach((count, cell) => {
       if (count) this.paintCell(context, cell);
     });
@@ -119,7 +121,6 @@ export default class ConfusionPlot extends Plot {
       const onRight = staggered && row % 2 === 1;
       const isPointed = row === pointed?.row || row === pointed?.column;
       const size = Math.min(room, NAME.height) - 1;
-      const most = ((left - NAME.gap) / NAME.character) * (NAME.height / (size + 1));
       const attributes = {
         x: onRight ? zoom.width + NAME.gap : -NAME.gap,
         y,
@@ -127,7 +128,7 @@ export default class ConfusionPlot extends Plot {
         style: `font-size:${size}px`,
         "text-anchor": onRight ? "start" : "end",
       };
-      return shape("text", attributes, shortened(name, most));
+      return shape("text", attributes, this.fitted(name, size, left - NAME.gap));
     });
   }
 
@@ -145,7 +146,7 @@ export default class ConfusionPlot extends Plot {
       return shape(
         "text",
         { ...place, x },
-        shortened(name, zoom.kx / NAME.character - 1),
+        this.fitted(name, NAME.height - 1, zoom.kx - NAME.gap),
       );
     });
   }
@@ -183,16 +184,23 @@ export default class ConfusionPlot extends Plot {
     this.pointed = null;
     this.drawOverlay();
   }
-}
 
-/**
- * Cut a name in the middle, since related ones often differ only at one end.
- * @param {string} name
- * @param {number} most
- */
-function shortened(name, most) {
-  const letters = [...name];
-  if (letters.length <= most) return name;
-  const half = Math.floor((most - 1) / 2);
-  return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
+  /**
+   * Cut a name in the middle, since related ones often differ only at one end.
+   * @param {string} name
+   * @param {number} size Of the type.
+   * @param {number} width
+   */
+  fitted(name, size, width) {
+    const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    pen.font = `${size}px ${this.typeface}`;
+    const letters = [...name];
+    let words = name;
+    let half = Math.min(Math.floor(letters.length / 2), NAME.longest);
+    while (half > 1 && pen.measureText(words).width > width) {
+      half--;
+      words = [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
+    }
+    return words;
+  }
 }

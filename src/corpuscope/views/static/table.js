@@ -6,6 +6,7 @@ import { Panel } from "./panel.js";
 const TYPING_REST_MS = 250;
 
 export default class Table extends Panel {
+  header = make("div", { class: "cs-header" });
   title = make("b");
   search = make("input", { type: "search" });
   range = make("span", { class: "cs-range" });
@@ -19,15 +20,10 @@ export default class Table extends Panel {
   timer = 0;
 
   start() {
-    const pages = make(
-      "span",
-      { class: "cs-pages" },
-      this.range,
-      this.previous,
-      this.next,
-    );
-    const header = make("div", { class: "cs-header" }, this.title, this.search, pages);
-    this.el.append(header, this.body, this.note);
+    const pages = [this.range, this.previous, this.next];
+    const pager = make("span", { class: "cs-pages" }, ...pages);
+    this.header.append(this.title, this.search, pager);
+    this.el.append(this.header, this.body, this.note);
     this.on(this.search, "input", () => {
       clearTimeout(this.timer);
       const search = () => this.ask("search", { query: this.search.value });
@@ -42,6 +38,7 @@ export default class Table extends Panel {
     const { rows, first, total } = scene;
     const end = first + rows.length;
     this.title.textContent = scene.title;
+    this.header.hidden = !(scene.title || scene.hint) && total === rows.length;
     this.search.hidden = !scene.hint;
     this.search.placeholder = scene.hint;
     this.search.ariaLabel = scene.hint;

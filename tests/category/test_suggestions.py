@@ -1,0 +1,80 @@
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.svm import LinearSVC
+
+import corpuscope as cs
+from corpuscope.category import contest
+from corpuscope.category.contest import Contest
+from tests.conftest import texts_on
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def test_a_new_batch_gets_labels_and_an_unseen_topic_gets_none(shop_report):
+    found = shop_report.unlabelled
+    assert found.index.tolist() == list(range(312, 342))
+    assert found.suggested[:20].tolist() == ["ant"] * 10 + ["cod"] * 10
+    assert found.fits.tolist() == [True] * 20 + [False] * 10
+    assert found.topic.fillna(0).tolist() == [0] * 20 + [1] * 10
+    [topic] = shop_report.topics.itertuples()
+    assert (topic.Index, topic.size, topic.ids) == (1, 10, (*range(332, 342),))
+    assert all(word.startswith("owl") for word in topic.words)
+    listed = shop_report.issues.set_index("id").loc[list(topic.ids)]
+    assert listed.suggested.isna().all()
+    assert listed.reason.str.contains("One of 10 that may be a new topic").all()
+
+
+def test_two_unseen_topics_stay_two(topics):
+    labeller = cs.CategorySpaceExplorer(topics).classifier()
+    batch = texts_on("owl", 12) + texts_on("elk", 8) + texts_on("bee", 5, 1) + [""]
+    found = pickle.loads(pickle.dumps(labeller)).suggest(batch)
+    assert found.topic.fillna(0).tolist() == [1] * 12 + [2] * 8 + [0] * 6
+    assert found.suggested[20:].fillna("").tolist() == ["bee"] * 5 + [""]
+    assert found.equals(labeller.suggest(batch))
+    assert labeller.suggest([]).empty
+    assert labeller.suggest(batch[20:21]).fits.all()
+
+
+def test_suggestions_match_an_svm_and_their_confidence_holds(docs):
+    labeller = cs.CategorySpaceExplorer(docs).classifier()
+    true = np.array([own[0] for own in docs.test.labels])
+    found = labeller.suggest(docs.test.texts)
+    svm = LinearSVC().fit(docs.train.vectors(), [own[0] for own in docs.train.labels])
+    is_right = found.suggested == true
+    assert is_right.mean() >= svm.score(docs.test.vectors(), true) - 0.01
+    assert found.confidence.mean() == pytest.approx(is_right.mean(), abs=0.04)
+    assert is_right[found.confidence >= 0.9].mean() >= 0.9
+
+
+def test_a_share_of_the_other_documents_picks_nearly_the_same(docs, monkeypatch):
+    lesson = docs.train.units, docs.train.indicator, 0
+    whole, _ = Contest(*lesson).winners(docs.test.units)
+    monkeypatch.setattr(contest, "_WORK", 1)
+    monkeypatch.setattr(contest, "_MOST_WEIGHTS", 1000 * len(docs.categories))
+    bounded, _ = Contest(*lesson).winners(docs.test.units)
+    assert 0.9 < np.mean(whole == bounded) < 1
+
+
+def test_vectors_get_suggestions_and_a_wrong_width_is_named(embedded):
+    labeller = cs.CategorySpaceExplorer(embedded).classifier()
+    assert labeller.suggest(embedded.matrix[[5, 50]]).suggested.tolist() == [
+        "ant",
+        "bee",
+    ]
+    with pytest.raises(ValueError, match="3 columns, and the corpus had 24"):
+        labeller.suggest(np.ones((2, 3)))
+
+
+@pytest.mark.parametrize(
+    "labels", [[None] * 4, ["a", None, None, None], ["a", "b", None, None]]
+)
+@pytest.mark.parametrize("texts", [["oil", "corn", "oil", "ship"], ["", "", "oil", ""]])
+def test_too_little_to_learn_from_is_no_error(texts, labels):
+    report = cs.audit(cs.Corpus(texts, labels), random_state=0)
+    assert len(report.unlabelled) == labels.count(None)
+    assert not (report.unlabelled.confidence > 0.9).any()
+    assert report.topics.empty
+    assert report.confusions.empty
+    assert report.regroupings.empty
