@@ -9,6 +9,7 @@ TABLES = (
     "quality",
     "embeddings",
     "cleaning",
+    "arrivals",
     "speed",
     "interaction",
     "review",

@@ -50,7 +50,7 @@ def test_from_the_overview_to_a_pair_to_a_merge_and_back(shown, server):
     assert lab.value("[e.category, len(e.decisions.log.ledger.steps)]") == ["insect", 1]
     lab.tab("Overview")
     expect(pairs.root.locator("tbody tr")).to_have_count(1)
-    expect(picture.root).not_to_contain_text("wasp")
+    expect(picture.root.locator(".cs-name", has_text="wasp")).to_have_count(0)
     expect(lab.view("categories").root).to_contain_text("insect")
 
     header = lab.view("header").unfold()
@@ -60,7 +60,7 @@ def test_from_the_overview_to_a_pair_to_a_merge_and_back(shown, server):
     assert "into &#39;insect&#39;" in download.value.path().read_text()
     header["undo"].click()
     expect(pairs.root.locator("tbody tr")).to_have_count(len(frame["label"]))
-    expect(picture.root).to_contain_text("wasp")
+    expect(picture.root.locator(".cs-name", has_text="wasp")).to_have_count(2)
 
 
 def test_a_pairs_words_select_their_documents(shown):

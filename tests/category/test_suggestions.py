@@ -37,6 +37,20 @@ def test_two_unseen_topics_stay_two(topics):
     assert labeller.suggest(batch[20:21]).fits.all()
 
 
+@pytest.mark.parametrize("n_words", [8, 200], ids=["short", "long"])
+def test_texts_without_one_known_word_form_a_topic(n_words):
+    def cut(texts):
+        return [" ".join((text.split()[:20] * 10)[:n_words]) for text in texts]
+
+    texts = cut(texts_on("ant", 40) + texts_on("bee", 40))
+    corpus = cs.Corpus(texts, ["ant"] * 40 + ["bee"] * 40)
+    labeller = cs.CategorySpaceExplorer(corpus).classifier()
+    found = labeller.suggest(f"xylyl sphynx {word}" for word in "abcdef")
+    assert found.topic.tolist() == [1] * 6
+    assert not found.fits.any()
+    assert labeller.suggest([]).empty
+
+
 def test_suggestions_match_an_svm_and_their_confidence_holds(docs):
     labeller = cs.CategorySpaceExplorer(docs).classifier()
     true = np.array([own[0] for own in docs.test.labels])

@@ -31,6 +31,8 @@ def grouped(corpus):
         "%B %d, %Y",
         "%d/%m/%Y %H:%M",
         "%d/%m/%y",
+        "%m/%d/%y %H:%M",
+        "%d-%b-%y",
         "%b %Y",
     ],
 )

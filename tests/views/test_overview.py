@@ -1,4 +1,4 @@
-"""The overview and the plane of a pair, through the messages that their scripts send."""
+"""The overview and the plane of a pair, through the messages of their scripts."""
 
 import numpy as np
 import pytest

@@ -9,9 +9,11 @@ from sklearn.linear_model import LogisticRegression
 
 from corpuscope.category.contest import Contest
 from corpuscope.category.topics import NO_TOPIC, company, nearness, topics_of
+from corpuscope.category.unseen import UnseenWords
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.matrix import as_matrix
 from corpuscope.corpus.phrases import are_short, phrase_reader
+from corpuscope.corpus.values import clean_texts
 from corpuscope.corpus.weighting import tidy, weigh
 from corpuscope.utils.matrices import members, norms, unit_rows
 from corpuscope.utils.sampling import sample
@@ -88,6 +90,8 @@ class Suggester:
         self._preprocessor = corpus.preprocessor if corpus.counted else None
         self._phrases = None
         counts = corpus.matrix[rows]
+        if self._preprocessor is not None:
+            self._unseen = UnseenWords(self._preprocessor, counts)
         if self._preprocessor is not None and counts.nnz and are_short(counts):
             self._phrases = phrase_reader(self._preprocessor)
             self._units = self._phrases.fit_transform([corpus.texts[r] for r in rows])
@@ -102,10 +106,14 @@ class Suggester:
 
     def of_documents(self, documents: Any) -> Suggestions:
         """Judge raw texts, or rows of a matrix if the corpus had no preprocessor."""
-        if self._phrases is not None:
-            return self._judge(self._phrases.transform(documents))
         if self._preprocessor is not None:
-            return self._judge(self._weighed(self._preprocessor.transform(documents)))
+            if not (texts := list(clean_texts(documents))):
+                return no_suggestions(0)
+            if self._phrases is None:
+                units = self._weighed(self._preprocessor.transform(texts))
+            else:
+                units = self._phrases.transform(texts)
+            return self._judge(self._unseen.beside(units, texts))
         matrix = as_matrix(documents)
         if (width := matrix.shape[1]) != self._units.shape[1]:
             raise ValueError(
@@ -120,13 +128,15 @@ class Suggester:
         return weigh(tidy(matrix), "tfidf", self._idf)
 
     def _judge(self, units: Matrix) -> Suggestions:
+        """Judge rows of length one, which may have more columns than were learnt."""
         found = no_suggestions(units.shape[0])
         filled = np.flatnonzero(norms(units) > 0)
         if not len(filled) or np.count_nonzero(self._indicator.getnnz(axis=0)) < 2:
             return found
         units = units[filled]
-        best, margins = self._contest.winners(units)
-        novelty = self._novelty(units, margins[:, 0])
+        seen = units[:, : self._units.shape[1]]
+        best, margins = self._contest.winners(seen)
+        novelty = self._novelty(units, seen, margins[:, 0])
         found.best[filled] = best
         found.confidence[filled] = self._trial.curve.predict_proba(margins)[:, 1]
         found.novelty[filled] = novelty
@@ -135,7 +145,7 @@ class Suggester:
         found.topic[filled[unfit]] = topics_of(units[unfit], *known)
         return found
 
-    def _novelty(self, units: Matrix, margins: Floats) -> Floats:
+    def _novelty(self, units: Matrix, seen: Matrix, margins: Floats) -> Floats:
         """Tell how poorly rows fit, and how much they keep to each other.
 
         Both are held against the trial, taken as a batch of the same size.
@@ -143,7 +153,7 @@ class Suggester:
         trial = self._trial
         rng = np.random.default_rng(self._seed)
         n_peers = min(len(margins), len(trial.margins))
-        crowding = company(units, n_peers, rng) - nearness(units, self._units, rng)
+        crowding = company(units, n_peers, rng) - nearness(seen, self._units, rng)
         usual = company(trial.units, n_peers, rng) - trial.nearness
         fit = margins - _CROWDING_WEIGHT * (crowding - np.median(usual))
         known_fit = trial.margins - _CROWDING_WEIGHT * (usual - np.median(usual))

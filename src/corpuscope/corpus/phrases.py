@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -57,8 +58,8 @@ class Phrases:
     def spelled(self) -> list[str]:
         """Return each text as its words, with one space between them."""
         words = np.array(self._spellings, dtype=object)[self._words]
-        starts = np.searchsorted(self._rows, np.arange(1, self._n_texts))
-        return [" ".join(own) for own in np.split(words, starts)]
+        edges = np.searchsorted(self._rows, np.arange(self._n_texts + 1))
+        return [" ".join(words[start:end]) for start, end in pairwise(edges)]
 
     def words(self) -> Matrix:
         """Count the stems."""

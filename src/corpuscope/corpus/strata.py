@@ -17,6 +17,10 @@ BLANK = "(blank)"
 _MOST_NUMBERS = 12  # A measure with more values than this is cut into ranges.
 _RANGES = 5
 _MOST_GUESSED = 20  # Cells from which the spelling of dates is guessed.
+# Spreadsheets save dates so too, and pandas guesses none of these.
+_SHORT_DAYS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y")
+_MONTHS = ("%b-%y", "%b %Y", "%B %Y")
+_UNGUESSED = {*_SHORT_DAYS, *(f"{day} %H:%M" for day in _SHORT_DAYS), *_MONTHS}
 _SHOWN_LENGTH = 60  # Of a cell, beside a document.
 
 
@@ -80,7 +84,7 @@ def columns_of(corpus: Corpus, row: int) -> str:
 def _months(cells: pd.Series, column: str) -> pd.Series | None:
     """Return each cell's month, if all are dates."""
     kind = types.infer_dtype(cells.astype(object)) if len(cells) else "empty"
-    if kind in ("datetime", "date"):
+    if kind in ("datetime", "date", "period"):
         return cells.map(lambda date: f"{date.year:04}-{date.month:02}")
     if kind != "string":
         return None
@@ -98,11 +102,18 @@ def _months(cells: pd.Series, column: str) -> pd.Series | None:
     return readings[0] if readings else None
 
 
-def _date_spellings(texts: pd.Series) -> set[str]:
+def _date_spellings(texts: pd.Series) -> list[str]:
+    """Return the spellings that the first cells all fit."""
+    first = texts.iloc[:_MOST_GUESSED]
+    spellings = _guesses(first) | _UNGUESSED
+    return [spelling for spelling in spellings if not _dates(first, spelling).hasnans]
+
+
+def _guesses(texts: pd.Series) -> set[str]:
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         guesses = {
             guess_datetime_format(text, dayfirst=dayfirst) or ""
-            for text in texts.iloc[:_MOST_GUESSED]
+            for text in texts
             for dayfirst in (False, True)
         }
     # Nobody writes year-day-month. A bare year, or a run of digits, may be a code.

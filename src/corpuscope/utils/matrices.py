@@ -34,12 +34,16 @@ def entry_rows(matrix: Matrix) -> Ints:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def unit_rows(matrix: Matrix) -> Matrix:
-    """Scale each row to length one. Rows of zeros stay as they are."""
-    scale = reciprocal(norms(matrix))
+def scaled_rows(matrix: Matrix, scale: Floats) -> Matrix:
+    """Multiply each row of an array or a CSR matrix by its own number."""
     if sparse.issparse(matrix):
         return with_data(matrix, matrix.data * np.repeat(scale, np.diff(matrix.indptr)))
     return matrix * scale[:, None]
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Scale each row to length one. Rows of zeros stay as they are."""
+    return scaled_rows(matrix, reciprocal(norms(matrix)))
 
 
 def used_columns(matrix: Matrix) -> tuple[Matrix, Ints]:
