@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import corpuscope as cs
+from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 MARKUP = '</title></svg><script>alert(1)</script><img src="x">{{ 7*7 }}'
@@ -32,6 +33,17 @@ def test_the_page_has_the_reports_numbers_and_examples(shop, shop_report, tmp_pa
         assert words in text
     assert any(shop.texts[row][:100] in text for row in range(180, 192))
     assert len(tree.xpath("//figure//rect[title]")) == len(shop_report.confusions)
+
+
+def test_the_page_shows_labels_that_were_left_off(tmp_path):
+    both = map(" ".join, zip(texts_on("ant", 40, 1), texts_on("bee", 40, 1), strict=True))
+    texts = [*both, *texts_on("ant", 40), *texts_on("bee", 40), *texts_on("cod", 40)]
+    labels = ["ant"] * 3 + [["ant", "bee"]] * 37
+    labels += ["ant"] * 40 + ["bee"] * 40 + ["cod"] * 40
+    cs.audit(cs.Corpus(texts, labels), random_state=0).write(tmp_path / "a.html")
+    _, text = read_page(tmp_path / "a.html")
+    assert "3 documents seem to need one more label, most often bee." in text
+    assert sum(own[:100] in text for own in texts[:3]) == 2
 
 
 def test_a_reviews_page_tells_its_progress(shop, shop_report, tmp_path):

@@ -59,7 +59,8 @@ def indistinct(first: str, second: str, error: float) -> str:
 
 def separate(label: str, size: int, words: Words) -> str:
     """Say why a group might have a label of its own."""
-    return f"{size:,} documents of {label!r} stand well apart{_listed(words)}."
+    by = f", by their words{_listed(words)}" if words else ""
+    return f"{size:,} documents of {label!r} stand well apart{by}."
 
 
 def outlier(label: str, words: Words) -> str:

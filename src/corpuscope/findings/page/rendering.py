@@ -48,6 +48,7 @@ def render(
     found = survey.basis.arrivals.suggestions
     is_new = ~survey.corpus.is_labelled[survey.basis.arrivals.rows]
     sources = sections.sources(audited, count_by)
+    n_lacking, lacking = sections.lacking(survey)
     page = _template().render(
         name=_name_of(audited),
         today=date.today(),
@@ -56,6 +57,7 @@ def render(
         most_rows=sections.MOST_ROWS,
         n_documents=len(audited),
         n_labelled=np.count_nonzero(audited.is_labelled),
+        n_labels=audited.indicator.nnz,
         n_categories=len(survey.corpus.categories),
         n_suspects=np.count_nonzero(survey.is_suspect),
         is_multilabel=audited.indicator.nnz > np.count_nonzero(audited.is_labelled),
@@ -64,6 +66,8 @@ def render(
         cells=np.argwhere(survey.square.counts).tolist(),
         pairs=list(sections.worst_pairs(survey)),
         categories=list(sections.worst_categories(survey)),
+        n_lacking=n_lacking,
+        lacking=lacking,
         proposals=survey.proposals,
         sources=sources,
         other_columns=audited.meta.columns.difference(

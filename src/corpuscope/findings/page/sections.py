@@ -19,6 +19,7 @@ from corpuscope.utils.typing import Id
 MOST_ROWS = 8
 _MOST_ORDERED = 24  # Two years of months.
 _EXAMPLES = 2
+_MOST_LACKING = 4  # A label left off matters less than a wrong one.
 _EXCERPT = 220  # Characters.
 _MOST_COLUMNS = 4
 _MOST_TRIED = 30  # Columns, each of which must be grouped to be judged.
@@ -26,7 +27,7 @@ _SMALLEST_GROUPS = 10  # Documents on average. Below it a column is ids or free 
 _MEANINGS = {
     kinds.WRONG: "The text does not read like the others with its label.",
     kinds.MISSING: "It has no label, or seems to lack one.",
-    kinds.BATCH: "Several similar texts seem to share one wrong label.",
+    kinds.BATCH: "It and several similar texts seem to share a wrong label.",
     kinds.OUTLIER: "It is unusual in its category, though the label may be right.",
     kinds.SUBGROUP: "A group of texts stands apart within one category.",
     kinds.DUPLICATE: "The same text occurs more than once.",
@@ -107,6 +108,25 @@ def worst_categories(survey: Survey) -> Iterator[dict[str, Any]]:
             "size": sizes[label or ""] + n_left,
             "examples": [example(audited, f.row, f.suggested) for f in own[:_EXAMPLES]],
         }
+
+
+def lacking(survey: Survey) -> tuple[int, list[dict[str, Any]]]:
+    """Count the documents that need a further label, and show the commonest labels."""
+    audited = survey.basis.corpus
+    rows_of = defaultdict(list)
+    for finding in survey.findings:
+        if finding.kind == kinds.MISSING and audited.labels[finding.row]:
+            rows_of[finding.suggested].append(finding.row)
+    worst = sorted(rows_of.items(), key=lambda each: -len(each[1]))
+    cases = [
+        {
+            "label": label,
+            "count": len(rows),
+            "examples": [example(audited, row) for row in rows[:_EXAMPLES]],
+        }
+        for label, rows in worst[:_MOST_LACKING]
+    ]
+    return len(set().union(*rows_of.values())), cases
 
 
 def sources(corpus: Corpus, count_by: Callable[[Strata], pd.DataFrame]) -> list[Source]:
