@@ -36,7 +36,9 @@ def test_the_page_has_the_reports_numbers_and_examples(shop, shop_report, tmp_pa
 
 
 def test_the_page_shows_labels_that_were_left_off(tmp_path):
-    both = map(" ".join, zip(texts_on("ant", 40, 1), texts_on("bee", 40, 1), strict=True))
+    both = map(
+        " ".join, zip(texts_on("ant", 40, 1), texts_on("bee", 40, 1), strict=True)
+    )
     texts = [*both, *texts_on("ant", 40), *texts_on("bee", 40), *texts_on("cod", 40)]
     labels = ["ant"] * 3 + [["ant", "bee"]] * 37
     labels += ["ant"] * 40 + ["bee"] * 40 + ["cod"] * 40

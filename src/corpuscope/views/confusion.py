@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_ON_ONE_SIDE = 36  # Names that fit down the side of a small window.
+_MOST_LYING = 4  # Columns whose names fit under them without being turned.
 # Pixels for a name, by its length, and around the square.
 _LETTER = 7
 _NAME_ROOM = (40, 165)
+_MOST_UNDER = 100
 _MARGIN = {"right": 8, "top": 4, "bottom": 22}
 _LINES_OF_TYPE = 240  # Points down the side of a static figure.
 _LARGEST_TYPE = 9
@@ -75,8 +77,8 @@ class ConfusionView(Plot):
             return emphasis
         chosen = self._cases[self._cases.row.isin(self._selection.rows)]
         marked = np.unique(chosen.down * size + chosen.across).tolist()
-        darkest = f"darkest: {self._square.shares.max():.0%} of the row's documents"
-        legend = [Key(darkest, PALETTE["category"], "■")]
+        bluest = f"bluest: {self._square.shares.max():.0%} of the row's documents"
+        legend = [Key(bluest, PALETTE["category"], "■")]
         if self._square.blocks:
             legend.append(Key("a block of related categories", PALETTE["rest"], "□"))
         if marked:
@@ -92,8 +94,12 @@ class ConfusionView(Plot):
         names = self._square.names
         longest = max(map(len, names), default=0)
         room = int(np.clip(_LETTER * (longest + 2), *_NAME_ROOM))
-        sides = ("left", "right") if len(names) > _MOST_ON_ONE_SIDE else ("left",)
-        self._frame.hide_axes(_MARGIN | dict.fromkeys(sides, room))
+        margin = _MARGIN | {"left": room}
+        if len(names) > _MOST_ON_ONE_SIDE:
+            margin["right"] = room
+        elif len(names) > _MOST_LYING:
+            margin["bottom"] = min(room, _MOST_UNDER)
+        self._frame.hide_axes(margin)
 
     def _draw(self, ax: Axes, sketch: bool) -> None:
         square = self._square

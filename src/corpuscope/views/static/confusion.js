@@ -3,7 +3,7 @@
 import { shape, typed, whole } from "./dom.js";
 import { Plot } from "./plot.js";
 
-const PALEST = 0.12; // So that a single document can be seen.
+const PALEST = 0.15; // So that a single document can be seen.
 const DIAGONAL_OPACITY = 0.25;
 const DARK = 0.55; // From this depth on, a count is written in white.
 const COUNT_NEEDS = { width: 20, height: 13 };
@@ -27,6 +27,20 @@ export default class ConfusionPlot extends Plot {
     this.tally = typed(Int32Array, this.scene.counts);
     this.depths = typed(Float32Array, this.scene.depths);
     this.pointed = null;
+  }
+
+  get margin() {
+    return this.models.figure.get("fig_margin");
+  }
+
+  /** Whether every other name is on the right, as rows are lower than a line of text. */
+  get staggered() {
+    return this.margin.right >= this.margin.left;
+  }
+
+  inset() {
+    super.inset();
+    this.root.classList.toggle("cs-staggered", this.staggered);
   }
 
   /**
@@ -109,11 +123,9 @@ export default class ConfusionPlot extends Plot {
     ];
   }
 
-  /** Where rows are lower than a line of text, every other name is on the right. */
   rowNames() {
-    const { zoom, pointed } = this;
-    const { left, right } = this.models.figure.get("fig_margin");
-    const staggered = right >= left;
+    const { zoom, pointed, staggered } = this;
+    const width = this.margin.left - NAME.gap;
     const room = staggered ? 2 * zoom.ky : zoom.ky;
     return this.scene.names.flatMap((name, row) => {
       const y = zoom.py(this.size - row) + zoom.ky / 2;
@@ -128,26 +140,30 @@ export default class ConfusionPlot extends Plot {
         style: `font-size:${size}px`,
         "text-anchor": onRight ? "start" : "end",
       };
-      return shape("text", attributes, this.fitted(name, size, left - NAME.gap));
+      return shape("text", attributes, this.fitted(name, size, width));
     });
   }
 
+  /** Names are turned upright if the margin is deep enough for that. */
   columnNames() {
     const { zoom } = this;
-    const y = zoom.height + NAME.height;
-    const place = { class: "cs-name", y, "text-anchor": "middle" };
-    if (zoom.kx < NAME.widest) {
-      const words = "taken for (in the same order)";
-      return [shape("text", { ...place, x: zoom.width / 2 }, words)];
+    const depth = this.margin.bottom - NAME.gap;
+    const upright = depth > 2 * NAME.height;
+    const lying = { class: "cs-name", y: zoom.height + NAME.height };
+    if (this.staggered && zoom.kx < NAME.widest) {
+      const place = { ...lying, x: zoom.width / 2, "text-anchor": "middle" };
+      return [shape("text", place, "taken for (in the same order)")];
     }
+    const size = Math.min(zoom.kx, NAME.height) - 1;
     return this.scene.names.flatMap((name, column) => {
       const x = zoom.px(column) + zoom.kx / 2;
       if (x < 0 || x > zoom.width) return [];
-      return shape(
-        "text",
-        { ...place, x },
-        this.fitted(name, NAME.height - 1, zoom.kx - NAME.gap),
-      );
+      const transform = `translate(${x} ${zoom.height + NAME.gap}) rotate(90)`;
+      const place = upright
+        ? { class: "cs-name", transform, style: `font-size:${size}px` }
+        : { ...lying, x, "text-anchor": "middle" };
+      const width = upright ? depth : zoom.kx - NAME.gap;
+      return shape("text", place, this.fitted(name, size, width));
     });
   }
 
