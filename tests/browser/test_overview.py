@@ -75,6 +75,20 @@ def test_a_pairs_words_select_their_documents(shown):
     assert all(word in text.split() for text in texts)
 
 
+def test_a_pair_clicked_far_down_the_page_opens_in_view(shown):
+    size = shown.page.viewport_size
+    shown.page.set_viewport_size({"width": 1000, "height": 600})
+    try:
+        pair = shown.view("pairs").root.locator("tbody tr").first
+        pair.scroll_into_view_if_needed()
+        expect(shown.view("header").root).not_to_be_in_viewport()
+        pair.click()
+        expect(shown.view("header").root).to_be_in_viewport()
+        expect(shown.view("plane").area).to_be_in_viewport()
+    finally:
+        shown.page.set_viewport_size(size)
+
+
 def test_from_an_annotator_to_their_suspects(shown):
     sources = open_shelf(shown.page, "By column", "sources")
     expect(sources.root.locator("tr.cs-strong td").first).to_have_text("di")

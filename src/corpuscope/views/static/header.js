@@ -4,6 +4,7 @@ import { make } from "./dom.js";
 import Toolbar from "./toolbar.js";
 
 const TAKES_FOCUS = "input, select, button, [tabindex='0']:not([role='tab'])";
+const PAGE = ".cs-tabs > * > .cs-page";
 const DOWNLOAD_STARTS_MS = 10_000;
 
 export default class Header extends Toolbar {
@@ -19,14 +20,35 @@ export default class Header extends Toolbar {
     this.onButton("report", () => {
       this.download(this.models.channel.get("scene").report, "report");
     });
-    this.holdFocus();
+    const explorer = this.root.closest(".cs-explorer");
+    if (explorer instanceof HTMLElement) {
+      this.holdFocus(explorer);
+      this.followTabs(explorer);
+    }
     super.start();
   }
 
-  /** After a click anywhere in the workbench, keys are the desk's and not Jupyter's. */
-  holdFocus() {
-    const explorer = this.root.closest(".cs-explorer");
-    if (!(explorer instanceof HTMLElement)) return;
+  /**
+   * A click low on one tab may open another, which is then shown from its top.
+   * @param {HTMLElement} explorer
+   */
+  followTabs(explorer) {
+    const turned = new MutationObserver((changes) => {
+      const isPage = (/** @type {MutationRecord} */ { target }) =>
+        target instanceof Element && target.matches(PAGE);
+      if (changes.some(isPage) && explorer.matches(":hover")) {
+        this.root.scrollIntoView({ block: "nearest" });
+      }
+    });
+    turned.observe(explorer, { subtree: true, attributeFilter: ["class"] });
+    this.signal.addEventListener("abort", () => turned.disconnect());
+  }
+
+  /**
+   * After a click anywhere in the workbench, keys are the desk's and not Jupyter's.
+   * @param {HTMLElement} explorer
+   */
+  holdFocus(explorer) {
     const focus = () => explorer.focus({ preventScroll: true });
     explorer.tabIndex = -1;
     this.keepKeys(explorer);
