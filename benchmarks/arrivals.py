@@ -38,15 +38,18 @@ def draw(train, batch, seed):
     is_new = batch.true.isin(left_out).to_numpy()
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         explorer = cs.CategorySpaceExplorer(cs.Corpus(train.text, train.true))
-    found = explorer.classifier().suggest(batch.text)
+    labeller = explorer.classifier()
+    found = labeller.suggest(batch.text)
     true = batch.true.to_numpy()
     is_right = (found.suggested == true).to_numpy()
     is_sure = (found.fits & (found.confidence >= SURE)).to_numpy()
     topics = pd.crosstab(found.topic, true)
+    by_lines = zip(labeller.predict(batch.text[~is_new]), true[~is_new], strict=True)
     svm, neighbours = peers(train, batch, is_new)
     return {
         "right": is_right[~is_new].mean(),
         "svm": svm,
+        "lines": np.mean([labels == (label,) for labels, label in by_lines]),
         "area": roc_auc_score(is_new, found.novelty.fillna(np.inf).rank()),
         "neighbours": neighbours,
         "new": 1 - found.fits[is_new].mean(),
@@ -67,6 +70,7 @@ def table(train, batch):
 
     svm, neighbours = f"SVM {cell('svm')}", f"neighbours {cell('neighbours', '.3f')}"
     yield "Right label, on known intents", cell("right"), svm, "within 1 point"
+    yield "That label alone, from `predict`", cell("lines"), "", ""
     yield "New intents ranked first, AUC", cell("area", ".3f"), neighbours, "as high"
     yield "Said to fit nowhere, of new intents", cell("new"), "", ""
     yield "The same, of known intents", cell("old"), "", ""

@@ -15,6 +15,7 @@ COLUMNS = ("Work", "Time", "Against", "Target")
 N_CATEGORIES = 50
 N_PRESSES = 60
 N_DECISIONS = 15
+N_OPENINGS = 5
 READING_MS = 300  # Between two keys. Nobody reads a suspect sooner.
 
 GENERATE = f"""
@@ -23,6 +24,29 @@ from benchmarks.problems import generated_texts
 corpus = cs.Corpus(*generated_texts(100_000, {N_CATEGORIES}))
 report = cs.audit(corpus, random_state=0)
 """
+BANKING = f"""
+import sys; sys.path.append({str(Path(__file__).parents[1])!r})
+from benchmarks.labelled import banking77
+rows = banking77("train", "test")
+corpus = cs.Corpus(rows.text, rows.true)
+report = cs.audit(corpus, random_state=0)
+"""
+OVERVIEW_SHOWN = """() => {
+  const has = (view, part) => document.querySelector(`[data-view=${view}] ${part}`);
+  const isFull = has("pairs", "tbody tr") && has("categories", "tbody tr");
+  return isFull && has("confusion", ".cs-name") && performance.now() - window.began;
+}"""
+
+
+def overview(browser, server):
+    """Time the first widget of a fresh kernel and page, imports included."""
+    notebook = driver.Notebook(browser, server, width=1280, height=800)
+    notebook.run(BANKING)
+    notebook.page.evaluate("window.began = performance.now()")
+    notebook.start("cs.explore(corpus, report=report, tab='overview')", wait=False)
+    time = notebook.page.wait_for_function(OVERVIEW_SHOWN).json_value()
+    notebook.close()
+    return time
 
 
 def opening(n):
@@ -110,6 +134,9 @@ def rows():
                 times = decisions(notebook, category, label)
                 yield timing(work, times, "under 500 ms")
             notebook.close()
+
+            times = [overview(browser, server) for _ in range(N_OPENINGS)]
+            yield timing("A cell to the Overview, Banking77", times, "under 2,000 ms")
         finally:
             server.close()
     for n in (100_000, 1_000_000):

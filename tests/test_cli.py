@@ -42,6 +42,13 @@ def test_audit_prints_a_summary_and_writes_the_table(capsys):
     assert pd.read_csv("out.csv").loc[0, ["id", "suggested"]].tolist() == ["a0", "ant"]
 
 
+@pytest.mark.usefixtures("_file")
+def test_audit_writes_a_page_to_hand_on(tmp_path, capsys):
+    assert main(["audit", "in.csv", "--out", "audit.html"]) == 0
+    assert "Wrote the report to audit.html." in capsys.readouterr().out
+    assert "<title>Label audit of in.csv" in (tmp_path / "audit.html").read_text()
+
+
 def test_audit_without_a_file_takes_the_default_corpus(docs, capsys):
     assert main(["audit"]) == 0
     assert f"Audited {len(docs):,} documents" in capsys.readouterr().out
@@ -57,6 +64,7 @@ def test_audit_without_a_file_takes_the_default_corpus(docs, capsys):
         ("audit in.csv --out in.csv", "being audited"),
         ("audit in.csv --out a.doc", "Unknown file type"),
         ("audit in.csv --out no/a.csv", "no folder"),
+        ("audit in.csv --out no/a.html", "no folder"),
         ("audit --text body", "needs a FILE"),
         ("demo in.csv --labels nope", "Unknown column"),
         ("demo --port {port}", "in use"),

@@ -1,3 +1,4 @@
+import contextlib
 import math
 from pathlib import Path
 
@@ -116,3 +117,21 @@ def test_the_desks_decisions_are_made_again(topics, tmp_path):
         "overview",
         "unsure",
     )
+
+
+def test_merges_splits_and_a_pairs_line_are_made_again(shop_frame, tmp_path):
+    shop_frame.to_csv(tmp_path / "shop.csv", index=False)
+    bench = cs.explore(cs.read(tmp_path / "shop.csv"), "ant")
+    bench.decisions.merge(["bee", "wasp"], into=HOSTILE, note="One topic")
+    bench.decisions.split("ant", range(180, 192), into="fish")
+    bench.review.accept(0.5)
+    bench.decisions.merge("elk", into="moose")
+    bench.against = HOSTILE
+    bench.line = (0.8, 0.05)
+    bench.column = "annotator"
+    bench.to_notebook(tmp_path / "a.ipynb")
+    with contextlib.chdir(tmp_path):
+        again = run_cells(nbformat.read("a.ipynb", 4))
+    assert again.corrected().labels == bench.corrected().labels
+    assert (again.against, again.column) == (HOSTILE, "annotator")
+    assert (again.line, again.scores) == (bench.line, bench.scores)
