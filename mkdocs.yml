@@ -8,6 +8,7 @@ nav:
   - own-data.md
   - files.md
   - review.md
+  - overview.md
   - decisions.md
   - methods.md
   - scale.md

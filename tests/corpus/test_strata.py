@@ -78,9 +78,27 @@ def test_other_values_stand_for_themselves(cells, expected):
     assert grouped(corpus_with(cells)) == expected
 
 
-def test_a_measure_is_cut_into_fifths():
-    found = grouped(corpus_with([n / 2 for n in range(20)]))
+@pytest.mark.parametrize("spell", [float, str, lambda n: str(n).replace(".", ",")])
+def test_a_measure_is_cut_into_fifths(spell):
+    found = grouped(corpus_with([spell(n / 2) for n in range(20)]))
     assert found[::4] == ["0 to 1.5", "2 to 3.5", "4 to 5.5", "6 to 7.5", "8 to 9.5"]
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "first"),
+    [(0, 1 / 7, "0 to 0.429"), (1e9, 1, "1000000000 to 1000000003")],
+)
+def test_a_ranges_name_has_the_digits_that_it_needs(start, step, first):
+    assert grouped(corpus_with([start + n * step for n in range(20)]))[0] == first
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [DAYS.to_pydatetime(), DAYS.strftime("%d/%m/%Y"), [n / 2 for n in range(20)]],
+)
+def test_a_stray_word_is_a_group_beside_the_months_or_ranges(cells):
+    expected = ["n/a", "(blank)", *grouped(corpus_with(list(cells)))]
+    assert grouped(corpus_with(["n/a", None, *cells])) == expected
 
 
 def test_a_documents_columns_are_listed(shop):
