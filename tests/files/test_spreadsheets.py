@@ -15,7 +15,11 @@ import corpuscope as cs
 from tests.conftest import unavailable
 from tests.files.helpers import notes, saved, write
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::UserWarning"),
+    # One LibreOffice at a time: whatever their profiles, all share its extension cache.
+    pytest.mark.xdist_group("libreoffice"),
+]
 
 ROWS = [["oil", 1], ["gas", 1], ["corn", 2], ["tea", 9], ["rice", None]]
 
@@ -32,9 +36,7 @@ def recalculated(path):
     source = saved(folder / "bare", bare, path.name)
     profile = f"-env:UserInstallation={(path.parents[1] / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir"]
-    subprocess.run(
-        [*command, folder, source], check=True, capture_output=True, timeout=120
-    )
+    subprocess.run([*command, folder, source], check=True, timeout=120)
     return folder / path.name
 
 

@@ -72,7 +72,8 @@ class RegroupControls(SideMenus):
         usable = {"merge": against, "rename": not against, "split": is_part}
         for name, able in usable.items():
             self.controls[name].disabled = not (can_change and able)
-        self.controls["split"].description = f"Split off {n_chosen:,} selected"
+        chosen = f" {n_chosen:,} selected" if n_chosen else ""
+        self.controls["split"].description = f"Split off{chosen}"
         self.controls["rename"].tooltip = f"Give {category!r} the new name"
         self.controls["merge"].tooltip = f"Under the new name, or else as {category!r}"
         self._say("advice", self._advice(), "news")
