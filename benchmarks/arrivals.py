@@ -1,7 +1,5 @@
 """A new batch of questions to a bank, some on intents that have no label yet."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,6 +9,7 @@ from sklearn.svm import LinearSVC
 
 import corpuscope as cs
 from benchmarks.labelled import banking77
+from benchmarks.problems import corpus_of
 
 COLUMNS = ("Measure", "corpuscope", "Against", "Target")
 N_LEFT_OUT = 5
@@ -36,9 +35,7 @@ def draw(train, batch, seed):
     left_out = np.random.default_rng(seed).choice(intents, N_LEFT_OUT, replace=False)
     train = train[~train.true.isin(left_out)]
     is_new = batch.true.isin(left_out).to_numpy()
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        explorer = cs.CategorySpaceExplorer(cs.Corpus(train.text, train.true))
-    labeller = explorer.classifier()
+    labeller = cs.CategorySpaceExplorer(corpus_of(train.text, train.true)).classifier()
     found = labeller.suggest(batch.text)
     true = batch.true.to_numpy()
     is_right = (found.suggested == true).to_numpy()

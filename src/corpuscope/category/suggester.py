@@ -1,5 +1,6 @@
 """Labels for new documents: the likeliest, how likely, and whether any fits."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from corpuscope.category.unseen import UnseenWords
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.matrix import as_matrix
 from corpuscope.corpus.phrases import are_short, phrase_reader
+from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.values import clean_texts
 from corpuscope.corpus.weighting import tidy, weigh
 from corpuscope.utils.matrices import members, norms, unit_rows
@@ -107,13 +109,7 @@ class Suggester:
     def of_documents(self, documents: Any) -> Suggestions:
         """Judge raw texts, or rows of a matrix if the corpus had no preprocessor."""
         if self._preprocessor is not None:
-            if not (texts := list(clean_texts(documents))):
-                return no_suggestions(0)
-            if self._phrases is None:
-                units = self._weighed(self._preprocessor.transform(texts))
-            else:
-                units = self._phrases.transform(texts)
-            return self._judge(self._unseen.beside(units, texts))
+            return self._of_texts(clean_texts(documents), self._preprocessor)
         matrix = as_matrix(documents)
         if (width := matrix.shape[1]) != self._units.shape[1]:
             raise ValueError(
@@ -121,6 +117,15 @@ class Suggester:
                 f"{self._units.shape[1]:,}."
             )
         return self._judge(self._weighed(matrix))
+
+    def _of_texts(self, texts: Sequence[str], reader: Preprocessor) -> Suggestions:
+        if not texts:
+            return no_suggestions(0)
+        if self._phrases is None:
+            units = self._weighed(reader.transform(texts))
+        else:
+            units = self._phrases.transform(texts)
+        return self._judge(self._unseen.beside(units, texts))
 
     def _weighed(self, matrix: Matrix) -> Matrix:
         if self._idf is None:

@@ -20,9 +20,10 @@ _DECIMAL_COMMA = r"\d,(?:\d{1,2}|\d{4,})$"
 
 def months_in(cells: pd.Series, column: str) -> pd.Series | None:
     """Return the month of each cell that is a date, if most are."""
-    kind = types.infer_dtype(cells.astype(object))
+    cells = cells.astype(object)
+    kind = types.infer_dtype(cells)
     if kind in ("datetime", "date", "period"):
-        return cells.astype(object).map(lambda date: f"{date.year:04}-{date.month:02}")
+        return cells.map(lambda date: f"{date.year:04}-{date.month:02}")
     if kind not in ("string", "mixed"):
         return None
     texts = cells.astype(str).str.strip()

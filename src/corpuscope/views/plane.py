@@ -122,12 +122,12 @@ class PlaneView(Plot):
     def _title(self) -> str:
         state = self._state
         result = state.placement
-        title = f"{len(state.rows()):,} documents"
+        n = len(state.rows())
         if n_unlabelled := len(state.unlabelled_rows()):
-            return f"{len(state.rows()):,} + {n_unlabelled:,} unlabelled"
+            return f"{n:,} + {n_unlabelled:,} unlabelled"
         if n_both := np.count_nonzero(result.positive & ~result.sided):
-            return f"{title}, without {n_both:,} that have both labels"
-        return title
+            return f"{n:,} documents, without {n_both:,} that have both labels"
+        return f"{n:,} documents"
 
     def _colouring(self) -> Colouring:
         state = self._state

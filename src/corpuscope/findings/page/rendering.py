@@ -60,7 +60,6 @@ def render(
         n_labels=audited.indicator.nnz,
         n_categories=len(survey.corpus.categories),
         n_suspects=np.count_nonzero(survey.is_suspect),
-        is_multilabel=audited.indicator.nnz > np.count_nonzero(audited.is_labelled),
         kinds=sections.by_kind(survey),
         square=survey.square,
         cells=np.argwhere(survey.square.counts).tolist(),

@@ -29,10 +29,6 @@ export default class ConfusionPlot extends Plot {
     this.pointed = null;
   }
 
-  get margin() {
-    return this.models.figure.get("fig_margin");
-  }
-
   /** Whether every other name is on the right, as rows are lower than a line of text. */
   get staggered() {
     return this.margin.right >= this.margin.left;

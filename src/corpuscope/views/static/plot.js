@@ -136,9 +136,13 @@ export class Plot extends Panel {
     });
   }
 
+  get margin() {
+    return this.models.figure.get("fig_margin");
+  }
+
   /** Lay the canvas exactly under the figure's plot area. */
   inset() {
-    const margin = this.models.figure.get("fig_margin");
+    const { margin } = this;
     this.area.style.inset = SIDES.map((side) => `${margin[side]}px`).join(" ");
   }
 
