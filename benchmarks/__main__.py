@@ -1,9 +1,11 @@
 """Print the tables of docs/benchmarks.md: ``python -m benchmarks [TABLE ...]``."""
 
 import argparse
-import importlib
 import os
+import subprocess
+import sys
 
+# Those that are timed come last, and want an idle machine.
 TABLES = (
     "errors",
     "quality",
@@ -13,7 +15,13 @@ TABLES = (
     "speed",
     "interaction",
     "review",
+    "startup",
 )
+ONE_THREAD = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -23,15 +31,11 @@ if __name__ == "__main__":
     names = parser.parse_args().tables or TABLES
     if unknown := set(names) - set(TABLES):
         parser.error(f"there is no table {unknown.pop()!r}")
-    # Before NumPy loads, so that every timing is on one thread.
-    os.environ.update(
-        OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1"
-    )
+    # A process each: no table holds memory for the next, or ends the run by failing.
+    failed = []
     for name in names:
-        table = importlib.import_module(f"benchmarks.{name}")
-        print(
-            f"\n{name}\n\n| {' | '.join(table.COLUMNS)} "
-            f"|\n{'|---' * len(table.COLUMNS)}|"
-        )
-        for row in table.rows():
-            print(f"| {' | '.join(row)} |", flush=True)
+        command = [sys.executable, "-m", "benchmarks.table", name]
+        if subprocess.run(command, env=os.environ | ONE_THREAD).returncode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"These tables failed: {', '.join(failed)}")
