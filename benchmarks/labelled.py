@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pooch
 
+import corpuscope as cs
 from corpuscope.utils.files import cache_folder
 
 _FOLDERS = {
@@ -25,10 +26,6 @@ _FOLDERS = {
     "semeval-mixtral": (
         "liqinye/SiDyP/1a14b31afb779b5572c15fcba944a4f886a47c3c/"
         "datasets/llm/fewshot/mixtral822"
-    ),
-    "banking77": (
-        "PolyAI-LDN/task-specific-datasets/"
-        "57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data"
     ),
 }
 
@@ -84,9 +81,9 @@ def semeval():
 
 def banking77(*parts):
     """Return questions to a bank, with one label each: "train", "test" or both."""
-    tables = [pd.read_csv(_path("banking77", f"{part}.csv")) for part in parts]
-    rows = pd.concat(tables, ignore_index=True)
-    return _table(rows["text"], rows["category"], rows["category"])
+    rows = cs.datasets.fetch_banking77().to_frame()
+    rows = rows[rows.split.isin(parts)]
+    return _table(rows.text, rows.labels.str[0], rows.labels.str[0])
 
 
 REAL = {"AG News": ag_news, "Jira": jira, "Hausa": hausa, "SemEval": semeval}

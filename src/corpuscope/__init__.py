@@ -1,83 +1,22 @@
 """Look inside a labelled text collection.
 
-Only the names here, with those of `datasets` and `figures`, are public.
+Only the names in `__init__.pyi`, with those of `datasets` and `figures`, are public.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from corpuscope import datasets
-from corpuscope.category.classifier import PlaneClassifier
-from corpuscope.category.presence import term_weights
-from corpuscope.category.scores import evaluate
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.corpus.embedding import embed
-from corpuscope.corpus.preprocess import Preprocessor
-from corpuscope.corpus.reading import read
-from corpuscope.findings.audit import audit
-from corpuscope.profiles.classifiers import CommitteeClassifier, ProfileClassifier
-from corpuscope.review.decisions import Decisions
-from corpuscope.review.review import Review
-from corpuscope.search.forward import forward_search, random_starts
-from corpuscope.search.groups import describe_groups, find_groups
-from corpuscope.search.outliers import envelopes, find_outliers
-
-if TYPE_CHECKING:
-    from corpuscope import figures
-    from corpuscope.explorers.category import CategorySpaceExplorer
-    from corpuscope.explorers.game import Game
-    from corpuscope.explorers.search import ForwardSearchExplorer
-    from corpuscope.explorers.workbench import Workbench, explore
-    from corpuscope.state.selection import Selection
+import lazy_loader
 
 __version__ = "0.1.0"
-__all__ = [
-    "CategorySpaceExplorer",
-    "CommitteeClassifier",
-    "Corpus",
-    "Decisions",
-    "ForwardSearchExplorer",
-    "Game",
-    "PlaneClassifier",
-    "Preprocessor",
-    "ProfileClassifier",
-    "Review",
-    "Selection",
-    "Workbench",
-    "audit",
-    "datasets",
-    "describe_groups",
-    "embed",
-    "envelopes",
-    "evaluate",
-    "explore",
-    "figures",
-    "find_groups",
-    "find_outliers",
-    "forward_search",
-    "random_starts",
-    "read",
-    "term_weights",
-]
 
-# Widgets and matplotlib are slow to import, so they wait for their first use.
-_LAZY = {
-    "CategorySpaceExplorer": "explorers.category",
-    "ForwardSearchExplorer": "explorers.search",
-    "Game": "explorers.game",
-    "Selection": "state.selection",
-    "Workbench": "explorers.workbench",
-    "explore": "explorers.workbench",
-}
+# Each name is imported at its first use. scikit-learn and the widgets take seconds to
+# load, and a command that only starts a server needs neither.
+_import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+# The manual names result types by their paths, such as corpuscope.search.results.
+_LAYERS_WITH_RESULTS = ("category", "findings", "review", "search")
 
 
-def __getattr__(name: str) -> Any:
-    if name == "figures":
-        return import_module("corpuscope.figures")
-    if name in _LAZY:
-        return getattr(import_module(f"corpuscope.{_LAZY[name]}"), name)
-    raise AttributeError(f"module 'corpuscope' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+def __getattr__(name: str) -> object:
+    if name not in _LAYERS_WITH_RESULTS:
+        return _import(name)
+    for public in __all__:
+        _import(public)
+    return globals()[name]

@@ -1,22 +1,15 @@
 """The corpuscope command."""
 
 import argparse
-import getpass
 import io
 import sys
-import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-import corpuscope as cs
-from corpuscope.corpus.embedding import DEFAULT_MODEL
-from corpuscope.files.writing import check_destination, source_at
-from corpuscope.findings.page.rendering import is_page
-from corpuscope.findings.report import summary_of
-from corpuscope.review.copying import writable
-from corpuscope.utils.files import check_folder
+from corpuscope import __version__, launch
+from corpuscope.corpus.default_model import DEFAULT_MODEL
+from corpuscope.utils.checks import printable
 
 _READING = {
     "text": "the column of texts; repeat it to join several",
@@ -47,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.run(options)
     except (ValueError, TypeError, OSError, ImportError) as error:
-        print(f"corpuscope: {_printable(str(error))}", file=sys.stderr)
+        print(f"corpuscope: {printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -58,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="corpuscope", description="Look inside a labelled text collection."
     )
-    parser.add_argument("--version", action="version", version=cs.__version__)
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     demo, lab, audit = (
         commands.add_parser(run.__name__[1:], help=run.__doc__, description=run.__doc__)
@@ -137,56 +130,17 @@ def _parser() -> argparse.ArgumentParser:
 
 def _demo(options: argparse.Namespace) -> None:
     """Open the tour in the browser, or audit FILE and review its suspects."""
-    import nbformat
-
-    from corpuscope import launch
-    from corpuscope.explorers.code import call, source_of
-    from corpuscope.explorers.export import notebook_of
-
     if not options.files:
         _refuse_without_file(options, "decisions", "reviewer")
-        notebook = nbformat.read(launch.notebooks() / launch.TOUR, 4)
-    else:
-        corpus = _read(options)
-        path = _decisions(corpus, options).path
-        print(f"Decisions are kept in {path}", flush=True)
-        reviewer = _login() if options.reviewer is None else options.reviewer
-        explore = call("", decisions=str(path), reviewer=reviewer, tab="review")
-        code = [
-            # The terminal has shown the notes already.
-            'import warnings; warnings.simplefilter("ignore", UserWarning)',
-            source_of(corpus),
-            f"cs.explore(corpus, {explore[1:]}",
-        ]
-        notebook = notebook_of([("", "\n".join(code))])
-    launch.serve_notebook(notebook, options.port, not options.no_browser)
+        return launch.serve_tour(options.port, not options.no_browser)
+    from corpuscope import commands  # Slow to import.
 
-
-def _decisions(corpus: cs.Corpus, options: argparse.Namespace) -> cs.Decisions:
-    """Open the decisions about FILE, which lie beside it unless they cannot."""
-    if options.decisions is not None:
-        return cs.Decisions(corpus, options.decisions)
-    file = options.files[0].resolve()
-    here = Path(f"{file.stem}-decisions.jsonl").resolve()
-    decisions = cs.Decisions(corpus)
-    if here.exists():  # Where an earlier release kept them, if they are about FILE.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            found = cs.Decisions(corpus, here)
-        decisions = found if len(found.history) else decisions
-    decisions.save(writable(file.parent) / here.name)
-    return decisions
-
-
-def _login() -> str | None:
-    with suppress(KeyError, OSError):  # A container's user may have no name.
-        return getpass.getuser()
-    return None
+    code = commands.review_code(options, _reading(options))
+    launch.serve_code(code, options.port, not options.no_browser)
 
 
 def _lab(options: argparse.Namespace) -> None:
     """Copy the tutorials to a folder, never over yours, and open JupyterLab there."""
-    from corpuscope import launch
-
     kept = launch.copy_notebooks(options.folder)
     print(
         f"The notebooks are in {options.folder}"
@@ -197,48 +151,20 @@ def _lab(options: argparse.Namespace) -> None:
 
 def _audit(options: argparse.Namespace) -> None:
     """List the suspect labels of FILE, or of SciPy's docstrings."""
-    wants_page = options.out is not None and is_page(options.out)
-    if wants_page:
-        check_folder(options.out)
-    elif options.out is not None:
-        check_destination(options.out)
     if not options.files:
         _refuse_without_file(options)
-    corpus = _read(options) if options.files else cs.datasets.load_scipy_docs()
-    report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
-    if options.out is not None:
-        report.write(options.out)
-    lines = [*summary_of(report), ""]
-    for finding in report.issues.head(10).itertuples():
-        lines += [
-            f"{finding.score:.2f}  {finding.id}: {finding.kind}",
-            f"      {finding.reason}",
-        ]
-    rest = "Add --out FILE for the whole table, or --out FILE.html for a report."
-    if options.out is not None:
-        what = "report" if wants_page else "whole table"
-        rest = f"Wrote the {what} to {options.out}."
-    print(*map(_printable, [*lines, "", rest]), sep="\n")
+    from corpuscope import commands  # Slow to import.
+
+    commands.audit(options, _reading(options))
 
 
-def _read(options: argparse.Namespace) -> cs.Corpus:
-    given = {name: getattr(options, name) for name in _READING}
-    preprocessor = cs.Preprocessor(given.pop("language") or "english")
+def _reading(options: argparse.Namespace) -> dict[str, Any]:
+    """Return the options on how to read FILE."""
+    given = {name: getattr(options, name) for name in (*_READING, "header")}
     for role in _REPEATABLE:
         if given[role] is not None:
             given[role] = [name for name in given[role] if name]
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        corpus = cs.read(
-            options.files, **given, header=options.header, preprocessor=preprocessor
-        )
-    out = getattr(options, "out", None)
-    if out is not None and source_at(out, corpus.origin.digests):
-        raise FileExistsError(
-            f"{out} is a file being audited. Give --out another name."
-        )
-    for note in corpus.notes:
-        print(f"Note: {_printable(note)}", file=sys.stderr)
-    return corpus if options.embed is None else cs.embed(corpus, options.embed)
+    return given
 
 
 def _refuse_without_file(options: argparse.Namespace, *others: str) -> None:
@@ -246,8 +172,3 @@ def _refuse_without_file(options: argparse.Namespace, *others: str) -> None:
     if given := [name for name in names if getattr(options, name) is not None]:
         where = " before it" if given[0] == "embed" else ""
         raise ValueError(f"--{given[0].replace('_', '-')} needs a FILE{where}.")
-
-
-def _printable(text: str) -> str:
-    """Keep users' text from breaking the line or steering the terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -15,9 +15,7 @@ import webbrowser
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO
-
-import nbformat
+from typing import IO, Any
 
 HOST = "127.0.0.1"
 TOUR = "1-tour.ipynb"
@@ -33,8 +31,10 @@ _VOILA = {
 }
 # Warnings about the server's own code and defaults are of no use to its user, and no
 # option turns them off: importing Voilà switches some back on. Errors still show.
-_QUIETLY = """\
+# jsonschema does without rfc3987_syntax, whose import takes half of a server's start.
+_RUN_SERVER = """\
 import logging, runpy, sys
+sys.modules["rfc3987_syntax"] = None
 logging.captureWarnings(True)
 logging.getLogger("tornado").setLevel(logging.ERROR)
 runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
@@ -44,11 +44,8 @@ runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
 def notebooks() -> Path:
     """Return the tutorials' folder: inside an installed wheel, or in a checkout."""
     package = Path(__file__).parent
-    return (
-        inside
-        if (inside := package / "notebooks").is_dir()
-        else package.parents[1] / "notebooks"
-    )
+    inside = package / "notebooks"
+    return inside if inside.is_dir() else package.parents[1] / "notebooks"
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
@@ -63,17 +60,35 @@ def copy_notebooks(folder: Path) -> list[Path]:
     return kept
 
 
-def serve_notebook(
-    notebook: nbformat.NotebookNode, port: int | None, browser: bool
-) -> None:
-    """Run a notebook as a page, until Ctrl-C. What it saves goes to this folder."""
+def serve_tour(port: int | None, browser: bool) -> None:
+    """Run the tour as a page, until Ctrl-C."""
+    _serve_cells(_tour()["cells"], port, browser)
+
+
+def serve_code(code: str, port: int | None, browser: bool) -> None:
+    """Run some code, and serve what it shows as a page, until Ctrl-C."""
+    _serve_cells([_code_cell("code", code)], port, browser)
+
+
+def _tour() -> dict[str, Any]:
+    # As plain JSON, since importing nbformat would hold the server up for a second.
+    return dict(json.loads((notebooks() / TOUR).read_bytes()))
+
+
+def _code_cell(name: str, code: str) -> dict[str, Any]:
+    unrun: dict[str, Any] = {"metadata": {}, "execution_count": None, "outputs": []}
+    return {"id": name, "cell_type": "code", "source": code} | unrun
+
+
+def _serve_cells(cells: list[dict[str, Any]], port: int | None, browser: bool) -> None:
+    """Show each cell's output once it has run. What it saves goes to this folder."""
     port = _free_port(port, 8866)
-    notebook.cells.insert(
-        0, nbformat.v4.new_code_cell(f"import os\n\nos.chdir({str(Path.cwd())!r})")
-    )
+    come_here = _code_cell("folder", f"import os\n\nos.chdir({str(Path.cwd())!r})")
+    notebook = _tour() | {"cells": [come_here, *cells]}
     # Voilà also serves pictures from the notebook's folder, so it gets its own.
     with tempfile.TemporaryDirectory() as folder:
-        nbformat.write(notebook, path := Path(folder) / "corpuscope.ipynb")
+        path = Path(folder) / "corpuscope.ipynb"
+        path.write_text(json.dumps(notebook))
         (Path(folder) / "voila.json").write_text(json.dumps({"Voila": _VOILA}))
         options = [
             str(path),
@@ -83,6 +98,7 @@ def serve_notebook(
             "--Voila.log_level=ERROR",
             f"--Voila.config_file_paths={folder}",
             "--show_tracebacks=True",
+            "--progressive_rendering=True",
         ]
         _serve("voila", options, port, "/", browser)
 
@@ -94,8 +110,6 @@ def serve_lab(folder: Path, port: int | None, browser: bool) -> None:
         f"--ip={HOST}",
         f"--port={port}",
         f"--ServerApp.root_dir={folder.resolve()}",
-    ]
-    options += [
         "--ServerApp.port_retries=0",
         "--allow-root",
         "--log-level=ERROR",
@@ -125,7 +139,7 @@ def _serve(
         )
     token = secrets.token_hex(24)
     address = f"http://{HOST}:{port}{page}?token={token}"
-    command = [sys.executable, "-c", _QUIETLY, module, "--no-browser", *options]
+    command = [sys.executable, "-c", _RUN_SERVER, module, "--no-browser", *options]
     if import_module("zmq").has("curve"):
         # Or other users of the machine could listen to the kernel's port.
         command.append("--KernelManager.transport_encryption=auto")

@@ -12,14 +12,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.corpus.default_model import DEFAULT_MODEL
 from corpuscope.corpus.matrix import as_matrix
 from corpuscope.utils.files import cache_folder
 from corpuscope.utils.matrices import dense
 from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Floats
 
-#: Small, quick on a laptop, and for English.
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 512  # Texts between two reports of progress, and two writes to the cache.
 _STORED = "<f4"  # As such models compute.
 

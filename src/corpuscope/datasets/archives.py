@@ -78,7 +78,7 @@ class Archive:
                 f"again, or replace it with {self.url}."
             ) from None
         with suppress(OSError):  # Without a cache the next call is only slower.
-            cache.mkdir(parents=True, exist_ok=True)
+            parsed.parent.mkdir(parents=True, exist_ok=True)
             with (
                 atomic(parsed) as temporary,
                 temporary.open("w", encoding="utf-8") as file,

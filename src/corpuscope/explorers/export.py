@@ -17,7 +17,7 @@ from corpuscope.utils.files import atomic
 from corpuscope.utils.typing import FilePath, Id, Labels
 
 
-def notebook_of(cells: list[tuple[str, str]]) -> Any:
+def _notebook_of(cells: list[tuple[str, str]]) -> Any:
     """Make a notebook of pairs: a heading in Markdown, if any, and its code."""
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(metadata={"kernelspec": kernel})
@@ -56,7 +56,7 @@ def write_notebook(
         ("## The workbench", "bench"),
     ]
     with atomic(path) as temporary:
-        nbformat.write(notebook_of(cells), temporary)
+        nbformat.write(_notebook_of(cells), temporary)
 
 
 def _settings(search: SearchState, plane: CategoryState) -> Iterator[str]:

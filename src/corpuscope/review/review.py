@@ -13,13 +13,13 @@ from corpuscope.files.writing import write_bytes
 from corpuscope.findings.audit import audit
 from corpuscope.findings.finding import SPOT, frame_of
 from corpuscope.findings.page.rendering import is_page
-from corpuscope.findings.report import Report
 from corpuscope.findings.sources import by_value
 from corpuscope.review import arrivals
 from corpuscope.review.account import page_of
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.queue import Queue
+from corpuscope.review.report import Report
 from corpuscope.review.spot import Estimate
 from corpuscope.utils.checks import check_integer
 from corpuscope.utils.progress import busy

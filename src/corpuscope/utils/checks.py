@@ -26,6 +26,11 @@ def some(values: Iterable[object], most: int = 5) -> str:
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
 
 
+def printable(text: str) -> str:
+    """Keep users' text from breaking a line or steering the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def unknown(what: str, value: object, options: Collection[str]) -> ValueError:
     """Build the error for a value that is not among the options."""
     nearest = difflib.get_close_matches(str(value), options, n=1, cutoff=0.5)

@@ -52,7 +52,7 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` if the block succeeds."""
     path = path.resolve()
     check_folder(path)
-    if _is_journal(path):
+    if is_journal(path):
         raise FileExistsError(
             f"{path} is a decisions file, and replacing it would lose them. Choose "
             "another name."
@@ -69,7 +69,8 @@ def atomic(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def _is_journal(path: Path) -> bool:
+def is_journal(path: Path) -> bool:
+    """Tell whether a path holds decisions."""
     if any(journal.path == path for journal in open_journals.values()):
         return True
     if not path.is_file():

@@ -37,5 +37,5 @@ class StatusBar(Toolbar):
         elif self._status.news:
             self._say("message", self._status.news, "news")
         else:
-            hint = self._status.hint if self.name == "status" else ""
+            hint = "" if self.name == "footer" else self._status.hint
             self._say("message", hint, "faint")

@@ -1,11 +1,9 @@
 // The workbench's top line: downloads, and keeping the keyboard in the workbench.
 
-import { make } from "./dom.js";
 import Toolbar from "./toolbar.js";
 
 const TAKES_FOCUS = "input, select, button, [tabindex='0']:not([role='tab'])";
 const PAGE = ".cs-tabs > * > .cs-page";
-const DOWNLOAD_STARTS_MS = 10_000;
 
 export default class Header extends Toolbar {
   start() {
@@ -57,19 +55,5 @@ export default class Header extends Toolbar {
     });
     // These may be gone or grey in a moment, and would take the focus with them.
     for (const name of ["undo", "conflicts", "save"]) this.onButton(name, focus);
-  }
-
-  /**
-   * Fetch a file from Python, and have the browser save it.
-   * @param {string} name
-   * @param {string} gesture
-   */
-  async download(name, gesture, values = {}) {
-    if (this.link.queue.some(({ type }) => type === gesture)) return;
-    const content = await this.ask(gesture, values);
-    if (!ArrayBuffer.isView(content)) return;
-    const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (content)]));
-    make("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_STARTS_MS);
   }
 }

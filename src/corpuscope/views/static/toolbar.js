@@ -1,8 +1,10 @@
 // A toolbar's controls are ipywidgets' own. This only watches over them.
 
+import { make } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const DRAFT_NAME = /cs-is-(\w+)/;
+const DOWNLOAD_STARTS_MS = 10_000;
 
 export default class Toolbar extends Panel {
   start() {
@@ -23,6 +25,20 @@ export default class Toolbar extends Panel {
       seen[name] = draft.querySelector("input")?.value;
     }
     this.link.tell("seen", seen);
+  }
+
+  /**
+   * Fetch a file from Python, and have the browser save it.
+   * @param {string} name
+   * @param {string} gesture
+   */
+  async download(name, gesture, values = {}) {
+    if (this.link.queue.some(({ type }) => type === gesture)) return;
+    const content = await this.ask(gesture, values);
+    if (!ArrayBuffer.isView(content)) return;
+    const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (content)]));
+    make("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_STARTS_MS);
   }
 
   /**

@@ -1,0 +1,29 @@
+from . import datasets as datasets
+from . import figures as figures
+from .category.classifier import PlaneClassifier as PlaneClassifier
+from .category.presence import term_weights as term_weights
+from .category.scores import evaluate as evaluate
+from .corpus.corpus import Corpus as Corpus
+from .corpus.embedding import embed as embed
+from .corpus.preprocess import Preprocessor as Preprocessor
+from .corpus.reading import read as read
+from .explorers.category import CategorySpaceExplorer as CategorySpaceExplorer
+from .explorers.game import Game as Game
+from .explorers.search import ForwardSearchExplorer as ForwardSearchExplorer
+from .explorers.uploader import Uploader as Uploader
+from .explorers.workbench import Workbench as Workbench
+from .explorers.workbench import explore as explore
+from .findings.audit import audit as audit
+from .profiles.classifiers import CommitteeClassifier as CommitteeClassifier
+from .profiles.classifiers import ProfileClassifier as ProfileClassifier
+from .review.decisions import Decisions as Decisions
+from .review.review import Review as Review
+from .search.forward import forward_search as forward_search
+from .search.forward import random_starts as random_starts
+from .search.groups import describe_groups as describe_groups
+from .search.groups import find_groups as find_groups
+from .search.outliers import envelopes as envelopes
+from .search.outliers import find_outliers as find_outliers
+from .state.selection import Selection as Selection
+
+__version__: str

@@ -1,0 +1,102 @@
+"""Files that came through a browser, each upload in a folder of its own.
+
+The folder is named after the content. So the same file finds its decisions again, and
+another file of the same name never does.
+"""
+
+import hashlib
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from corpuscope.files.raw import stem_of
+from corpuscope.utils.checks import some
+from corpuscope.utils.files import atomic, atomic_folder
+
+_RECORD = ".upload.json"
+_FORMAT = "corpuscope-upload"
+_VERSION = 1
+_DIGITS = 10  # Of the digest. Two uploads of one name then never meet.
+_LONGEST_STEM = 40  # Characters, so that any file system takes the folder's name.
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Some files, and the options with which they are to be read."""
+
+    folder: Path
+    names: list[str]
+    options: dict[str, Any]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Read the record in an upload's folder."""
+        path = folder / _RECORD
+        try:
+            record = json.loads(path.read_bytes())
+        except ValueError:
+            record = None
+        match record:
+            case {"version": version, "files": [*names], "options": dict(options)}:
+                if version == _VERSION:
+                    return cls(folder, names, options)
+        raise ValueError(
+            f"{path} is damaged, or from a later corpuscope. Delete it, and upload the "
+            "file again: its decisions stay."
+        )
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files."""
+        return [self.folder / name for name in self.names]
+
+    def save(self) -> None:
+        """Write the record, which also makes this the latest upload."""
+        record = {"format": _FORMAT, "version": _VERSION}
+        content = record | {"files": self.names, "options": self.options}
+        with atomic(self.folder / _RECORD) as temporary:
+            temporary.write_text(json.dumps(content))
+
+
+def store(paths: list[Path], root: Path) -> Upload:
+    """Copy some files into their folder under `root`, unless they are there."""
+    # Backwards, so that train.csv comes before test.csv in whatever order they came.
+    paths = sorted(paths, key=lambda path: path.name, reverse=True)
+    names = [path.name for path in paths]
+    check_names(names)
+    stem = stem_of(names[0])[:_LONGEST_STEM]
+    folder = root / f"{stem}-{_digest(paths)}"
+    if (folder / _RECORD).exists():
+        return Upload.load(folder)
+    if not folder.exists():
+        root.mkdir(parents=True, exist_ok=True)
+        with atomic_folder(folder) as temporary:
+            for path in paths:
+                shutil.copyfile(path, temporary / path.name)
+    return Upload(folder, names, {})
+
+
+def check_names(names: list[str]) -> None:
+    """Refuse names that cannot stand side by side in one folder."""
+    if odd := [name for name in names if Path(name).name != name or name[:1] in "."]:
+        raise ValueError(f"{some(odd)} is no plain name for a file. Rename it.")
+    if len({name.casefold() for name in names}) < len(names):
+        raise ValueError(f"Two of {some(names)} have the same name. Rename one.")
+
+
+def folders_in(root: Path) -> list[Path]:
+    """Return the folders of the uploads, the latest first."""
+    records = root.glob(f"*/{_RECORD}")
+    by_time = sorted(records, key=lambda path: -path.stat().st_mtime_ns)
+    return [record.parent for record in by_time]
+
+
+def _digest(paths: list[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+        whole.update(path.name.encode(errors="backslashreplace"))
+    return whole.hexdigest()[:_DIGITS]

@@ -1,0 +1,142 @@
+"""The upload that is open, with its review."""
+
+import os
+import tempfile
+import warnings
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import traitlets
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.preprocess import Preprocessor
+from corpuscope.corpus.reading import read
+from corpuscope.datasets.scipy_docs import load_scipy_docs
+from corpuscope.files import uploads
+from corpuscope.files.raw import stem_of
+from corpuscope.files.reading import read_table
+from corpuscope.files.table import Reading
+from corpuscope.files.uploads import Upload
+from corpuscope.findings.audit import audit
+from corpuscope.review.decisions import Decisions
+from corpuscope.review.journal import Journal
+from corpuscope.review.review import Review
+from corpuscope.utils.checks import check_option
+from corpuscope.utils.files import is_journal
+
+#: Those of `read`, and the language of its preprocessor.
+OPTIONS = (
+    "text", "labels", "id", "header", "language", "sheet", "encoding", "label_separator"
+)  # fmt: skip
+
+
+class UploadState(traitlets.HasTraits):
+    """A review is always of the open upload: it ends before another one opens."""
+
+    upload = traitlets.Instance(Upload, allow_none=True)
+    #: None while the upload cannot be read with its options.
+    review = traitlets.Instance(Review, allow_none=True)
+    #: Why it cannot.
+    problem = traitlets.Unicode("")
+    #: The headers of its table, as far as they are known.
+    columns = traitlets.Tuple()
+
+    def __init__(self, root: Path, reviewer: str | None) -> None:
+        super().__init__()
+        self.root = root
+        self._reviewer = reviewer
+
+    def resume(self) -> None:
+        """Open the latest upload, unless one is open."""
+        if self.upload is None and (folders := uploads.folders_in(self.root)):
+            self.reopen(folders[0])
+
+    def reopen(self, folder: Path) -> None:
+        """Open an earlier upload."""
+        self._open(Upload.load(folder))
+
+    def receive(self, paths: list[Path], options: dict[str, Any]) -> None:
+        """Keep and open some files. Any decisions among them join the review's."""
+        journals = list(filter(is_journal, paths))
+        if documents := [path for path in paths if path not in journals]:
+            upload = uploads.store(documents, self.root)
+            self._open(_with_options(upload, options), journals)
+            return
+        self.resume()
+        if self.upload is None:
+            raise ValueError(
+                "These are decisions. Upload them together with the file that they "
+                "are about."
+            )
+        self._open(self.upload, journals)
+
+    def receive_example(self) -> None:
+        """Open SciPy's docstrings, with one label spoiled."""
+        prank = Decisions(load_scipy_docs())
+        prank.relabel("linalg.eigvals", "ndimage")
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "example.csv"
+            prank.corrected().write(path)
+            self.receive([path], {})
+
+    def configure(self, **options: Any) -> None:
+        """Read the open upload again, with some options changed. None unsets one."""
+        if self.upload is not None:
+            self._open(_with_options(self.upload, options))
+
+    def _open(self, upload: Upload, journals: list[Path] | None = None) -> None:
+        upload.save()
+        kept = upload.folder / f"{stem_of(upload.names[0])}-decisions.jsonl"
+        for journal in journals or ():
+            _append(journal, kept)
+        with self.hold_trait_notifications():
+            self.review = None
+            self.upload = upload
+            self.problem = ""
+        try:
+            # The widgets show the notes on the file and on its decisions.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                corpus = _read(upload)
+                decisions = Decisions(corpus, kept, reviewer=self._reviewer)
+        except (ValueError, TypeError, OSError) as error:
+            self.columns = _columns_of(upload)
+            self.problem = str(error).replace(f"{upload.folder}{os.sep}", "")
+            return
+        self.columns = _columns_of(upload, corpus)
+        self.review = Review(corpus, audit(corpus, random_state=0), decisions)
+
+
+def _with_options(upload: Upload, changes: dict[str, Any]) -> Upload:
+    for name in changes:
+        check_option("option", name, OPTIONS)
+    options = (upload.options | changes).items()
+    return replace(upload, options={k: v for k, v in options if v is not None})
+
+
+def _read(upload: Upload) -> Corpus:
+    options = dict(upload.options)
+    preprocessor = Preprocessor(options.pop("language", "english"))
+    return read(upload.paths, **options, preprocessor=preprocessor)
+
+
+def _columns_of(upload: Upload, corpus: Corpus | None = None) -> tuple[str, ...]:
+    """Return the headers, also of a table whose texts or labels are in doubt."""
+    if corpus is not None and corpus.origin.source is not None:
+        return tuple(map(str, corpus.origin.source.table.frame.columns))
+    given = upload.options.get
+    reading = Reading(header=given("header"), encoding=given("encoding"), sheet=given("sheet"))
+    with suppress(ValueError, OSError):
+        table = read_table(upload.paths, reading)
+        return tuple(map(str, table.frame.columns))
+    return ()
+
+
+def _append(journal: Path, kept: Path) -> None:
+    """Add to one decisions file the records of another that it lacks."""
+    target = Journal(kept)
+    target.read_new()
+    records = Journal(journal).read_new()
+    if lacking := [own for own in records if own["batch"] not in target.batches]:
+        target.append(lacking)

@@ -1,0 +1,165 @@
+"""Sending a file from the browser, saying how to read it, and fetching its copy."""
+
+import base64
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from ipywidgets import Button, Dropdown, Text
+
+from corpuscope.corpus.languages import NAMES
+from corpuscope.files import uploads
+from corpuscope.files.formats import check_format
+from corpuscope.files.raw import check_room
+from corpuscope.review import copying
+from corpuscope.state.status import Status
+from corpuscope.state.upload import UploadState
+from corpuscope.views.base import LOCAL
+from corpuscope.views.channel import Scene
+from corpuscope.views.controls.base import Toolbar
+
+# The menus' values are texts, since one whose value is None shows no words.
+_UNSET = ""
+_COLUMN_MENUS = {"text": "Texts", "labels": "Labels", "id": "Ids"}
+_HEADERS = {_UNSET: None, "names the columns": True, "is a document": False}
+_FIELDS = {
+    "sheet": "Sheet",
+    "encoding": "Encoding",
+    "label_separator": "Label separator",
+}
+
+
+class UploadControls(Toolbar):
+    """The script sends a file in pieces, since Jupyter drops a message over 10 MB."""
+
+    _module = "upload.js"
+
+    def __init__(self, state: UploadState, status: Status) -> None:
+        self._state = state
+        #: Where the files that are on their way are put together, and their sizes.
+        self._hall = tempfile.TemporaryDirectory()
+        self._sizes: dict[str, int] = {}
+        super().__init__("upload", status, (state, "upload review problem columns"))
+
+    def _describe(self) -> Scene:
+        review = self._state.review
+        return {"copy": review and copying.proposed_name(review.decisions.log.corpus)}
+
+    def _build(self) -> list[Any]:
+        state = self._state
+        settings = [
+            *(self._setting(Dropdown, *menu) for menu in _COLUMN_MENUS.items()),
+            self._input(Dropdown, "header", self._choose_header, "First row"),
+            self._setting(Dropdown, "language", "Language"),
+            *(self._setting(Text, *field) for field in _FIELDS.items()),
+        ]
+        more, folded = self._fold(settings, "Columns, language and more", "Reading")
+        hint = "Several files are read as one. Add a decisions file to go on with it"
+        first = [
+            self._control(
+                Button, "choose", LOCAL, description="Upload a file", tooltip=hint
+            ),
+            self._button("example", state.receive_example, "Try an example"),
+            self._input(Dropdown, "earlier", self._reopen, "", tooltip="Your uploads"),
+            more,
+            self._control(
+                Button,
+                "download",
+                LOCAL,
+                description="Download the corrected copy",
+                button_style="primary",
+            ),
+        ]
+        notes = self._row([self._note("notes")], "cs-row", "cs-optional")
+        return [self._row(first, "cs-row"), notes, folded]
+
+    def _setting(self, kind: Any, name: str, words: str) -> Any:
+        def configure(value: str) -> None:
+            self._state.configure(**{name: value or None})
+
+        return self._input(kind, name, configure, words)
+
+    def _show(self) -> None:
+        state = self._state
+        upload = state.upload
+        review = state.review
+        self._reveal(["earlier", "more"], upload)
+        self._reveal(["download"], review)
+        self.controls["choose"].button_style = "" if upload else "primary"
+        if upload is None:
+            return
+        folders = {upload.folder, *uploads.folders_in(state.root)}
+        names = {folder.name: folder.name for folder in sorted(folders)}
+        self._offer("earlier", names, upload.folder.name)
+        self._show_options(upload.options)
+        if state.problem:
+            advice = "Change how it is read below, or upload another file."
+            self._say("notes", f"{state.problem} {advice}", "error")
+            self.controls["more"].value = True
+        else:
+            notes = review.decisions.log.corpus.notes if review else ()
+            self._say("notes", " ".join(notes), "faint")
+
+    def _show_options(self, options: dict[str, Any]) -> None:
+        for name in _COLUMN_MENUS:
+            chosen = str(options.get(name, _UNSET))
+            columns = {own: own for own in (*self._state.columns, chosen) if own}
+            self._offer(name, {_UNSET: "automatic"} | columns, chosen)
+        header = next(k for k, v in _HEADERS.items() if v is options.get("header"))
+        self._offer("header", {k: k or "automatic" for k in _HEADERS}, header)
+        language = options.get("language", "english")
+        languages = sorted({*NAMES.values(), language})
+        self._offer("language", {name: name for name in languages}, language)
+        self._set({name: options.get(name, _UNSET) for name in _FIELDS})
+
+    def _choose_header(self, words: str) -> None:
+        self._state.configure(header=_HEADERS[words])
+
+    def _reopen(self, name: str) -> None:
+        self._state.reopen(self._state.root / name)
+
+    def _on_resume(self) -> None:
+        self._state.resume()
+
+    def _on_begin(self, files: list[tuple[str, int]]) -> bool:
+        """Refuse what could not be read, before any of it is sent."""
+        uploads.check_names([name for name, _ in files])
+        for name, size in files:
+            if not name.lower().endswith(".zip"):
+                check_format(Path(name))
+            check_room(Path(name), size)
+        self._hall.cleanup()
+        self._hall = tempfile.TemporaryDirectory()
+        self._sizes = dict(files)
+        for path in self._paths():
+            path.touch()
+        return True
+
+    def _on_piece(self, number: int, content: str) -> bool:
+        paths = self._paths()
+        with paths[number].open("ab") as file:
+            file.write(base64.b64decode(content))
+        received = sum(path.stat().st_size for path in paths)
+        share = received / sum(self._sizes.values())
+        self._status.news = f"Receiving {paths[number].name}: {share:.0%}"
+        return True
+
+    def _on_end(self) -> None:
+        paths = self._paths()
+        with self._hall:
+            if any(path.stat().st_size != self._sizes[path.name] for path in paths):
+                raise ValueError("The file did not arrive whole. Upload it again.")
+            self._state.receive(paths, {})
+
+    def _on_unreadable(self) -> None:
+        raise ValueError("The browser could not read that. If it is a folder, zip it.")
+
+    def _paths(self) -> list[Path]:
+        return [Path(self._hall.name, name) for name in self._sizes]
+
+    def _on_download(self, name: str) -> bytes:
+        if self._state.review is None or name != self.scene["copy"]:
+            raise ValueError("Another file has been opened meanwhile. Try again.")
+        content, notes = copying.copy_content(self._state.review.decisions, name)
+        self._status.news = " ".join([f"Sent {name} to your browser.", *notes])
+        return content

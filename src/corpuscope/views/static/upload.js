@@ -1,0 +1,96 @@
+// Sending files to Python in pieces, and fetching the corrected copy.
+
+import { make, swallow } from "./dom.js";
+import Toolbar from "./toolbar.js";
+
+// As text it is a third longer, and still far below Jupyter's limit for a message.
+const PIECE_BYTES = 1_500_000;
+
+/**
+ * @param {Blob} piece
+ * @returns {Promise<string>}
+ */
+function base64Of(piece) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1]);
+    reader.onerror = reject;
+    reader.readAsDataURL(piece);
+  });
+}
+
+export default class Upload extends Toolbar {
+  sending = false;
+
+  start() {
+    const picker = make("input", { type: "file", multiple: true, hidden: true });
+    this.el.append(picker);
+    this.onButton("choose", () => picker.click());
+    this.on(picker, "change", () => {
+      this.send([...(picker.files ?? [])]);
+      picker.value = ""; // Or the same file could not be chosen twice.
+    });
+    this.onButton("download", () => {
+      const name = this.models.channel.get("scene").copy;
+      this.download(name, "download", { name });
+    });
+    const area = /** @type {HTMLElement} */ (this.root.closest(".cs-uploader"));
+    this.takeDrops(area ?? this.root);
+    this.resumeWhenSeen();
+    super.start();
+  }
+
+  /** @param {HTMLElement} area */
+  takeDrops(area) {
+    this.on(area, "dragover", (event) => {
+      if (event.dataTransfer?.types.includes("Files")) swallow(event);
+    });
+    this.on(area, "drop", (event) => {
+      if (!event.dataTransfer?.files.length) return;
+      swallow(event);
+      this.send([...event.dataTransfer.files]);
+    });
+  }
+
+  /** An earlier upload is audited again, which must not hold up the widgets above. */
+  resumeWhenSeen() {
+    const watcher = new IntersectionObserver((changes) => {
+      if (!changes.some((change) => change.isIntersecting)) return;
+      watcher.disconnect();
+      this.ask("resume");
+    });
+    watcher.observe(this.root);
+    this.signal.addEventListener("abort", () => watcher.disconnect());
+  }
+
+  /** @param {File[]} files */
+  async send(files) {
+    if (this.sending || !files.length) return;
+    this.sending = true;
+    try {
+      const listed = files.map(({ name, size }) => [name, size]);
+      if (!(await this.ask("begin", { files: listed }))) return;
+      for (const [number, file] of files.entries()) {
+        if (!(await this.sendFile(number, file))) return;
+      }
+      await this.ask("end");
+    } catch {
+      await this.ask("unreadable");
+    } finally {
+      this.sending = false;
+    }
+  }
+
+  /**
+   * Tell whether Python took every piece.
+   * @param {number} number
+   * @param {File} file
+   */
+  async sendFile(number, file) {
+    for (let at = 0; at < file.size; at += PIECE_BYTES) {
+      const content = await base64Of(file.slice(at, at + PIECE_BYTES));
+      if (!(await this.ask("piece", { number, content }))) return false;
+    }
+    return true;
+  }
+}
