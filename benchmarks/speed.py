@@ -262,26 +262,20 @@ def eurlex(what):
 
 
 def importing():
-    sources = "".join(
-        path.read_text() for path in Path(cs.__file__).parent.rglob("*.py")
-    )
-    modules = ", ".join(
-        sorted(set(re.findall(r"from (sklearn[\w.]*) import", sources)))
-    )
-    times = [
-        [
-            timed(
-                lambda m=m: subprocess.run(
-                    [sys.executable, "-c", f"import {m}"], check=True
-                )
-            )
-            for m in ("corpuscope", modules)
-        ]
-        for _ in range(20)  # The least of five can still be off by a sixth.
-    ]
-    ours, peer = np.min(times, axis=0)
+    """Time the import of all that needs no widgets, against that of scikit-learn."""
+    paths = Path(cs.__file__).parent.rglob("*.py")
+    sources = "".join(path.read_text() for path in paths)
+    modules = sorted(set(re.findall(r"from (sklearn[\w.]*) import", sources)))
+    names = "CommitteeClassifier, PlaneClassifier, Review, audit, datasets, embed, read"
+    codes = f"from corpuscope import {names}", f"import {', '.join(modules)}"
+
+    def seconds(code):
+        return timed(lambda: subprocess.run([sys.executable, "-c", code], check=True))
+
+    # The least of five can still be off by a sixth.
+    ours, peer = np.min([list(map(seconds, codes)) for _ in range(20)], axis=0)
     return (
-        "`import corpuscope`",
+        "Importing all but the widgets",
         "",
         f"{ours:.3g} s",
         "",

@@ -54,6 +54,12 @@ def eurlex():
 
 
 @pytest.fixture(scope="session")
+def banking77():
+    need_archive("labels/banking77/train.csv")
+    return cs.datasets.fetch_banking77()
+
+
+@pytest.fixture(scope="session")
 def jira():
     """Summaries of issues, with the reporters' labels and the true ones."""
     need_archive("labels/bugbang/datasets.zip")

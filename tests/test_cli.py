@@ -49,6 +49,17 @@ def test_audit_writes_a_page_to_hand_on(tmp_path, capsys):
     assert "<title>Label audit of in.csv" in (tmp_path / "audit.html").read_text()
 
 
+def test_the_command_starts_without_the_slow_libraries():
+    code = "import sys, corpuscope.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"sklearn", "pandas", "nbformat", "ipywidgets"} & set(loaded)
+
+
+def test_result_types_are_found_by_their_paths_after_a_bare_import():
+    code = "import corpuscope as c; c.review.report.Report, c.search.results.Search"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 def test_audit_without_a_file_takes_the_default_corpus(docs, capsys):
     assert main(["audit"]) == 0
     assert f"Audited {len(docs):,} documents" in capsys.readouterr().out

@@ -339,11 +339,11 @@ class View:
 
 
 @contextmanager
-def command(folder, *arguments):
+def command(folder, *arguments, python=sys.executable):
     """Run a corpuscope command, yield its address, and stop it with Ctrl-C."""
     port = free_port()
     call = [
-        sys.executable,
+        python,
         "-m",
         "corpuscope",
         *arguments,

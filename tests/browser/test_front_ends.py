@@ -93,6 +93,7 @@ def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, f
             driver.open_tab(page, "Category")
         drag_moves_f1(page)
         header = driver.View(page, "header")
+        driver.View(page, "desk").root.wait_for(state="attached", timeout=120_000)
         header.unfold()["write"].click()
         # The tour has other explorers, each with a status line of its own.
         workbench = page.locator(".cs-explorer").filter(has=header.root)
@@ -140,7 +141,7 @@ def test_lab_keeps_a_users_edits_and_needs_its_token(browser, tmp_path):
         assert page.request.get(contents).status == 403
         foreign = page.request.get(f"{contents}?{token}", headers={"Host": "a.example"})
         assert foreign.status == 403
-        assert len(page.request.get(f"{contents}?{token}").json()["content"]) == 7
+        assert len(page.request.get(f"{contents}?{token}").json()["content"]) == 9
         page.goto(address.replace("1-tour", "7-game"))
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
     assert (tmp_path / "1-tour.ipynb").read_text() == "mine"

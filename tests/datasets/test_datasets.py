@@ -44,6 +44,12 @@ def test_eurlex(eurlex):
     ) == (1504, 2285, 29)
 
 
+def test_banking77_has_the_published_split(banking77):
+    assert (len(banking77.train), len(banking77.test)) == (10_003, 3080)
+    assert {len(banking77.test.category(name)) for name in banking77.categories} == {40}
+    assert banking77.texts[0] == "I am still waiting on my card?"
+
+
 @pytest.fixture
 def folders(tmp_path, monkeypatch):
     monkeypatch.setenv("CORPUSCOPE_DATA", str(tmp_path))
@@ -98,9 +104,11 @@ def test_a_download_advances_with_or_without_a_stated_length(folders, stages, si
     [
         ("reuters21578.tar.gz", cs.datasets.fetch_reuters),
         ("eurlex-triples.zip", cs.datasets.fetch_eurlex),
+        ("labels/banking77/train.csv", cs.datasets.fetch_banking77),
     ],
 )
 def test_a_corrupt_archive(folders, name, fetch):
+    (folders / name).parent.mkdir(parents=True, exist_ok=True)
     (folders / name).write_bytes(b"\x1f\x8b\x08 cut short")
     with pytest.raises(ValueError, match=r"is corrupt.*Delete it"):
         fetch()

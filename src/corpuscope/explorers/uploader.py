@@ -58,7 +58,7 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
             self._state.resume()
         return self._bench
 
-    def open(self, path: FilePath | Iterable[FilePath], **options: Any) -> None:
+    def upload(self, path: FilePath | Iterable[FilePath], **options: Any) -> None:
         """Take files from this machine, as if they had been uploaded.
 
         Parameters

@@ -62,6 +62,10 @@ class Upload:
 
 def store(paths: list[Path], root: Path) -> Upload:
     """Copy some files into their folder under `root`, unless they are there."""
+    if lacking := [str(path) for path in paths if not path.is_file()]:
+        raise FileNotFoundError(
+            f"There is no file {some(lacking)}. Put a folder in a zip."
+        )
     # Backwards, so that train.csv comes before test.csv in whatever order they came.
     paths = sorted(paths, key=lambda path: path.name, reverse=True)
     names = [path.name for path in paths]

@@ -126,7 +126,9 @@ def _columns_of(upload: Upload, corpus: Corpus | None = None) -> tuple[str, ...]
     if corpus is not None and corpus.origin.source is not None:
         return tuple(map(str, corpus.origin.source.table.frame.columns))
     given = upload.options.get
-    reading = Reading(header=given("header"), encoding=given("encoding"), sheet=given("sheet"))
+    reading = Reading(
+        header=given("header"), encoding=given("encoding"), sheet=given("sheet")
+    )
     with suppress(ValueError, OSError):
         table = read_table(upload.paths, reading)
         return tuple(map(str, table.frame.columns))

@@ -1,0 +1,49 @@
+"""The page of ``corpuscope demo``, from its first screen to a corrected download."""
+
+import pytest
+from playwright.sync_api import expect
+
+import corpuscope as cs
+from tests.browser import driver
+
+pytestmark = pytest.mark.xdist_group("front ends")
+WINDOW = {"width": 1280, "height": 720}
+
+
+def uploaded_desk(page):
+    upload = driver.View(page, "upload")
+    upload.root.scroll_into_view_if_needed(timeout=120_000)
+    return page.locator(".cs-uploader [data-view=desk]")
+
+
+def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics):
+    # Jupyter would drop it as one message, and the connection with it.
+    large = topics.to_frame().assign(labels=[own for (own,) in topics.labels])
+    large.assign(padding="x" * 100_000).to_csv(source := tmp_path / "it's $a$.csv")
+    assert source.stat().st_size > 11e6
+
+    with (
+        driver.command(tmp_path, "demo") as address,
+        browser.new_page(viewport=WINDOW) as page,
+    ):
+        page.goto(address, timeout=120_000)
+        plane = driver.View(page, "plane")
+        plane.root.locator(".cs-handle").first.wait_for(timeout=120_000)
+        expect(plane.root).to_be_in_viewport(ratio=1)
+
+        desk = uploaded_desk(page)
+        with page.expect_file_chooser() as chooser:
+            driver.View(page, "upload")["choose"].click()
+        chooser.value.set_files(source)
+        desk.get_by_text("Document a0").click(timeout=120_000)
+        page.keyboard.press("a")
+        expect(page.locator(".cs-uploader")).to_contain_text("1 decided")
+
+        page.reload(timeout=120_000)
+        uploaded_desk(page).wait_for(timeout=120_000)
+        with page.expect_download() as download:
+            driver.View(page, "upload")["download"].click()
+        assert download.value.suggested_filename == "it's $a$-corrected.csv"
+        download.value.save_as(copy := tmp_path / "copy.csv")
+    assert cs.read(copy).labels == (("ant",), *topics.labels[1:])
+    assert copy.stat().st_size == source.stat().st_size

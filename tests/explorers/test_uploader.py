@@ -1,0 +1,149 @@
+import base64
+import shutil
+from pathlib import Path
+
+import ipywidgets
+import pytest
+
+import corpuscope as cs
+
+TWO_LABELS = "body,kind,team\n" + "Die Häuser sind alt,x,p\nDer Wagen ist neu,y,q\n" * 5
+
+
+@pytest.fixture
+def uploader(tmp_path, monkeypatch, topics):
+    monkeypatch.chdir(tmp_path)
+    topics.write("a.csv")
+    return cs.Uploader()
+
+
+def gesture(view, name, **values):
+    view._receive(
+        None, {"type": name, "values": values, "token": "", "quiet": False}, []
+    )
+
+
+def send(uploader, files):
+    """Do what the script does, in two pieces a file. Return any refusal."""
+    controls, status = uploader.children[:2]
+    listed = [(name, len(content)) for name, content in files.items()]
+    gesture(controls, "begin", files=listed)
+    if "cs-error" not in status.controls["message"].value:
+        for number, content in enumerate(files.values()):
+            for piece in (content[:7], content[7:]):
+                encoded = base64.b64encode(piece).decode()
+                gesture(controls, "piece", number=number, content=encoded)
+        gesture(controls, "end")
+    said = status.controls["message"].value
+    return said if "cs-error" in said else ""
+
+
+def test_it_stores_nothing_until_there_is_an_upload(uploader):
+    assert uploader.bench is None
+    assert not Path("corpuscope-uploads").exists()
+
+
+def test_two_files_of_one_name_keep_their_own_decisions(uploader):
+    first = Path("a.csv").read_bytes()
+    send(uploader, {"a.csv": first})
+    uploader.bench.decisions.relabel("a0", "ant")
+    send(uploader, {"a.csv": first.replace(b"bee", b"elk")})
+    assert "elk" in uploader.bench.corpus.categories
+    assert not len(uploader.bench.decisions.stale) + len(uploader.bench.decisions)
+    send(uploader, {"a.csv": first})
+    assert uploader.bench.decisions.to_frame().after.to_dict() == {"a0": ("ant",)}
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_downloaded_decisions_can_be_uploaded_again_and_again(uploader, together):
+    cs.Decisions(cs.read("a.csv"), "old.jsonl").relabel("a0", "ant")
+    data, decisions = ({n: Path(n).read_bytes()} for n in ("a.csv", "old.jsonl"))
+    assert "together with the file" in send(uploader, decisions)
+    for files in [decisions | data] * 2 if together else [data, decisions, decisions]:
+        assert not send(uploader, files)
+    assert uploader.bench.corrected().labels[0] == ("ant",)
+    assert uploader.bench.decisions.path.read_bytes() == decisions["old.jsonl"]
+
+
+def test_several_files_are_one_corpus_in_whatever_order(uploader, topics):
+    topics.train.write("train.csv")
+    topics.test.write("test.csv")
+    uploader.upload(["test.csv", "train.csv"])
+    uploader.bench.decisions.drop("a0")
+    uploader.upload(["train.csv", "test.csv"])
+    assert len(uploader.bench.corrected()) == len(topics) - 1
+
+
+def test_a_doubt_is_settled_in_the_menus_and_stays_settled(uploader):
+    uploader.upload("a.csv")
+    send(uploader, {"b.csv": TWO_LABELS.encode()})
+    controls = uploader.children[0].controls
+    assert uploader.bench is None
+    assert "Which column holds the labels" in controls["notes"].value
+    assert controls["more"].value
+    controls["labels"].value = "team"
+    controls["language"].value = "german"
+    for opened in (uploader, cs.Uploader()):
+        assert opened.bench.corpus.categories == ("p", "q")
+        assert "haus" in opened.bench.corpus.vocabulary
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("a.pdf", "Cannot read a.pdf"),
+        ("../a.csv", "no plain"),
+        (".upload.json", "no plain"),
+    ],
+)
+def test_a_refused_file_leaves_the_review_open(uploader, name, words):
+    uploader.upload("a.csv")
+    bench = uploader.bench
+    assert words in send(uploader, {name: b"text,label\n"})
+    assert uploader.bench is bench
+
+
+def test_a_file_too_large_or_cut_short_is_refused(uploader):
+    controls, status = uploader.children
+    gesture(controls, "begin", files=[("a.csv", 10**13)])
+    assert "GB of memory" in status.controls["message"].value
+    gesture(controls, "begin", files=[("a.csv", 10)])
+    gesture(controls, "end")
+    assert "did not arrive whole" in status.controls["message"].value
+    assert uploader.bench is None
+
+
+def test_python_gets_errors_raised(uploader):
+    with pytest.raises(ValueError, match="Did you mean 'labels'"):
+        uploader.upload("a.csv", label="x")
+    with pytest.raises(ValueError, match="Unknown column 'x'"):
+        uploader.upload("a.csv", labels="x")
+    with pytest.raises(FileNotFoundError, match="zip"):
+        uploader.upload(".")
+    uploader.upload("a.csv", labels=None)
+    assert uploader.bench.corpus.categories == ("ant", "bee", "cod")
+
+
+def test_the_frozen_record_of_version_1_opens_and_a_later_one_is_refused(uploader):
+    folder = Path("corpuscope-uploads/a-0123456789")
+    folder.mkdir(parents=True)
+    (folder / "a.csv").write_text(TWO_LABELS, encoding="utf-8")
+    record = folder / ".upload.json"
+    shutil.copy(Path(__file__).with_name("upload-v1.json"), record)
+    assert uploader.bench.corpus.categories == ("p", "q")
+    record.write_text(record.read_text().replace('"version": 1', '"version": 2'))
+    with pytest.raises(ValueError, match="later corpuscope"):
+        _ = cs.Uploader().bench
+
+
+def test_a_replaced_workbench_is_closed(uploader):
+    uploader.upload("a.csv")
+    first = uploader.bench
+    uploader.upload("a.csv", language="german")
+    assert first.comm is None
+    assert [w for w in uploader.children if isinstance(w, cs.Workbench)] == [
+        uploader.bench
+    ]
+    parts = uploader.children
+    uploader.close()
+    assert all(isinstance(w, ipywidgets.Widget) and w.comm is None for w in parts)

@@ -1,0 +1,61 @@
+import numpy as np
+
+import corpuscope as cs
+
+
+def test_spoiled(lesson):
+    plane = lesson.run("plane")
+    points = plane.points
+    depth = plane.line.margin(points.x, points.y)
+    deepest = depth[~points.positive].idxmax()
+    assert depth[deepest] > depth[points.positive].median()
+    assert (depth[~points.positive] > depth[deepest] / 4).sum() == 1
+    [(label,)] = lesson.corpus.take([deepest]).labels
+    assert lesson.says(f"`{deepest}`")
+    assert lesson.says(f"`{label}`")
+
+
+def test_recall(lesson):
+    plane = lesson.run("plane")
+    before = plane.test_scores
+    while plane.test_scores.recall < 1:
+        plane.line = (plane.line.slope, plane.line.intercept + 0.002)
+    assert plane.test_scores.precision < 0.5
+    plane.fit("best")
+    assert plane.test_scores == before
+
+
+def test_bunches(lesson):
+    search = lesson.run("plane", "bundle")
+    bundle = search.bundle
+    assert len(bundle.bunches(search.step)) == 2
+    assert "3 groups" in search.verdict
+    search.step = 80
+    heights = bundle.to_frame().loc[80]
+    subsets = []
+    for bunch in sorted(bundle.bunches(80), key=lambda runs: heights[runs[0]]):
+        search.runs = bunch
+        subsets.append(set(search.selection))
+    lower, upper = subsets
+    assert all("continuous" in t for t in lesson.corpus.take(lower).texts)
+    assert np.mean(["statistic" in t for t in lesson.corpus.take(upper).texts]) > 0.9
+
+    third = list(search.groups.values())[2]
+    assert {"stats.binom", "stats.poisson", "stats.geom"} <= set(third)
+    is_there = np.isin(bundle.ids[bundle.starts.ravel()], third).reshape(-1, 5)
+    assert (is_there.sum(axis=1) > 2).mean() < 0.1
+    assert len(set(third) & (lower | upper)) < 5
+
+
+def test_next_suspects(lesson):
+    bench = lesson.run("plane", "desk")
+    first, *others = bench.review.next(4).itertuples()
+    assert (first.id, first.suggested) == ("linalg.eigvals", "linalg")
+    for suspect in others:
+        assert suspect.id.startswith(f"{suspect.label}.")
+        assert suspect.suggested not in (None, suspect.label)
+
+
+def test_the_tour_ends_in_an_uploader_that_leaves_nothing_behind(lesson, tmp_path):
+    assert isinstance(lesson.run("plane", "upload"), cs.Uploader)
+    assert not list(tmp_path.iterdir())
