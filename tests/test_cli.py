@@ -124,7 +124,7 @@ def test_the_demo_keeps_decisions_beside_the_file_and_finds_those_here(
     topics, tmp_path, monkeypatch
 ):
     served = []
-    monkeypatch.setattr(launch, "serve_notebook", lambda *values: served.append(values))
+    monkeypatch.setattr(launch, "serve_code", lambda *values: served.append(values))
     for name in ("data", "earlier", "other"):
         (tmp_path / name).mkdir()
     topics.write(file := tmp_path / "data/in.csv")
@@ -136,4 +136,4 @@ def test_the_demo_keeps_decisions_beside_the_file_and_finds_those_here(
     beside = file.with_name("in-decisions.jsonl")
     assert len(beside.read_text().splitlines()) == 1
     assert cs.Decisions(topics, beside).to_frame().index.tolist() == ["a0"]
-    assert f"{str(beside)!r}, reviewer='ann'" in served[-1][0].cells[0].source
+    assert f"{str(beside)!r}, reviewer='ann'" in served[-1][0]
