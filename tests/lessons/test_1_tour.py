@@ -4,23 +4,27 @@ import corpuscope as cs
 
 
 def test_spoiled(lesson):
-    plane = lesson.run("plane")
-    points = plane.points
-    depth = plane.line.margin(points.x, points.y)
-    deepest = depth[~points.positive].idxmax()
-    assert depth[deepest] > depth[points.positive].median()
-    assert (depth[~points.positive] > depth[deepest] / 4).sum() == 1
-    [(label,)] = lesson.corpus.take([deepest]).labels
-    assert lesson.says(f"`{deepest}`")
-    assert lesson.says(f"`{label}`")
+    lesson.run("plane")
+    first = lesson.first
+    points = first.points
+    depth = first.line.margin(points.x, points.y)
+    [ringed] = first.selection
+    assert not points.positive[ringed]
+    assert depth[ringed] > depth[points.positive].median()
+
+    first.select("fn")
+    assert all(id_.startswith("linalg.") for id_ in first.selection)
+    missed, own = lesson.corpus.take(first.selection), lesson.corpus.category("linalg")
+    usual = np.median([len(text) for text in own.texts])
+    assert np.mean([len(text) < usual for text in missed.texts]) > 0.75
 
 
 def test_recall(lesson):
-    plane = lesson.run("plane")
+    plane = lesson.run("plane", "line")
     before = plane.test_scores
     while plane.test_scores.recall < 1:
         plane.line = (plane.line.slope, plane.line.intercept + 0.002)
-    assert plane.test_scores.precision < 0.5
+    assert plane.test_scores.precision < before.precision - 0.15
     plane.fit("best")
     assert plane.test_scores == before
 

@@ -23,6 +23,7 @@ def test_figure_2_shows_what_its_text_says(lesson):
     is_high, is_low = heights > 0.6, heights < 0.55
     assert min(is_high.mean(), is_low.mean()) > 0.1
     assert (is_high | is_low).mean() > 0.9
+    assert cs.find_groups(lesson.sets["technical standard"], random_state=0).max() > 0
 
     bundle = lesson.bundles["union"]
     bunches = bundle.bunches(lesson.marked["union"])[:3]

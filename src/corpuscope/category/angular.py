@@ -82,7 +82,8 @@ class AngularRegion:
         """Try a grid of lines on each fold's training part, and average the best."""
         category = _deal(x[positive], y[positive], self.n_folds, rng)
         rest = _deal(x[~positive], y[~positive], self.n_folds, rng)
-        q_steps, m_steps = self.n_intercepts, self.n_slopes
+        q_steps = self.n_intercepts
+        m_steps = self.n_slopes
         folds: list[Fold] = []
         ms: Floats
         for number in range(self.n_folds):

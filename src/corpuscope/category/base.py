@@ -41,7 +41,8 @@ class CategoryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._multilabel = type_of_target(y) == "multilabel-indicator"
         if not self._multilabel:
             check_classification_targets(y)
-        self._sparse_target, self._target_type = sparse.issparse(y), y.dtype
+        self._sparse_target = sparse.issparse(y)
+        self._target_type = y.dtype
         if self._multilabel:
             self.classes_ = np.arange(y.shape[1])
             indicator = tidy(y).astype(bool).tocsc()

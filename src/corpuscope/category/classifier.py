@@ -100,22 +100,24 @@ class PlaneClassifier(CategoryClassifier):
         seed = draw_seed(self.random_state)
         rngs = [np.random.default_rng([seed, c]) for c in range(indicator.shape[1])]
         placed = track(planes.fit_all(rngs), "Fitting", len(rngs))
-        fitted = []
+        self._planes = []
+        self._scales = []
+        self.lines_ = []
+        self.searches_ = []
         for category, (plane, x, y) in enumerate(placed):
             rng = rngs[category]
             positive = planes.positive(category)
             line, search = fit_line(self.line, self.space, x, y, positive, rng, region)
-            fitted.append(
-                (plane, line, search, _separation(line.margin(x, y), positive))
-            )
-        self._planes, self.lines_, self.searches_, self._scales = map(
-            list, zip(*fitted, strict=True)
-        )
+            self._planes.append(plane)
+            self._scales.append(_separation(line.margin(x, y), positive))
+            self.lines_.append(line)
+            self.searches_.append(search)
         return self
 
     def coordinates(self, X: Any, category: Any) -> Floats:
         """Return the x and y of each row in the plane of one of `classes_`."""
-        X, classes = self._as_trained(self._read(X)), self.classes_.tolist()
+        X = self._as_trained(self._read(X))
+        classes = self.classes_.tolist()
         if category not in classes:
             raise unknown("category", category, [str(name) for name in classes])
         return np.column_stack(self._planes[classes.index(category)].place(X))
@@ -136,7 +138,8 @@ class PlaneClassifier(CategoryClassifier):
         if self._multilabel:
             rows = [np.flatnonzero(margin > 0) for margin in self._margins(X)]
             return self._like_target(membership(rows, X.shape[0]).T)
-        best, winner = np.full(X.shape[0], -np.inf), np.zeros(X.shape[0], dtype=int)
+        best = np.full(X.shape[0], -np.inf)
+        winner = np.zeros(X.shape[0], dtype=int)
         for category, margin in enumerate(self._margins(X)):
             winner[margin > best] = category
             best = np.maximum(best, margin)
@@ -149,10 +152,8 @@ class PlaneClassifier(CategoryClassifier):
         return tidy(X) if self._counted and not sparse.issparse(X) else X
 
     def _margins(self, X: Matrix) -> Iterator[Floats]:
-        X, models = (
-            self._as_trained(X),
-            zip(self._planes, self.lines_, self._scales, strict=True),
-        )
+        X = self._as_trained(X)
+        models = zip(self._planes, self.lines_, self._scales, strict=True)
         for plane, line, scale in track(models, "Classifying", len(self.lines_)):
             yield as_line(line).margin(*plane.place(X)) / scale
 

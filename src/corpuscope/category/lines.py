@@ -9,6 +9,13 @@ from sklearn.svm import LinearSVC
 from corpuscope.utils.svm import fit_alone
 from corpuscope.utils.typing import Bools, Floats
 
+_TRIES = (
+    90,
+    12,
+    12,
+)  # Angles in each round. The last are a twentieth of a degree apart.
+_STEEPEST = 1.5707  # Just under a right angle, whose slope would be infinite.
+
 
 class Line(NamedTuple):
     """A line that accepts the documents with ``y < slope * x + intercept``.
@@ -51,7 +58,8 @@ def best_line(x: Floats, y: Floats, positive: Bools) -> Line:
         return Line(0.0, float(y.max() + 1 if positive.any() else y.min() - 1))
     # Angles are even where the cloud is round, so no scale or shear matters.
     trend, _, thickness, width = _shape(x, y)
-    inside, outside = (x[positive], y[positive]), (x[~positive], y[~positive])
+    inside = (x[positive], y[positive])
+    outside = (x[~positive], y[~positive])
 
     def attempt(angle: float) -> tuple[float, float, float, Line]:
         slope = trend + math.tan(angle) * thickness / width
@@ -60,9 +68,9 @@ def best_line(x: Floats, y: Floats, positive: Bools) -> Line:
 
     reach = math.pi / 2
     best = attempt(0.0)
-    for tries in (90, 12, 12):
+    for tries in _TRIES:
         angles = np.linspace(best[2] - reach, best[2] + reach, tries + 1)[1:-1]
-        best = max(best, *(attempt(a) for a in angles.tolist() if abs(a) < 1.5707))
+        best = max(best, *(attempt(a) for a in angles.tolist() if abs(a) < _STEEPEST))
         reach *= 2 / tries
     return best[3]
 
@@ -128,7 +136,8 @@ def _shape(x: Floats, y: Floats) -> tuple[float, float, float, float]:
 
 def _sweep(inside: Floats, outside: Floats) -> tuple[float, float, float]:
     """Return the best F1 of any threshold, the free room around it, and its value."""
-    inside, outside = np.sort(inside), np.sort(outside)
+    inside = np.sort(inside)
+    outside = np.sort(outside)
     tp = np.searchsorted(inside, inside, side="right")
     fp = np.searchsorted(outside, inside, side="right")
     f1 = 2 * tp / (tp + fp + len(inside))

@@ -75,7 +75,8 @@ class EnergyPlane(_PresencePlane):
     def weights(self) -> tuple[Floats, Floats, float, float]:
         """Return the local and global weights, each divided by its energy."""
         here, there = self.occurrences.presence(self.category)
-        local, rest = here * (1 - there), there * (1 - here)
+        local = here * (1 - there)
+        rest = there * (1 - here)
         return local / (local.sum() or 1), rest / (rest.sum() or 1), 0.0, 0.0
 
 
@@ -84,8 +85,10 @@ class LikelihoodPlane(_PresencePlane):
 
     def weights(self) -> tuple[Floats, Floats, float, float]:
         """Return Laplace-smoothed log odds, and the log probability of no terms."""
-        seen, size = self.occurrences, self.occurrences.sizes[self.category]
-        inside, known = seen.inside(self.category), seen.total > 0
+        seen = self.occurrences
+        size = self.occurrences.sizes[self.category]
+        inside = seen.inside(self.category)
+        known = seen.total > 0
 
         def side(documents: Floats, size: float) -> tuple[Floats, float]:
             chance = (documents + 1) / (size + 2)
@@ -167,7 +170,9 @@ class Planes:
         self, space: str, matrix: Matrix, indicator: Matrix, counted: bool
     ) -> None:
         check_option("space", space, SPACES)
-        self.space, self.matrix, self.indicator = space, matrix, indicator.tocsc()
+        self.space = space
+        self.matrix = matrix
+        self.indicator = indicator.tocsc()
         self._present = presence_of(matrix) if counted else None
         self._total = row_sum(self._present) if counted else None
         if space != "evidence":
@@ -203,7 +208,8 @@ class Planes:
             return plane, *plane.place_present(self._present)
         # An SVM is nearly always right about its own training documents, so each is
         # placed by a model that has not seen it.
-        positive, present = self.positive(category), self._present
+        positive = self.positive(category)
+        present = self._present
         folds = stratified_folds(positive, _FOLDS, rng)
         x, y = np.empty((2, len(positive)))
         for fold in track(np.unique(folds), "Weighing the evidence", _FOLDS):

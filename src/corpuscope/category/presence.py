@@ -72,10 +72,8 @@ def term_weights(corpus: Corpus, category: str) -> pd.DataFrame:
         three `global_` counterparts.
     """
     check_categories(corpus.categories)
-    column, training = (
-        corpus.categories.index(corpus.category_named(category)),
-        ~corpus.is_test,
-    )
+    column = corpus.categories.index(corpus.category_named(category))
+    training = ~corpus.is_test
     here, there = Occurrences(
         corpus.counts[training], corpus.indicator[training]
     ).presence(column)

@@ -100,9 +100,10 @@ def evaluate(
         )
     truth, predicted = (sparse.csr_matrix(m, dtype=bool) for m in (truth, predicted))
     tp, yes, taken = map(row_sum, (truth.multiply(predicted), truth, predicted))
-    counts = np.column_stack(
-        [tp, taken - tp, yes - tp, truth.shape[0] - yes - taken + tp]
-    )
+    fp = taken - tp
+    fn = yes - tp
+    tn = truth.shape[0] - tp - fp - fn
+    counts = np.column_stack([tp, fp, fn, tn])
     scores = [Scores(*row) for row in np.vstack([counts, counts.sum(axis=0)])]
     *each, micro = ((s.fbeta(beta), s.precision, s.recall) for s in scores)
     names = range(len(each)) if categories is None else categories

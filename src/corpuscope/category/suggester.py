@@ -176,7 +176,8 @@ class Suggester:
         n_held = min(int(np.ceil(_HELD_SHARE * n)), _MOST_HELD)
         held = sample(n, n_held, rng)
         rest = np.setdiff1d(np.arange(n), held)
-        units, known = self._units[held], self._units[rest]
+        units = self._units[held]
+        known = self._units[rest]
         best, margins = Contest(known, self._indicator[rest], self._seed).winners(units)
         is_right = np.asarray(self._indicator[held, best]).ravel() > 0
         curve = LogisticRegression(C=_CURVE_C)

@@ -134,7 +134,8 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         if self.tokenizer is not None:
-            lower, at = text.lower(), 0
+            lower = text.lower()
+            at = 0
             haystack = lower if len(lower) == len(text) else text
             for word in self.tokenizer(text):
                 if (start := haystack.find(word.lower(), at)) >= 0:
@@ -173,9 +174,11 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """
         if self.max_words is not None:
             check_integer("max_words", self.max_words, 1)
-        texts, split = clean_texts(texts), self._splitter()
+        texts = clean_texts(texts)
+        split = self._splitter()
         number: dict[str, int] = defaultdict(count().__next__)
-        columns, ends = array("i"), [0]
+        columns = array("i")
+        ends = [0]
         for text in track(texts, "Counting words", len(texts)):
             columns.extend(map(number.__getitem__, islice(split(text), self.max_words)))
             ends.append(len(columns))
@@ -185,7 +188,8 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _terms(self, words: list[str]) -> list[str]:
         """Return the term of each word, and "" for a stop word."""
-        language, given = self._language(), self.stop_words
+        language = self._language()
+        given = self.stop_words
         if given is ... or isinstance(given, str):  # type: ignore[comparison-overlap]
             if isinstance(given, str) and given not in ("auto", language):
                 raise ValueError(

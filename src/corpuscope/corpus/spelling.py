@@ -91,7 +91,8 @@ def printed_list(cell: Any) -> Any:
     """Read a list, set or NumPy array that was printed into a text cell."""
     if not isinstance(cell, str):
         return cell
-    ends, inside = cell[:1] + cell[-1:], cell[1:-1]
+    ends = cell[:1] + cell[-1:]
+    inside = cell[1:-1]
     is_tuple = ends == "()" and ("," in inside or not inside)
     if (is_tuple or ends in ("[]", "{}")) and _ITEMS.fullmatch(inside):
         with suppress(ValueError, SyntaxError):

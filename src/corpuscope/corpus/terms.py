@@ -15,7 +15,8 @@ def strongest(weights: Floats, most: int) -> Ints:
 
 def contrast(vectors: Matrix, rows: Ints) -> Floats:
     """Return the mean of some rows minus the mean of the others."""
-    inside, others = row_sum(vectors[rows]), vectors.shape[0] - len(rows)
+    inside = row_sum(vectors[rows])
+    others = vectors.shape[0] - len(rows)
     return inside / max(len(rows), 1) - (row_sum(vectors) - inside) / max(others, 1)
 
 

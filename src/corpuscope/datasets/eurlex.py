@@ -40,7 +40,8 @@ def fetch_eurlex(*, preprocessor: Preprocessor | None = None) -> Corpus:
 
 
 def _parse(path: Path) -> list[Record]:
-    digest, records = hashlib.sha256(), []
+    digest = hashlib.sha256()
+    records = []
     with zipfile.ZipFile(path) as archive:
         pattern = "*Dataset/Annotated_Documents/*.json"
         names = sorted(name for name in archive.namelist() if fnmatch(name, pattern))

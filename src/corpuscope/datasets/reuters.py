@@ -64,10 +64,8 @@ def _parse(path: Path) -> list[Record]:
     for head, story in stories:
         marks = dict(re.findall(r'(\w+)="(.*?)"', head))
         if marks["TOPICS"] == "YES" and marks["LEWISSPLIT"] in ("TRAIN", "TEST"):
-            title, body = (
-                _plain(_inside("TITLE", story)),
-                _plain(_inside("BODY", story)),
-            )
+            title = _plain(_inside("TITLE", story))
+            body = _plain(_inside("BODY", story))
             topics = re.findall("<D>(.*?)</D>", _inside("TOPICS", story))
             records.append(
                 {

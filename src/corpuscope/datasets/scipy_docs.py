@@ -37,7 +37,8 @@ def load_scipy_docs(*, preprocessor: Preprocessor | None = None) -> Corpus:
     Corpus
         Ids are names such as ``"linalg.solve"``.
     """
-    records, seen = [], set()
+    records = []
+    seen = set()
     with warnings.catch_warnings(action="ignore"):
         for package in _SUBPACKAGES:
             module = importlib.import_module(f"scipy.{package}")

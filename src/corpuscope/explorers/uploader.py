@@ -45,7 +45,7 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
             StatusBar(self._status, "upload_status"),
         ]
         super().__init__(self._views, _dom_classes=["cs-uploader"])
-        self._state.observe(self._follow, "review")
+        self._state.observe(self._follow, ["upload", "review"])
 
     def __repr__(self) -> str:
         upload = self._state.upload
@@ -82,14 +82,15 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
                 widget.close()
         super().close()
 
-    def _follow(self, change: Any) -> None:
+    def _follow(self, change: object) -> None:
         self.children = self._views
         if self._bench is not None:
             self._bench.close()
             self._bench = None
-        self._status.hint = "" if change.new else _HINT
-        if (review := change.new) is not None:
-            corpus = review.decisions.log.corpus
+        review = self._state.review
+        corpus = self._state.corpus
+        self._status.hint = "" if self._state.upload else _HINT
+        if review and corpus:
             self._bench = Workbench(
                 corpus, decisions=review.decisions, report=review.report
             )

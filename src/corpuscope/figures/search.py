@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # The widths, in pixels, of a curve with next to none of the runs, and with all.
-_THINNEST, _THICKEST = 0.5, 4.0
+_THINNEST = 0.5
+_THICKEST = 4.0
 # Picked runs get a halo of this width from a hairline on, as on the canvas.
-_HALO, _HAIRLINE = 1.5, 1.3
+_HALO = 1.5
+_HAIRLINE = 1.3
 _POINTS_A_PIXEL = 0.6
 
 

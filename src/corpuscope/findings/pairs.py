@@ -23,6 +23,7 @@ _MIN_HASHES = 3
 _EMBEDDING_BANDS = 32
 _PLANES = 20
 _MIXING_PRIME = 1_000_003
+_LOOKING = "Looking for duplicates"
 
 
 class Copies(NamedTuple):
@@ -46,12 +47,12 @@ def find_copies(
     vectors = wordings[0][rows]
     if sparse.issparse(vectors):
         least = _NEAR_IN_WORDS
-        keys = _min_hashes(vectors, rng)
+        keys = track(_min_hashes(vectors, rng), _LOOKING, _WORD_BANDS)
     else:
         # Embeddings all share one direction, which says nothing of a pair.
         wordings = [unit_rows(wordings[0] - vectors.mean(axis=0))]
         least = _NEAR_IN_EMBEDDINGS
-        keys = _sign_hashes(wordings[0][rows], rng)
+        keys = track(_sign_hashes(wordings[0][rows], rng), _LOOKING, _EMBEDDING_BANDS)
     left, right = (rows[side] for side in _neighbours(keys, len(rows)))
     for units in wordings:
         near = _cosines(units, left, right) >= least
@@ -124,7 +125,7 @@ def _neighbours(keys: Iterator[Ints], n: int) -> tuple[Ints, Ints]:
     """Pair rows that are next to each other in a bucket: at most n pairs a key."""
     codes = []
     previous: Ints = np.zeros(n, dtype=np.int64)
-    for key in track(keys, "Looking for duplicates", _EMBEDDING_BANDS):
+    for key in keys:
         shared = np.flatnonzero(pd.Series(key).duplicated(keep=False))
         order = shared[np.lexsort((previous[shared], key[shared]))]
         same = key[order[1:]] == key[order[:-1]]

@@ -23,6 +23,8 @@ from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
+_ALPHA = 0.01  # As in `find_outliers`.
+
 
 class ProfileClassifier(CategoryClassifier):
     """Rank categories by the cosine between their profile and a document's counts.
@@ -66,31 +68,23 @@ class ProfileClassifier(CategoryClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Build the profiles from the counts `X`."""
         X, indicator = self._read_training(X, y)
-        usual = max(1, round(indicator.nnz / X.shape[0]))
-        self._n_labels = (
-            usual
-            if self.n_labels is None
-            else check_integer("n_labels", self.n_labels, 1)
-        )
-        vectors, seed, teams = weigh(X, "tfidf"), draw_seed(self.random_state), []
-        for category in track(
-            range(indicator.shape[1]), "Profiling", indicator.shape[1]
-        ):
-            rng, rows = (
-                np.random.default_rng([seed, category]),
-                members(indicator, category),
-            )
+        if self.n_labels is None:
+            self._n_labels = max(1, round(indicator.nnz / X.shape[0]))
+        else:
+            self._n_labels = check_integer("n_labels", self.n_labels, 1)
+        vectors = weigh(X, "tfidf")
+        seed = draw_seed(self.random_state)
+        n_categories = indicator.shape[1]
+        teams = []
+        for category in track(range(n_categories), "Profiling", n_categories):
+            rng = np.random.default_rng([seed, category])
+            rows = members(indicator, category)
             with quietly():
-                kept = (
-                    _without_outliers(vectors, rows, rng)
-                    if self.drop_outliers
-                    else rows
-                )
-                teams.append(self._members(vectors, kept, rng))
-        parts, sizes = (
-            [rows for team in teams for rows in team],
-            [len(team) for team in teams],
-        )
+                if self.drop_outliers:
+                    rows = _without_outliers(vectors, rows, rng)
+                teams.append(self._members(vectors, rows, rng))
+        parts = [rows for team in teams for rows in team]
+        sizes = [len(team) for team in teams]
         totals = membership(parts, X.shape[0]) @ X
         self.profiles_ = unit_rows(log_likelihood(totals, row_sum(X)))
         self.profile_classes_ = np.repeat(self.classes_, sizes)
@@ -111,26 +105,19 @@ class ProfileClassifier(CategoryClassifier):
     @busy("Classifying")
     def predict(self, X: Any) -> Any:
         """Return a label for each row, or a 0/1 matrix if `fit` was given one."""
-        X, k = self._read(X), len(self.classes_)
-        parts = (
-            self._cosines(X[part])
-            for part in blocks(X.shape[0], len(self.profile_classes_))
-        )
-        if not self._multilabel:
-            return self.classes_[
-                np.concatenate([cosines.argmax(axis=1) for cosines in parts])
-            ]
-        accepted = []
-        for cosines in parts:
-            top = np.argsort(-cosines, axis=1, kind="stable")[:, : self._n_labels]
-            related = np.take_along_axis(cosines, top, axis=1) > 0
-            ends = np.arange(len(top) + 1) * top.shape[1]
-            accepted.append(
-                sparse.csr_matrix((related.ravel(), top.ravel(), ends), (len(top), k))
-            )
-        stacked = sparse.vstack(accepted, format="csr")
-        stacked.eliminate_zeros()
-        return self._like_target(stacked)
+        X = self._read(X)
+        parts = blocks(X.shape[0], len(self.profile_classes_))
+        cosines = (self._cosines(X[part]) for part in parts)
+        if self._multilabel:
+            return self._like_target(sparse.vstack(list(map(self._top, cosines))))
+        return self.classes_[np.concatenate([own.argmax(axis=1) for own in cosines])]
+
+    def _top(self, cosines: Floats) -> Matrix:
+        """Mark each row's best categories, as far as they share a term with it."""
+        top = np.argsort(-cosines, axis=1, kind="stable")[:, : self._n_labels]
+        accepted = np.zeros(cosines.shape, dtype=bool)
+        np.put_along_axis(accepted, top, True, axis=1)
+        return sparse.csr_matrix(accepted & (cosines > 0))
 
     def _members(
         self, vectors: Matrix, rows: Ints, rng: np.random.Generator
@@ -164,7 +151,9 @@ class CommitteeClassifier(ProfileClassifier):
 def log_likelihood(totals: Matrix, reference: Floats) -> Matrix:
     """Return G squared for the terms that each row uses more than the rest does."""
     size = np.repeat(row_sum(totals.T), np.diff(totals.indptr))
-    here, everywhere, total = totals.data, reference[totals.indices], reference.sum()
+    here = totals.data
+    everywhere = reference[totals.indices]
+    total = reference.sum()
     # The two-by-two table of this term or another, in this row or the rest.
     cells = (
         (here, everywhere * size),
@@ -186,5 +175,5 @@ def _without_outliers(vectors: Matrix, rows: Ints, rng: np.random.Generator) -> 
     filled, units = filled_units(vectors[rows])
     if len(filled) < outliers.MIN_DOCUMENTS:
         return rows
-    flagged = outliers.judge(units, 0.01, rng).outlier
+    flagged = outliers.judge(units, _ALPHA, rng).outlier
     return np.asarray(rows[filled[~flagged]])

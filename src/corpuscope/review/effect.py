@@ -172,7 +172,8 @@ def _compared(
     would be too sure where they differ on only a few.
     """
     old_tallies, new_tallies = (_tallies(truth, own) for own in (before, after))
-    old_sums, new_sums = row_sum(old_tallies), row_sum(new_tallies)
+    old_sums = row_sum(old_tallies)
+    new_sums = row_sum(new_tallies)
     difference = new_tallies - old_tallies
     lucky = []
     for _ in range(_SWAPS):

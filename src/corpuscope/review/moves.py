@@ -69,9 +69,8 @@ def stand_in(ledger: Ledger, row: int, question: str) -> str | None:
             # A label that the document had anyway is there in its own right.
             had_anyway = step.label in without(before or original, current)
             current = None if had_anyway and not replaces_all else step.label
-        elif (
-            row in step.settled and after
-        ):  # Siding with someone may bring theirs back.
+        elif row in step.settled and after:
+            # Siding with someone may bring theirs back.
             current = next((own for own in after if own in earlier), current)
         earlier.add(current)
     labels = ledger.labels(row)

@@ -8,6 +8,7 @@ from corpuscope.utils.matrices import blocks, dense, membership, norms, unit_row
 from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
+_NO_COSINE = -2  # Below any real one, so that empty documents enter last.
 _AT_ONCE = 24  # More centroids than this fall out of the processor's cache.
 
 
@@ -29,7 +30,8 @@ def batch_steps(m0: int, n: int, growth: float) -> Ints:
 def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> Trails:
     """Refit each start's centroid at the given subset sizes only."""
     n = vectors.shape[0]
-    runs, log = Runs(starts, n, len(steps)), MoveLog()
+    runs = Runs(starts, n, len(steps))
+    log = MoveLog()
     # Single precision speeds up the product, which is nearly all the work.
     units = unit_rows(vectors).astype(np.float32)
     empty = np.flatnonzero(norms(vectors) == 0)
@@ -39,15 +41,19 @@ def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> Trails:
     nearest, farthest = np.empty((2, len(starts), len(steps)))
     for at, size in enumerate(track([*steps[1:], n], "Searching", len(steps))):
         if (kept := runs.merge(at)) is not None:
-            inside, totals = inside[kept], totals[kept]
+            inside = inside[kept]
+            totals = totals[kept]
         for part in blocks(len(inside), 1, _AT_ONCE):
             moved = []
             for i, cosine in enumerate(_cosines(units, totals[part]), part.start):
-                run, member = runs.live[i], inside[i]
+                run = runs.live[i]
+                member = inside[i]
                 farthest[run, at] = 1 - cosine.compress(member).min()
-                cosine[empty] = -2
+                cosine[empty] = _NO_COSINE
                 enters, leaves = _moves(cosine, member, size)
-                nearest[run, at] = 1 - cosine[enters[0]] * (cosine[enters[0]] > -2)
+                nearest[run, at] = 1 - cosine[enters[0]] * (
+                    cosine[enters[0]] > _NO_COSINE
+                )
                 member[enters], member[leaves] = True, False
                 runs.keys[i : i + 1] += runs.tags[enters].sum(keepdims=True)
                 runs.keys[i : i + 1] -= runs.tags[leaves].sum(keepdims=True)
@@ -56,8 +62,9 @@ def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> Trails:
                 moved.append((enters, leaves))
             gains, losses = (membership(rows, n) for rows in zip(*moved, strict=True))
             totals[part] += dense((gains - losses) @ vectors)
-    statistics = (runs.spread(np.maximum(s, 0)) for s in (nearest, farthest))
-    return Trails(steps, runs, next(statistics), next(statistics), *log.finish())
+    outside = runs.spread(np.maximum(nearest, 0))
+    within = runs.spread(np.maximum(farthest, 0))
+    return Trails(steps, runs, outside, within, *log.finish())
 
 
 def _cosines(units: Matrix, totals: Floats) -> Floats:

@@ -17,19 +17,27 @@ _MEMBER = 2**62
 
 def grow_exactly(vectors: Matrix, starts: Ints) -> Trails:
     """Grow each start by one document a step."""
-    n, m0 = vectors.shape[0], starts.shape[1]
-    steps, gram, log = np.arange(m0, n), Gram(vectors), MoveLog()
+    n = vectors.shape[0]
+    m0 = starts.shape[1]
+    steps = np.arange(m0, n)
+    gram = Gram(vectors)
+    log = MoveLog()
     runs = Runs(starts, n, len(steps))
     sums = sum((gram.rows(rows) for rows in starts.T[1:]), gram.rows(starts[:, 0]))
     sums[runs.live[:, None], starts] -= _MEMBER
     squared = _squared_length(sums, gram, m0)
-    seen, offsets = [], runs.live * n
+    seen = []
+    offsets = runs.live * n
     for at, m in enumerate(track(steps.tolist(), "Searching", len(steps))):
         if (kept := runs.merge(at)) is not None:
-            sums, squared, offsets = sums[kept], squared[kept], offsets[: len(kept)]
+            sums = sums[kept]
+            squared = squared[kept]
+            offsets = offsets[: len(kept)]
         flat = sums.ravel()
-        nearest, farthest = sums.argmax(axis=1), sums.argmin(axis=1)
-        near, far = flat[offsets + nearest], flat[offsets + farthest] + _MEMBER
+        nearest = sums.argmax(axis=1)
+        farthest = sums.argmin(axis=1)
+        near = flat[offsets + nearest]
+        far = flat[offsets + farthest] + _MEMBER
         seen.append((runs.live, squared, nearest, near, farthest, far))
         if m == n - 1:
             log.add(at, True, runs.live, nearest)
@@ -58,9 +66,12 @@ def _interchange(
     """Swap members for nearer outsiders, pair by pair, until none is left."""
     while True:
         part = sums[which]
-        enters, leaves = part.argmax(axis=1), part.argmin(axis=1)
+        enters = part.argmax(axis=1)
+        leaves = part.argmin(axis=1)
         swaps = sums[which, enters] > sums[which, leaves] + _MEMBER
-        which, enters, leaves = which[swaps], enters[swaps], leaves[swaps]
+        which = which[swaps]
+        enters = enters[swaps]
+        leaves = leaves[swaps]
         if not len(which):
             return
         sums[which, enters] -= _MEMBER

@@ -24,7 +24,9 @@ from corpuscope.utils.typing import Ints, Matrix, Seed
 
 #: By default the search is exact up to this many documents, and batched beyond.
 MAX_EXACT = 10_000
+#: Of the subset, a batch. The entry order then stays close to the exact one.
 GROWTH = 0.04
+_MOST_COMPARED = 300  # Documents, which give a median similarity well enough.
 
 
 @busy("Searching")
@@ -126,7 +128,7 @@ def draw_starts(
 def robust_start(vectors: Matrix, m0: int, rng: np.random.Generator) -> Ints:
     """Return the rows with the highest median cosine to the others."""
     filled, units = filled_units(vectors)
-    others = units[sample(len(filled), 300, rng)]
+    others = units[sample(len(filled), _MOST_COMPARED, rng)]
     parts = blocks(len(filled), others.shape[0])
     medians = np.concatenate(
         [
@@ -140,8 +142,10 @@ def robust_start(vectors: Matrix, m0: int, rng: np.random.Generator) -> Ints:
 @busy("Searching")
 def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> Bundle:
     """Run the search from each row of `starts`."""
-    n, (n_starts, m0) = len(ids), starts.shape
-    growth = GROWTH * (n > MAX_EXACT) if growth is None else growth
+    n = len(ids)
+    (n_starts, m0) = starts.shape
+    if growth is None:
+        growth = GROWTH if n > MAX_EXACT else 0
     if not 0 <= growth <= 1:
         raise ValueError(f"growth must be from 0 to 1, not {growth!r}.")
     used, _ = used_columns(vectors)
@@ -158,7 +162,8 @@ def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> 
 
 def _check_m0(vectors: Matrix, m0: int, least_filled: int | None = None) -> int:
     check_integer("m0", m0, 1)
-    n, filled = vectors.shape[0], int(np.count_nonzero(norms(vectors)))
+    n = vectors.shape[0]
+    filled = int(np.count_nonzero(norms(vectors)))
     if n <= m0 or filled < (least_filled or m0):
         empty = f", {n - filled:,} of them empty" if filled < n else ""
         raise ValueError(

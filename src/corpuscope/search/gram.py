@@ -29,7 +29,8 @@ class Gram:
             self._held = self._fixed(products(vectors, vectors), np.arange(n))
             return
         self._held = np.empty((max(MAX_CELLS // n, 1), n), dtype=np.int64)
-        self._slot, self._owner = np.full(n, -1), np.full(len(self._held), -1)
+        self._slot = np.full(n, -1)
+        self._owner = np.full(len(self._held), -1)
         self._next = 0
         transposed = vectors.T
         self._transposed = (
@@ -61,7 +62,9 @@ class Gram:
         self._next += len(rows)
         evicted = self._owner[places]
         slot[evicted[evicted >= 0]] = -1
-        self._held[places], self._owner[places], slot[rows] = values, rows, places
+        self._held[places] = values
+        self._owner[places] = rows
+        slot[rows] = places
 
     def _fixed(self, values: Floats, rows: Ints) -> Ints:
         """Convert in place, so that the matrix is never held twice."""

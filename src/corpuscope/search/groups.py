@@ -16,12 +16,31 @@ from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
+#: Fewer make one group.
 MIN_DOCUMENTS = 12
-_SEARCHED = 500
+_SEARCHED = 500  # A sample of so many shows the groups of a larger collection.
 _MOST_GROUPS = 10
+_FEWEST_MEMBERS = 3
+_MOST_TYPICAL = 3  # Documents that are named for each group.
 # Modularity's resolution. Below one it favours few groups, and a single group,
 # which scores 1 - resolution, competes with every split.
 _RESOLUTION = 0.6
+# A document is linked to a sixth of the others, within these limits.
+_FEWEST_LINKS = 3
+_MOST_LINKS = 15
+# Below this many documents, the searches start smaller and are read from their start.
+_SMALL = 30
+_N_STEPS = 12  # At which the bunches are tried as groups.
+_MOST_BUNCHES = 3 * _MOST_GROUPS  # Several bunches may lie in one group.
+_LEAST_FREE = 0.75  # Of a subset that is in no other core, for it to be a core too.
+_MOST_ROUNDS = 10
+# The best cut of pure noise gains some three deviations over the root of n.
+_DEVIATIONS = 6
+# The halves of one cloud differ by more than chance, but point the same way. Groups
+# this alike count as two only if nearly all links stay within them.
+_SAME_WAY = 0.75
+_ISOLATED = 0.99
+_ROUNDING = 1e-9
 
 
 @busy("Finding groups")
@@ -73,11 +92,14 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
     """
     if not groups.index.equals(corpus.id_index):
         corpus = corpus.take(groups.index)
-    units, described = unit_rows(corpus.vectors()), {}
+    units = unit_rows(corpus.vectors())
+    described = {}
     for group in sorted(set(groups) - {-1}):
         rows = np.flatnonzero(groups == group)
         nearness = units[rows] @ row_sum(units[rows])
-        typical = corpus.ids_at(rows[np.argsort(-nearness, kind="stable")[:3]])
+        typical = corpus.ids_at(
+            rows[np.argsort(-nearness, kind="stable")[:_MOST_TYPICAL]]
+        )
         described[group] = (len(rows), distinctive_words(corpus, rows), typical)
     columns = ["size", "terms", "typical"]
     return pd.DataFrame.from_dict(described, "index", columns=columns).rename_axis(
@@ -93,14 +115,18 @@ def split(units: Matrix, rng: np.random.Generator, n_starts: int = 200) -> Ints:
     part = units if n <= _SEARCHED else units[sample(n, _SEARCHED, rng)]
     cosines = products(part, part)
     ends = _neighbours(cosines)
-    best, best_score = np.zeros(len(cosines), dtype=int), 1 - _RESOLUTION
+    best = np.zeros(len(cosines), dtype=int)
+    best_score = 1 - _RESOLUTION
     for cores in _cores(part, n_starts, rng):
         groups = _settle(cosines, cores)
+        # Modularity: the share of links kept within groups, less what chance keeps.
         kept = np.mean(groups[ends[0]] == groups[ends[1]])
         shares = np.bincount(groups[ends].ravel()) / ends.size
         score = kept - _RESOLUTION * shares @ shares
-        if score > best_score + 1e-9 and _distinct(cosines, groups, kept > 0.99):
-            best, best_score = groups, score
+        is_better = score > best_score + _ROUNDING
+        if is_better and _distinct(cosines, groups, isolated=kept > _ISOLATED):
+            best = groups
+            best_score = score
     if n > _SEARCHED:
         centroids = unit_rows(np.eye(best.max() + 1)[best].T @ part)
         best = (units @ centroids.T).argmax(axis=1)
@@ -109,8 +135,9 @@ def split(units: Matrix, rng: np.random.Generator, n_starts: int = 200) -> Ints:
 
 def _neighbours(cosines: Floats) -> Ints:
     """Return the two ends of each link from a document to one of its nearest."""
-    k = int(np.clip(len(cosines) // 6, 3, 15))
-    others = cosines.round(12) - 3 * np.eye(len(cosines))
+    k = int(np.clip(len(cosines) // 6, _FEWEST_LINKS, _MOST_LINKS))
+    others = cosines.round(12)
+    np.fill_diagonal(others, -np.inf)
     # Ties are all linked, or the order of the rows would look like structure.
     return np.array(np.nonzero(others >= np.partition(others, -k, axis=1)[:, [-k]]))
 
@@ -118,19 +145,18 @@ def _neighbours(cosines: Floats) -> Ints:
 def _cores(units: Matrix, n_starts: int, rng: np.random.Generator) -> Iterator[Ints]:
     """Yield two or more nearly disjoint subsets, as group numbers with -1 between."""
     n = units.shape[0]
-    m0 = 5 if n >= 30 else 3
-    bundle = grow(
-        units, pd.RangeIndex(n), draw_starts(units, n_starts, m0, rng), growth=0
-    )
-    seen, search = set(), cache(bundle.search)
-    for m in np.unique(
-        np.geomspace(m0 + 3 * (n >= 30), n // 2, 12).round().astype(int)
-    ):
+    m0, first_step = (3, 3) if n < _SMALL else (5, 8)
+    starts = draw_starts(units, n_starts, m0, rng)
+    bundle = grow(units, pd.RangeIndex(n), starts, growth=0)
+    search = cache(bundle.search)
+    steps = np.geomspace(first_step, n // 2, _N_STEPS).round().astype(int)
+    seen = set()
+    for m in np.unique(steps):
         cores = np.full(n, -1)
-        for runs in bundle.bunches(m)[: 3 * _MOST_GROUPS]:
+        for runs in bundle.bunches(m)[:_MOST_BUNCHES]:
             subset = search(runs[0]).subset(m)
             free = subset[cores[subset] < 0]
-            if len(free) >= 0.75 * m and cores.max() + 1 < _MOST_GROUPS:
+            if len(free) >= _LEAST_FREE * m and cores.max() + 1 < _MOST_GROUPS:
                 cores[free] = cores.max() + 1
                 if cores.max() > 0 and cores.tobytes() not in seen:
                     seen.add(cores.tobytes())
@@ -140,25 +166,30 @@ def _cores(units: Matrix, n_starts: int, rng: np.random.Generator) -> Iterator[I
 def _settle(cosines: Floats, groups: Ints) -> Ints:
     """Move each document to the nearest centroid that it has no part in."""
     inside = sums = np.zeros((len(groups), 0))
-    for _ in range(10):
-        was, inside = inside, (groups[:, None] == np.arange(groups.max() + 1)) * 1.0
+    for _ in range(_MOST_ROUNDS):
+        was = inside
+        inside = (groups[:, None] == np.arange(groups.max() + 1)) * 1.0
         if was.shape != inside.shape:
             was = sums = np.zeros_like(inside)
         # Few documents move after the first round.
         moved = np.flatnonzero((inside != was).any(axis=1))
         sums = sums + cosines[moved].T @ (inside - was)[moved]
+        # Without one of its unit vectors u, a sum s has the squared length
+        # |s|^2 - 2 u.s + 1, and the product u.s - 1 with u.
         squared = (sums * inside).sum(axis=0) - inside * (2 * sums - 1)
-        nearest = ((sums - inside) / np.sqrt(np.maximum(squared, 1e-9))).argmax(axis=1)
-        before, groups = groups, np.unique(nearest, return_inverse=True)[1]
+        lengths = np.sqrt(np.maximum(squared, _ROUNDING))
+        nearest = ((sums - inside) / lengths).argmax(axis=1)
+        before = groups
+        groups = np.unique(nearest, return_inverse=True)[1]
         if np.array_equal(before, groups):
             break
     return groups
 
 
-def _distinct(cosines: Floats, groups: Ints, isolated: bool) -> bool:
+def _distinct(cosines: Floats, groups: Ints, *, isolated: bool) -> bool:
     """Tell whether every two groups are further apart than parts of one cloud."""
     sets = [np.flatnonzero(groups == group) for group in range(groups.max() + 1)]
-    if min(map(len, sets)) < 3:
+    if min(map(len, sets)) < _FEWEST_MEMBERS:
         return False
     within = [
         (cosines[np.ix_(s, s)].sum() - len(s)) / (len(s) * (len(s) - 1)) for s in sets
@@ -166,11 +197,9 @@ def _distinct(cosines: Floats, groups: Ints, isolated: bool) -> bool:
     for a, b in combinations(range(len(sets)), 2):
         between = cosines[np.ix_(sets[a], sets[b])]
         inside = np.sqrt(max(within[a], 0) * max(within[b], 0))
-        # The best cut of pure noise gains some three deviations over the root of n.
-        chance = 6 * between.std() / np.sqrt(len(sets[a]) + len(sets[b]))
-        # The halves of one cloud differ by more than chance, but point the same way.
-        if inside - between.mean() <= chance or (
-            between.mean() > 0.75 * inside and not isolated
-        ):
+        chance = _DEVIATIONS * between.std() / np.sqrt(len(sets[a]) + len(sets[b]))
+        is_chance = inside - between.mean() <= chance
+        is_one_cloud = between.mean() > _SAME_WAY * inside and not isolated
+        if is_chance or is_one_cloud:
             return False
     return True

@@ -23,10 +23,11 @@ from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix, Seed
 
+#: Fewer leave no core to measure against.
 MIN_DOCUMENTS = 6
-_CORE_SHARE = 0.6
+_CORE_SHARE = 0.6  # So up to two fifths may be strangers without entering the core.
 _NEIGHBOURS = 5
-_SEARCHED = 1000
+_SEARCHED = 1000  # A sample of so many finds the core of a larger collection.
 _FLOOR = 1e-4  # Stands for a cosine of zero or less, which has no logarithm.
 
 
@@ -79,9 +80,11 @@ def find_outliers(
             f"Finding outliers needs at least {MIN_DOCUMENTS} documents with words, "
             f"but got {len(filled)}. Choose a larger category."
         )
-    score, outlier = np.ones(len(ids)), np.ones(len(ids), dtype=bool)
+    score = np.ones(len(ids))
+    outlier = np.ones(len(ids), dtype=bool)
     found = judge(units, alpha, generator(random_state))
-    score[filled], outlier[filled] = found.score, found.outlier
+    score[filled] = found.score
+    outlier[filled] = found.outlier
     return pd.DataFrame({"score": score, "outlier": outlier}, ids)
 
 
@@ -119,7 +122,9 @@ def envelopes(
         One row a step and one column a quantile.
     """
     check_integer("n_simulations", n_simulations, 2, 10_000)
-    counts, rng, curves = corpus.own_counts(), generator(random_state), []
+    counts = corpus.own_counts()
+    rng = generator(random_state)
+    curves = []
     rows = np.repeat(entry_rows(counts), counts.data)
     words = np.repeat(counts.indices, counts.data)
     for _ in track(range(n_simulations), "Simulating", n_simulations):
@@ -134,7 +139,8 @@ def envelopes(
 def _find_core(units: Matrix, rng: np.random.Generator) -> Ints:
     """Return the rows that a search from a robust start takes in first."""
     rows = sample(units.shape[0], _SEARCHED, rng)
-    size, part = round(_CORE_SHARE * len(rows)), units[rows]
+    size = round(_CORE_SHARE * len(rows))
+    part = units[rows]
     start = robust_start(part, min(5, size), rng)
     bundle = grow(part, pd.RangeIndex(len(rows)), start[None], growth=0)
     return rows[bundle.search(0).subset(size)]
@@ -145,6 +151,7 @@ def _similarity_to(units: Matrix, members: Ints) -> Floats:
     total = row_sum(units[members])
     inside = np.bincount(members, minlength=units.shape[0])
     product = units @ total
+    # The squared length of the sum, less a member's own unit vector.
     squared = total @ total - inside * (2 * product - 1)
     return np.asarray(
         (product - inside) * reciprocal(np.sqrt(squared * (squared > 1e-9)))
@@ -154,10 +161,13 @@ def _similarity_to(units: Matrix, members: Ints) -> Floats:
 def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
     """Find the core of some unit vectors, and measure each against it."""
     core = _find_core(units, rng)
-    n, k = units.shape[0], min(_NEIGHBOURS, len(core) - 1)
+    n = units.shape[0]
+    k = min(_NEIGHBOURS, len(core) - 1)
     similarity = _similarity_to(units, core)
-    central, near = np.maximum(similarity, _FLOOR), np.empty(n)
-    for part in track(parts := blocks(n, len(core)), "Scoring outliers", len(parts)):
+    central = np.maximum(similarity, _FLOOR)
+    near = np.empty(n)
+    parts = blocks(n, len(core))
+    for part in track(parts, "Scoring outliers", len(parts)):
         cosines = products(units[part], units[core])
         cosines[np.arange(n)[part, None] == core] = -1
         near[part] = np.partition(cosines, -k, axis=1)[:, -k:].mean(axis=1)

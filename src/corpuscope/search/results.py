@@ -137,7 +137,8 @@ class Search(_Monitored):
         signs = np.append(np.ones(len(self.start)), 2.0 * self._moves.enters - 1)
         changes = sparse.csr_matrix((signs, cells), (len(distinct) + 1, n))
         vectors, _ = used_columns(self._vectors)
-        units, total = unit_rows(vectors), np.zeros(vectors.shape[1])
+        units = unit_rows(vectors)
+        total = np.zeros(vectors.shape[1])
         cosines = np.empty((n, len(distinct)))
         for part in blocks(len(distinct), max(n, vectors.shape[1])):
             totals = dense(changes[part] @ vectors)
@@ -236,10 +237,8 @@ class Bundle(_Monitored):
 
     def to_frame(self) -> pd.DataFrame:
         """Return the minimum dissimilarity: one row a step, one column a run."""
-        index, runs = (
-            pd.Index(self.steps, name="m"),
-            pd.RangeIndex(len(self), name="run"),
-        )
+        index = pd.Index(self.steps, name="m")
+        runs = pd.RangeIndex(len(self), name="run")
         return pd.DataFrame(self.min_dissimilarity.T, index, runs, copy=True)
 
 

@@ -76,7 +76,8 @@ class Streams:
     @property
     def telling_step(self) -> int:
         """A step at which the notable bunches are still apart, and few are left."""
-        steps, runs = self.bundle.steps, self.bundle._trails.runs
+        steps = self.bundle.steps
+        runs = self.bundle._trails.runs
         end = int(np.searchsorted(steps, self.parted_until))
         merges = np.sort(runs.joined_at)
         few_left = merges[-MOST_BUNCHES - 1] if len(merges) > MOST_BUNCHES else 0

@@ -42,7 +42,8 @@ class Runs:
         self.joins[self.live[follows]] = leader[follows]
         self.joined_at[self.live[follows]] = at
         kept = np.flatnonzero(~follows)
-        self.live, self.keys = self.live[kept], self.keys[kept]
+        self.live = self.live[kept]
+        self.keys = self.keys[kept]
         return kept
 
     def leaders(self, at: int) -> Ints:
@@ -65,7 +66,8 @@ class Runs:
         for run in reversed(range(len(arrivals))):
             if not (events := sorted(arrivals[run])):
                 continue
-            end, carried = min(int(self.joined_at[run]), until), 0
+            end = min(int(self.joined_at[run]), until)
+            carried = 0
             for (first, number), (last, _) in pairwise([*events, (end, 0)]):
                 carried += number
                 if last > first:
@@ -100,7 +102,8 @@ class Trails:
         at = 0
         while at < len(carrier):
             carrier[at:] = run
-            at, run = self.runs.joined_at[run], self.runs.joins[run]
+            at = self.runs.joined_at[run]
+            run = self.runs.joins[run]
         own = np.flatnonzero(self.mover == carrier[self.moves.at])
         own = own[np.argsort(self.moves.at[own], kind="stable")]
         return Moves(self.moves.at[own], self.moves.row[own], self.moves.enters[own])

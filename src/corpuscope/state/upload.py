@@ -48,6 +48,11 @@ class UploadState(traitlets.HasTraits):
         self.root = root
         self._reviewer = reviewer
 
+    @property
+    def corpus(self) -> Corpus | None:
+        """The documents under review, if there is one."""
+        return None if self.review is None else self.review.report.basis.corpus
+
     def resume(self) -> None:
         """Open the latest upload, unless one is open."""
         if self.upload is None and (folders := uploads.folders_in(self.root)):

@@ -23,20 +23,15 @@ def verdict_on(documents: Corpus, weighting: str, random_state: int) -> Verdict:
     if len(documents) - len(documents.empty) < MIN_DOCUMENTS:
         return Verdict("There are too few documents for a verdict.")
     odd = find_outliers(documents, weighting=weighting, random_state=random_state)
-    outliers = tuple(
-        odd[odd.outlier]
-        .score.sort_values(ascending=False, kind="stable")
-        .index.tolist()
-    )
+    oddest_first = odd.score[odd.outlier].sort_values(ascending=False, kind="stable")
+    outliers = tuple(oddest_first.index.tolist())
     found = find_groups(documents, weighting=weighting, random_state=random_state)
-    groups, shape = {}, "one group"
+    groups = {}
+    shape = "one group"
     if found.max() > 0:
         for number, terms in describe_groups(documents, found).terms.items():
-            name = (
-                f"{number + 1}: {', '.join(terms[:2])}"
-                if terms
-                else f"Group {number + 1}"
-            )
+            words = ", ".join(terms[:2])
+            name = f"{number + 1}: {words}" if words else f"Group {number + 1}"
             groups[name] = tuple(found.index[found == number].tolist())
         shape = f"{len(groups)} groups"
     strays = count(len(outliers), "outlier") if outliers else "no outliers"

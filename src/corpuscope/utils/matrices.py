@@ -77,7 +77,8 @@ def products(left: Matrix, right: Matrix) -> Floats:
     common = dense(left[:, frequent])
     # BLAS does half the work when it sees the same array twice.
     result = common @ (common if right is left else dense(right[:, frequent])).T
-    rare_left, rare_right = left[:, ~frequent], right[:, ~frequent].T.tocsr()
+    rare_left = left[:, ~frequent]
+    rare_right = right[:, ~frequent].T.tocsr()
     for part in blocks(len(result), result.shape[1], 500_000):
         result[part] += dense(rare_left[part] @ rare_right)
     return result

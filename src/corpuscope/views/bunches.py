@@ -19,7 +19,8 @@ class Likeness:
 
     def __init__(self, streams: Streams, rows: Ints) -> None:
         """`rows` has each searched document's row in the whole corpus."""
-        self._streams, self._rows = streams, rows
+        self._streams = streams
+        self._rows = rows
         # The cursor moves far more often than a stream changes its run.
         self._search = lru_cache(2 * MOST_BUNCHES)(streams.bundle.search)
 

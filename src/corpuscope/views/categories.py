@@ -93,8 +93,8 @@ class CategoriesView(TableView):
         health = health.rename(self._workspace.shown.heir)
         return health[~health.index.duplicated(keep=False)]
 
-    def _state_of(self, key: int) -> str:
-        return "cs-open" if self._names[key] == self._workspace.category else ""
+    def _classes_of(self, key: int) -> dict[str, object]:
+        return {"cs-open": self._names[key] == self._workspace.category}
 
     def _on_open(self, key: int, **_: object) -> None:
         self._open(self._names[key])

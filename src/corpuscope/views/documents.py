@@ -157,13 +157,12 @@ class DocumentsView(TableView):
             return corpus.ids_at(keys)
         return [corpus.heading(row) for row in keys]
 
-    def _state_of(self, key: int) -> str:
-        states = {
+    def _classes_of(self, key: int) -> dict[str, object]:
+        return {
             "cs-open": self._corpus.ids[key] == self._selection.focus,
             "cs-selected": key in self._selection.rows,
             "cs-done": key in self._workspace.ledger.outcomes,
         }
-        return " ".join(name for name, holds in states.items() if holds)
 
     def _on_open(self, key: int, mode: str, twice: bool, **_: object) -> None:
         selection = self._selection

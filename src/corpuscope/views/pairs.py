@@ -58,8 +58,8 @@ class PairsView(TableView):
             return [f"{share:.1%}" for share in self._values(column, keys)]
         return super()._cells(column, keys)
 
-    def _state_of(self, key: int) -> str:
-        return "cs-strong" if frozenset(self._named(key)) in self._indistinct else ""
+    def _classes_of(self, key: int) -> dict[str, object]:
+        return {"cs-strong": frozenset(self._named(key)) in self._indistinct}
 
     def _on_open(self, key: int, **_: object) -> None:
         self._open(*self._named(key))

@@ -65,13 +65,12 @@ class QueueView(TableView):
             return list(map(spelled_cell, corpus.meta[self._desk.column].iloc[rows]))
         return [verdict(workspace.ledger, row) for row in rows]
 
-    def _state_of(self, key: int) -> str:
+    def _classes_of(self, key: int) -> dict[str, object]:
         desk = self._desk
-        states = {
+        return {
             "cs-open": desk.seat and desk.seat.position == key,
             "cs-done": desk.workspace.ledger.standing[desk.queue.rows[key]],
         }
-        return " ".join(name for name, holds in states.items() if holds)
 
     def _on_open(self, key: int, **_: object) -> None:
         self._desk.open(Seat(key))

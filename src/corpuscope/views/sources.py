@@ -88,12 +88,11 @@ class SourcesView(TableView):
             for share, low, high in zip(shares, lows, highs, strict=True)
         ]
 
-    def _state_of(self, key: int) -> str:
-        states = {
+    def _classes_of(self, key: int) -> dict[str, object]:
+        return {
             "cs-open": key == self._overview.group,
             "cs-strong": key in self._blamed,
         }
-        return " ".join(name for name, holds in states.items() if holds)
 
     def _on_open(self, key: int, mode: str, twice: bool, column: int) -> None:
         overview = self._overview

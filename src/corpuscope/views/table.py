@@ -32,9 +32,9 @@ class TableView(View):
         """Return a column's values for some rows."""
         raise NotImplementedError
 
-    def _state_of(self, key: int) -> str:
-        """Return a row's CSS class."""
-        return ""
+    def _classes_of(self, key: int) -> dict[str, object]:
+        """Tell which CSS classes a row has."""
+        return {}
 
     def _cells(self, column: str, keys: Ints) -> list[Any]:
         """Spell a column's values for some rows."""
@@ -58,7 +58,7 @@ class TableView(View):
         shown = keys[first : first + self._page_size]
         cells = zip(*(self._cells(name, shown) for name in columns), strict=True)
         rows = [
-            {"key": key, "cells": row, "state": self._state_of(key)}
+            {"key": key, "cells": row, "state": _joined(self._classes_of(key))}
             for key, row in zip(shown.tolist(), cells, strict=True)
         ]
         return {
@@ -97,6 +97,10 @@ class TableView(View):
 def header_of(column: str) -> str:
     """Name a user's column in a list. The space keeps it apart from the list's own."""
     return f"{column} "
+
+
+def _joined(classes: dict[str, object]) -> str:
+    return " ".join(name for name, holds in classes.items() if holds)
 
 
 def _spelled(value: object) -> str:

@@ -77,9 +77,8 @@ class Sheet:
                 if text:
                     shared[formula.get("si")] = Translator(f"={text}", cell.get("r"))
                 else:
-                    text = shared[formula.get("si")].translate_formula(cell.get("r"))[
-                        1:
-                    ]
+                    first = shared[formula.get("si")]
+                    text = first.translate_formula(cell.get("r")).removeprefix("=")
             yield int(cell.getparent().get("r")), formula, text
 
     def unshare(self) -> None:

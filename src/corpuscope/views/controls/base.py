@@ -132,6 +132,13 @@ class Toolbar(View):
         """Return a draft's text. Its widget's value may still be on its way."""
         return self._seen.get(name, self.controls[name].value)
 
+    def _check_seen(self, subject: str) -> None:
+        """Refuse a press that was meant for another subject than the present one."""
+        if self._seen.get("subject") not in (None, subject):
+            raise ValueError(
+                "The view had changed before the click arrived, so nothing was decided."
+            )
+
     def _refresh(self) -> None:
         self._showing = True
         try:

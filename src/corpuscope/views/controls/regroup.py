@@ -98,16 +98,16 @@ class RegroupControls(SideMenus):
     def _merge(self) -> None:
         labels = [self._workspace.category, self._state.against]
         into = self._new_name(*labels) if self._typed("name").strip() else labels[0]
-        self._check_seen()
+        self._check_seen(self._subject())
         self._done(self._workspace.log.merge(labels, into, None))
 
     def _rename(self) -> None:
-        self._check_seen()
+        self._check_seen(self._subject())
         labels = [self._workspace.category]
         self._done(self._workspace.log.merge(labels, self._new_name(), None))
 
     def _split(self) -> None:
-        self._check_seen()
+        self._check_seen(self._subject())
         workspace = self._workspace
         rows = self._chosen().tolist()
         self._done(
@@ -125,12 +125,6 @@ class RegroupControls(SideMenus):
                 "under Against."
             )
         return name
-
-    def _check_seen(self) -> None:
-        if self._seen.get("subject") not in (None, self._subject()):
-            raise ValueError(
-                "The view had changed before the click arrived, so it changed nothing."
-            )
 
     def _done(self, step: Step) -> None:
         self.controls["name"].value = ""

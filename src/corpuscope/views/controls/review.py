@@ -81,11 +81,7 @@ class ReviewControls(Toolbar):
         self._all_of = self._workspace.selection.ids if target == "all" else None
 
     def _press(self, action: str) -> None:
-        if self._seen.get("subject") not in (None, self._subject()):
-            raise ValueError(
-                "Another document opened before the click arrived, so nothing was "
-                "decided."
-            )
+        self._check_seen(self._subject())
         self._refused = None
         if action in ("keep", "drop"):
             return self._make(Move(action))

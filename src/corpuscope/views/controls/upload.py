@@ -42,8 +42,8 @@ class UploadControls(Toolbar):
         super().__init__("upload", status, (state, "upload review problem columns"))
 
     def _describe(self) -> Scene:
-        review = self._state.review
-        return {"copy": review and copying.proposed_name(review.decisions.log.corpus)}
+        corpus = self._state.corpus
+        return {"copy": corpus and copying.proposed_name(corpus)}
 
     def _build(self) -> list[Any]:
         state = self._state
@@ -82,9 +82,8 @@ class UploadControls(Toolbar):
     def _show(self) -> None:
         state = self._state
         upload = state.upload
-        review = state.review
         self._reveal(["earlier", "more"], upload)
-        self._reveal(["download"], review)
+        self._reveal(["download"], state.review)
         self.controls["choose"].button_style = "" if upload else "primary"
         if upload is None:
             return
@@ -97,7 +96,7 @@ class UploadControls(Toolbar):
             self._say("notes", f"{state.problem} {advice}", "error")
             self.controls["more"].value = True
         else:
-            notes = review.decisions.log.corpus.notes if review else ()
+            notes = state.corpus.notes if state.corpus else ()
             self._say("notes", " ".join(notes), "faint")
 
     def _show_options(self, options: dict[str, Any]) -> None:
