@@ -25,7 +25,9 @@ def seen(browser, address, began):
         page.goto(address, wait_until="commit")
         times = []
         for sight in SIGHTS.values():
-            page.locator(sight).first.wait_for(timeout=120_000)
+            # A locator would look only twice a second.
+            is_there = f"document.querySelector({sight!r})"
+            page.wait_for_function(is_there, polling=50, timeout=120_000)
             times.append(time.perf_counter() - began)
         driver.View(page, "upload").root.wait_for()
     return times

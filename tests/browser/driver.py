@@ -365,5 +365,5 @@ def command(folder, *arguments, python=sys.executable):
         complaints = process.stderr.read()
     assert process.returncode == 0
     lines = [line for line in complaints.splitlines() if not line.startswith("Note: ")]
-    assert "".join(lines) == "Stopping."
+    assert "".join(lines) == "Stopping.", complaints
     assert not listening(port)

@@ -23,8 +23,8 @@ _COLOURS = (PALETTE["category"], GROUP_COLOURS[0])
 _ROOM = 0.08  # Of the range, so that the ring is whole.
 # Labels are in the legend, since an axis has no room for a long one.
 _TITLES = {
-    "energy": ("Energy in the blue label", "In the green label"),
-    "evidence": ("Evidence for the blue label", "For the green label"),
+    "energy": ("Energy in the blue label", "In the green"),
+    "evidence": ("Evidence for the blue label", "For the green"),
 }
 
 

@@ -92,8 +92,10 @@ class UploadControls(Toolbar):
         self._offer("earlier", names, upload.folder.name)
         self._show_options(upload.options)
         if state.problem:
-            advice = "Change how it is read below, or upload another file."
-            self._say("notes", f"{state.problem} {advice}", "error")
+            # What follows that is advice for Python and for the command line.
+            problem, _, _ = state.problem.partition(" Name it with ")
+            advice = "Say below how to read it, or upload another file."
+            self._say("notes", f"{problem} {advice}", "error")
             self.controls["more"].value = True
         else:
             notes = state.corpus.notes if state.corpus else ()
