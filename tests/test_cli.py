@@ -55,6 +55,18 @@ def test_the_command_starts_without_the_slow_libraries():
     assert not {"sklearn", "pandas", "nbformat", "ipywidgets"} & set(loaded)
 
 
+def test_the_server_keeps_quiet_about_a_closed_page_and_nothing_else(tmp_path):
+    (tmp_path / "noisy.py").write_text("""
+import logging
+from tornado.websocket import WebSocketClosedError
+for error in WebSocketClosedError("page"), ValueError("fault"):
+    logging.getLogger("tornado").error("Uncaught", exc_info=error)
+""")
+    command = [sys.executable, "-m", "corpuscope.server", "noisy"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert said == "Uncaught\nValueError: fault\n"
+
+
 def test_result_types_are_found_by_their_paths_after_a_bare_import():
     code = "import corpuscope as c; c.review.report.Report, c.search.results.Search"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

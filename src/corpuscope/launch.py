@@ -29,16 +29,6 @@ _VOILA = {
         "disable_check_xsrf": True,
     },
 }
-# Warnings about the server's own code and defaults are of no use to its user, and no
-# option turns them off: importing Voilà switches some back on. Errors still show.
-# jsonschema does without rfc3987_syntax, whose import takes half of a server's start.
-_RUN_SERVER = """\
-import logging, runpy, sys
-sys.modules["rfc3987_syntax"] = None
-logging.captureWarnings(True)
-logging.getLogger("tornado").setLevel(logging.ERROR)
-runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
-"""
 
 
 def notebooks() -> Path:
@@ -139,7 +129,8 @@ def _serve(
         )
     token = secrets.token_hex(24)
     address = f"http://{HOST}:{port}{page}?token={token}"
-    command = [sys.executable, "-c", _RUN_SERVER, module, "--no-browser", *options]
+    command = [sys.executable, "-m", "corpuscope.server", module, "--no-browser"]
+    command += options
     if import_module("zmq").has("curve"):
         # Or other users of the machine could listen to the kernel's port.
         command.append("--KernelManager.transport_encryption=auto")

@@ -113,6 +113,18 @@ def test_a_file_too_large_or_cut_short_is_refused(uploader):
     assert uploader.bench is None
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a"])
+def test_the_download_is_the_corrected_copy(uploader, name):
+    content = Path("a.csv").read_bytes()
+    send(uploader, {name: content})
+    uploader.bench.decisions.relabel("a0", "ant")
+    controls = uploader.children[0]
+    assert controls.scene["copy"] == "a-corrected.csv"
+    assert controls._on_download("a-corrected.csv") == content.replace(
+        b",cod,", b",ant,", 1
+    )
+
+
 def test_python_gets_errors_raised(uploader):
     with pytest.raises(ValueError, match="Did you mean 'labels'"):
         uploader.upload("a.csv", label="x")

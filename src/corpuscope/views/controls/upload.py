@@ -42,8 +42,10 @@ class UploadControls(Toolbar):
         super().__init__("upload", status, (state, "upload review problem columns"))
 
     def _describe(self) -> Scene:
-        corpus = self._state.corpus
-        return {"copy": corpus and copying.proposed_name(corpus)}
+        if (corpus := self._state.corpus) is None:
+            return {"copy": ""}
+        name = copying.proposed_name(corpus)
+        return {"copy": name if Path(name).suffix else f"{name}.csv"}
 
     def _build(self) -> list[Any]:
         state = self._state
