@@ -4,16 +4,16 @@ theme:
   font: false
 nav:
   - index.md
-  - widgets.md
   - own-data.md
-  - files.md
   - review.md
   - overview.md
+  - widgets.md
+  - files.md
   - decisions.md
-  - methods.md
-  - scale.md
-  - benchmarks.md
   - teaching.md
+  - scale.md
+  - methods.md
+  - benchmarks.md
   - api.md
   - contributing.md
   - data.md

@@ -35,7 +35,8 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
         with page.expect_file_chooser() as chooser:
             driver.View(page, "upload")["choose"].click()
         chooser.value.set_files(source)
-        desk.get_by_text("Document a0").click(timeout=120_000)
+        expect(desk).to_be_in_viewport(ratio=0.5, timeout=120_000)
+        desk.get_by_text("Document a0").click()
         page.keyboard.press("a")
         expect(page.locator(".cs-uploader")).to_contain_text("1 decided")
 

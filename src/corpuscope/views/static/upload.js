@@ -5,6 +5,8 @@ import Toolbar from "./toolbar.js";
 
 // As text it is a third longer, and still far below Jupyter's limit for a message.
 const PIECE_BYTES = 1_500_000;
+// Pixels. An uploader that is taller has its workbench.
+const WITH_WORKBENCH = 400;
 
 /**
  * @param {Blob} piece
@@ -35,7 +37,8 @@ export default class Upload extends Toolbar {
       this.download(name, "download", { name });
     });
     const area = /** @type {HTMLElement} */ (this.root.closest(".cs-uploader"));
-    this.takeDrops(area ?? this.root);
+    this.takeDrops(area);
+    this.revealWorkbench(area);
     this.resumeWhenSeen();
     super.start();
   }
@@ -50,6 +53,27 @@ export default class Upload extends Toolbar {
       swallow(event);
       this.send([...event.dataTransfer.files]);
     });
+  }
+
+  /**
+   * A workbench that the user has asked for would open below the window's edge.
+   * @param {HTMLElement} area
+   */
+  revealWorkbench(area) {
+    let isAwaited = false;
+    const asked = () => {
+      isAwaited = area.offsetHeight < WITH_WORKBENCH;
+    };
+    for (const kind of /** @type {const} */ (["click", "change", "drop"])) {
+      this.on(area, kind, asked, true);
+    }
+    const watcher = new ResizeObserver(() => {
+      if (!isAwaited || area.offsetHeight < WITH_WORKBENCH) return;
+      isAwaited = false;
+      this.root.scrollIntoView({ block: "start" });
+    });
+    watcher.observe(area);
+    this.signal.addEventListener("abort", () => watcher.disconnect());
   }
 
   /** An earlier upload is audited again, which must not hold up the widgets above. */
