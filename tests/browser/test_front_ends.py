@@ -13,8 +13,8 @@ pytestmark = pytest.mark.xdist_group("front ends")
 QUOTED = '"></option><img src=x onerror=window.pwned=1>'
 
 
-def drag_moves_f1(page):
-    plane = driver.View(page, "plane")
+def drag_moves_f1(page, nth=0):
+    plane = driver.View(page, "plane", nth)
     plane.root.locator(".cs-handle").first.wait_for(timeout=120_000)
     before = plane.counts("train")
     plane.drag(plane.handles()[1], (0.9, 0.8))
@@ -88,12 +88,11 @@ def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, f
     topics.write(tmp_path / "it's.csv")
     with driver.command(tmp_path, "demo", *file) as address, browser.new_page() as page:
         page.goto(address, timeout=120_000)
+        driver.View(page, "desk").root.wait_for(timeout=120_000)
         if file:
-            driver.View(page, "desk").root.wait_for(timeout=120_000)
             driver.open_tab(page, "Category")
-        drag_moves_f1(page)
+        drag_moves_f1(page, nth=0 if file else 1)  # The tour's first plane has no list.
         header = driver.View(page, "header")
-        driver.View(page, "desk").root.wait_for(state="attached", timeout=120_000)
         header.unfold()["write"].click()
         # The tour has other explorers, each with a status line of its own.
         workbench = page.locator(".cs-explorer").filter(has=header.root)

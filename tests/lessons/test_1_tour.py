@@ -7,10 +7,10 @@ def test_spoiled(lesson):
     lesson.run("plane")
     first = lesson.first
     points = first.points
-    depth = first.line.margin(points.x, points.y)
     [ringed] = first.selection
     assert not points.positive[ringed]
-    assert depth[ringed] > depth[points.positive].median()
+    apart = np.hypot(points.x - points.x[ringed], points.y - points.y[ringed])
+    assert points.positive[apart.drop(ringed).nsmallest(10).index].all()
 
     first.select("fn")
     assert all(id_.startswith("linalg.") for id_ in first.selection)
@@ -33,7 +33,7 @@ def test_bunches(lesson):
     search = lesson.run("plane", "bundle")
     bundle = search.bundle
     assert len(bundle.bunches(search.step)) == 2
-    assert "3 groups" in search.verdict
+    assert len(search.groups) > 2
     search.step = 80
     heights = bundle.to_frame().loc[80]
     subsets = []
@@ -44,7 +44,7 @@ def test_bunches(lesson):
     assert all("continuous" in t for t in lesson.corpus.take(lower).texts)
     assert np.mean(["statistic" in t for t in lesson.corpus.take(upper).texts]) > 0.9
 
-    third = list(search.groups.values())[2]
+    [third] = [ids for name, ids in search.groups.items() if "mass" in name]
     assert {"stats.binom", "stats.poisson", "stats.geom"} <= set(third)
     is_there = np.isin(bundle.ids[bundle.starts.ravel()], third).reshape(-1, 5)
     assert (is_there.sum(axis=1) > 2).mean() < 0.1

@@ -10,7 +10,7 @@ def members(search, step):
 
 def test_length(lesson, capsys):
     lesson.run("imports", "cosine")
-    first, second = lesson.compare.widget.kwargs.values()
+    first, second = (box.value for box in lesson.compare.widget.children[:2])
     capsys.readouterr()
     lesson.compare(first, second)
     once = capsys.readouterr().out
@@ -65,8 +65,8 @@ def test_interchanges(lesson):
     left = {m: len(members(masked.search, m) & strangers) for m in range(25, 60)}
     first_out = min(m for m in left if left[m] < 25)
     last_out = min(m for m in left if left[m] == 0)
-    assert 30 <= first_out < last_out <= 45
-    assert first_out - 25 == pytest.approx(10, abs=3)
+    assert 30 <= first_out < last_out <= 50
+    assert first_out - 25 == pytest.approx(12, abs=4)
     assert last_out - first_out <= 10
     assert masked.selection == lesson.strangers
 

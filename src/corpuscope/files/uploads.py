@@ -84,7 +84,8 @@ def store(paths: list[Path], root: Path) -> Upload:
 
 def check_names(names: list[str]) -> None:
     """Refuse names that cannot stand side by side in one folder."""
-    if odd := [name for name in names if Path(name).name != name or name[:1] in "."]:
+    odd = [name for name in names if Path(name).name != name or name.startswith(".")]
+    if odd:
         raise ValueError(f"{some(odd)} is no plain name for a file. Rename it.")
     if len({name.casefold() for name in names}) < len(names):
         raise ValueError(f"Two of {some(names)} have the same name. Rename one.")
