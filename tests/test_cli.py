@@ -68,7 +68,8 @@ for error in WebSocketClosedError("page"), ValueError("fault"):
 
 
 def test_result_types_are_found_by_their_paths_after_a_bare_import():
-    code = "import corpuscope as c; c.review.report.Report, c.search.results.Search"
+    paths = "c.review.report.Report, c.search.results, c.category.labeller.Labeller"
+    code = f"import corpuscope as c; {paths}"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
