@@ -51,10 +51,10 @@ def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> Trails:
                 farthest[run, at] = 1 - cosine.compress(member).min()
                 cosine[empty] = _NO_COSINE
                 enters, leaves = _moves(cosine, member, size)
-                nearest[run, at] = 1 - cosine[enters[0]] * (
-                    cosine[enters[0]] > _NO_COSINE
-                )
-                member[enters], member[leaves] = True, False
+                closest = cosine[enters[0]]
+                nearest[run, at] = 1 if closest == _NO_COSINE else 1 - closest
+                member[enters] = True
+                member[leaves] = False
                 runs.keys[i : i + 1] += runs.tags[enters].sum(keepdims=True)
                 runs.keys[i : i + 1] -= runs.tags[leaves].sum(keepdims=True)
                 log.add(at, True, np.full(len(enters), run, np.int16), enters)

@@ -143,7 +143,7 @@ def robust_start(vectors: Matrix, m0: int, rng: np.random.Generator) -> Ints:
 def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> Bundle:
     """Run the search from each row of `starts`."""
     n = len(ids)
-    (n_starts, m0) = starts.shape
+    n_starts, m0 = starts.shape
     if growth is None:
         growth = GROWTH if n > MAX_EXACT else 0
     if not 0 <= growth <= 1:

@@ -97,9 +97,8 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
     for group in sorted(set(groups) - {-1}):
         rows = np.flatnonzero(groups == group)
         nearness = units[rows] @ row_sum(units[rows])
-        typical = corpus.ids_at(
-            rows[np.argsort(-nearness, kind="stable")[:_MOST_TYPICAL]]
-        )
+        nearest_first = rows[np.argsort(-nearness, kind="stable")]
+        typical = corpus.ids_at(nearest_first[:_MOST_TYPICAL])
         described[group] = (len(rows), distinctive_words(corpus, rows), typical)
     columns = ["size", "terms", "typical"]
     return pd.DataFrame.from_dict(described, "index", columns=columns).rename_axis(
