@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import TfidfTransformer
 
 import corpuscope as cs
+from corpuscope.corpus.languages import CODES, stop_words_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -19,7 +20,8 @@ def terms(text, **options):
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [
-        ("The 3 INTERESTS, interested: don't!", {}, ("interest",)),
+        ("The 3 INTERESTS, interested: don't!", {}, ("don't", "interest")),
+        ("It CAN’T, the T-bill's O'Toole", {}, ("bill", "can't", "o", "tool")),
         ("the ponies", {"stem": False, "stop_words": None}, ("ponies", "the")),
         ("oil and gas", {"stop_words": ["Oil"], "stem": False}, ("and", "gas")),
         ("one two three", {"max_words": 2, "stem": False}, ("one", "two")),
@@ -39,21 +41,51 @@ def test_words(text, options, expected):
 @pytest.mark.parametrize(
     ("language", "topics", "function_words"),
     [
-        ("russian", "работа деньги война жизнь человек год", "и в не он был"),
+        ("russian", "работа деньги война жизнь человек год", "и в он был"),
         ("spanish", "trabajo empleo estado poder tiempo", "el de que y está"),
-        ("german", "Recht Jahr Zeit Mensch Macht", "der und nicht ist mit"),
+        ("german", "Recht Jahr Zeit Mensch Macht", "der und ist mit"),
         ("french", "état été avions valeur personne", "le et dans est qui"),
-        ("italian", "stato lavoro governo paese", "il di che è non"),
-        ("portuguese", "estado trabalho sistema valor", "o de que é não"),
+        ("italian", "stato lavoro governo paese", "il di che è"),
+        ("portuguese", "estado trabalho sistema valor", "o de que é"),
         ("ko", "경제 전쟁 사람", "그리고 우리 이것"),
-        ("ukrainian", "робота гроші війна", "і в не він був"),
-        ("hebrew", "עבודה כסף מלחמה", "של את הוא לא"),
+        ("ukrainian", "робота гроші війна", "і в він був"),
+        ("hebrew", "עבודה כסף מלחמה", "של את הוא"),
         ("vi", "tiền việc nước", "và của là những"),
     ],
 )
 def test_stop_lists_hold_function_words_only(language, topics, function_words):
     kept = terms(f"{topics} {function_words}", language=language, stem=False)
     assert set(kept) == set(topics.lower().split())
+
+
+NEGATIONS = {
+    "ar": "لا لم لن ليس", "bg": "не нито без", "ca": "no ni sense",
+    "cs": "ne není ani", "da": "ikke uden", "de": "nicht kein keine keinen nie ohne",
+    "el": "δεν μην όχι",
+    "en": "no not nor neither never cannot without can't won't isn't", "eo": "ne nek",
+    "es": "no ni nunca sin", "et": "ei pole ega", "eu": "ez gabe",
+    "fa": "نه نیست نمی", "fi": "ei en eivät", "fr": "ne pas ni jamais sans",
+    "ga": "ní níl nach", "he": "לא אין", "hi": "नहीं न", "hr": "ne nije nisu",
+    "hu": "nem nincs sem", "hy": "ոչ չի չէ", "id": "tidak bukan belum",
+    "it": "non né senza", "ko": "안 못 없다", "lt": "ne nėra", "lv": "ne nav",
+    "nl": "niet geen", "no": "ikke ikkje", "pl": "nie ani", "pt": "não nem sem",
+    "ro": "nu nici", "ru": "не нет ни", "sk": "nie ani", "sl": "ne ni niso",
+    "st": "ha", "sv": "inte ej", "tr": "değil yok", "uk": "не ні",
+    "vi": "không chưa chẳng",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("language", [n for n in CODES if stop_words_of(n)])
+def test_negations_are_counted_in_every_language_that_has_stop_words(language):
+    words = NEGATIONS[CODES[language]]
+    assert set(terms(words, language=language, stem=False)) == set(words.split())
+
+
+def test_the_plane_tells_praise_from_its_negation():
+    things = ["film", "meal", "room", "book", "song", "trip"]
+    texts = [f"The {it} {verb} good" for verb in ("is", "is not") for it in things]
+    explorer = cs.CategorySpaceExplorer(cs.Corpus(texts, ["+"] * 6 + ["-"] * 6), "-")
+    assert explorer.scores.f1 == 1
 
 
 def test_every_snowball_language_is_known():

@@ -27,8 +27,9 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turn texts into term counts.
 
     A word is a run of letters with their accents and combining marks. Words are
-    lower-cased, stop words are dropped, and the rest are stemmed. This is a
-    scikit-learn transformer, so it can be the first step of a pipeline.
+    lower-cased, stop words are dropped, and the rest are stemmed. Negations, such as
+    "not" and "can't", are no stop words. This is a scikit-learn transformer, so it can
+    be the first step of a pipeline.
 
     Parameters
     ----------
@@ -54,8 +55,9 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         The most frequent word behind each term.
     """
 
-    _word = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-    _ascii_word = re.compile("[a-z]+")
+    # "can't" stays whole, since its two parts are stop words and the negation would go.
+    _word = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’](?<=[nN].)[tT]\b)?")
+    _ascii_word = re.compile(r"[a-z]+(?:'(?<=n')t\b)?")
 
     def __init__(
         self,
@@ -130,7 +132,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _fold(self, text: str) -> str:
         if self._language() == "turkish":
             text = text.replace("I", "ı").replace("İ", "i")
-        return unicodedata.normalize("NFKC", text).lower()
+        return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         if self.tokenizer is not None:
