@@ -71,11 +71,26 @@ def test_dates_that_read_two_ways_are_refused():
         (["2024", "2025"], ["2024", "2025"]),
         (["May", "June"], ["May", "June"]),
         (["1.2.3", "1.10.2"], ["1.2.3", "1.10.2"]),
-        (list(range(30)) * 3, list(range(30)) * 3),
+        (pd.Categorical(list(range(30)) * 3), list(map(str, range(30))) * 3),
     ],
 )
 def test_other_values_stand_for_themselves(cells, expected):
     assert grouped(corpus_with(cells)) == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "n_groups"),
+    [
+        *((measure, 5) for measure in ("age", "user_age", "paid", "Words", "VALID")),
+        *((name, 30) for name in ("Annotator", "worker id", "WorkerId", "customerID")),
+    ],
+)
+def test_whole_numbers_that_repeat_are_a_measure_unless_named_as_ids(header, n_groups):
+    frame = pd.DataFrame({header: list(range(30)) * 3}).assign(
+        text="oil", label="crude"
+    )
+    corpus = cs.Corpus.from_frame(frame, text="text", labels="label")
+    assert len(strata_of(corpus, header).values) == n_groups
 
 
 @pytest.mark.parametrize("spell", [float, str, lambda n: str(n).replace(".", ",")])

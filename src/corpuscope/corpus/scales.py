@@ -1,5 +1,6 @@
 """Reading a column's cells as dates or as measures, however a file spells them."""
 
+import re
 import warnings
 
 import numpy as np
@@ -14,6 +15,12 @@ _LEAST_READ = 0.5  # Of the cells. The others may say "n/a", or "unknown".
 _SHORT_DAYS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y")
 _MONTHS = ("%b-%y", "%b %Y", "%B %Y")
 _UNGUESSED = {*_SHORT_DAYS, *(f"{day} %H:%M" for day in _SHORT_DAYS), *_MONTHS}
+# A header that ends in one of these says that its numbers name someone or something.
+_NAMING = re.compile(
+    r"(?:^|[\W_]|(?-i:(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])))"
+    r"(?:id|code|annotator|labell?er|coder|rater|reviewer|worker|agent|user)\W*$",
+    re.IGNORECASE,
+)
 # Before exactly three digits, a comma might as well set off thousands.
 _DECIMAL_COMMA = r"\d,(?:\d{1,2}|\d{4,})$"
 
@@ -40,16 +47,15 @@ def months_in(cells: pd.Series, column: str) -> pd.Series | None:
     return best[0]
 
 
-def measures_in(cells: pd.Series) -> pd.Series | None:
+def measures_in(cells: pd.Series, column: str) -> pd.Series | None:
     """Return the cells that are numbers, if most are and they do not name something."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) or _NAMING.search(column):
+        return None
     numbers = _numbers(cells)
     numbers = numbers[np.isfinite(numbers)]
-    n_values = numbers.nunique()
-    if n_values <= _MOST_NUMBERS or len(numbers) <= _LEAST_READ * len(cells):
+    if numbers.nunique() <= _MOST_NUMBERS or len(numbers) <= _LEAST_READ * len(cells):
         return None
-    # Whole numbers that repeat stand for something, such as an annotator.
-    are_names = (numbers % 1 == 0).all() and n_values <= len(numbers) / 2
-    return None if are_names else numbers
+    return numbers
 
 
 def _numbers(cells: pd.Series) -> pd.Series:

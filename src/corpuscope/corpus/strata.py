@@ -77,7 +77,7 @@ def _steps(cells: pd.Series, column: str) -> pd.Series:
     """Return the month or the range of the cells that have one, as categories."""
     if (months := months_in(cells, column)) is not None:
         return months.astype("category")
-    if (numbers := measures_in(cells)) is not None:
+    if (numbers := measures_in(cells, column)) is not None:
         return _ranges(numbers)
     return cells.iloc[:0].astype(object).astype("category")
 
