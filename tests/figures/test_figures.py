@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import corpuscope as cs
+from corpuscope.figures.style import PALETTE
 
 
 @pytest.mark.parametrize(
@@ -53,3 +55,43 @@ def test_one_picked_run_shows_on_the_heavy_curve_of_all_runs(topics):
     red, _, blue, _ = np.asarray(canvas.buffer_rgba()).astype(int).T
     column, _ = ax.transData.transform((bundle.steps[-5], 0))
     assert (red - blue)[int(column)].max() > 80
+
+
+def test_envelopes_are_drawn_only_where_they_apply(topics):
+    ants = topics.category("ant")
+    bundle = cs.random_starts(ants, 20, random_state=0)
+    fitting = cs.envelopes(ants, n_simulations=2)
+    ax = cs.figures.plot_bundle(bundle, envelopes=fitting)
+    assert "envelopes" in ax.get_legend_handles_labels()[1]
+    with pytest.raises(ValueError, match="say nothing of 'gap'"):
+        cs.figures.plot_bundle(bundle, statistic="gap", envelopes=fitting)
+    for corpus, weighting, words in (
+        (ants, "tf", "'tf'"),
+        (topics, "tfidf", "for 120"),
+    ):
+        other = cs.envelopes(corpus, n_simulations=2, weighting=weighting)
+        with pytest.raises(ValueError, match=words):
+            cs.figures.plot_bundle(bundle, envelopes=other)
+
+
+@pytest.mark.parametrize("step", [8, 30, 80, 298])
+def test_each_bunch_in_the_legend_has_the_curve_of_its_colour(docs, step):
+    bundle = cs.random_starts(docs.category("stats"), 200, random_state=0)
+    ax = cs.figures.plot_bundle(bundle, step=step)
+    curves = [
+        (to_hex(colour), dict(points.tolist()))
+        for lines in ax.collections[1:]
+        for colour, points in zip(lines.get_colors(), lines.get_segments(), strict=True)
+    ]
+    keys = [line for line in ax.lines if line.get_label().startswith("bunch")]
+    bunches = bundle.bunches(step)
+    assert [key.get_label() for key in keys] == [
+        f"bunch of {len(b)}" for b in bunches[:6]
+    ]
+    colours = [to_hex(key.get_color()) for key in keys]
+    assert len(set(colours)) == len(keys)
+    assert {colour for colour, _ in curves} <= {*colours, PALETTE["rest"].lower()}
+    at = bundle.steps.tolist().index(step)
+    for colour, runs in zip(colours, bunches, strict=False):
+        heights = {own[step] for c, own in curves if c == colour and step in own}
+        assert bundle.min_dissimilarity[runs[0], at] in heights

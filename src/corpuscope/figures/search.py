@@ -48,7 +48,8 @@ def plot_bundle(
     step : int, optional
         Colour and count the largest bunches at this step.
     envelopes : DataFrame, optional
-        The result of `envelopes`, drawn dashed.
+        The result of `envelopes`, drawn dashed. Those of another statistic, weighting
+        or number of documents are refused.
     ax : Axes, optional
         Where to draw.
 
@@ -57,17 +58,21 @@ def plot_bundle(
     Axes
     """
     check_option("statistic", statistic, STATISTICS)
+    if envelopes is not None:
+        _check_envelopes(envelopes, bundle, statistic)
     growth = "" if bundle.exact else " (grown in batches)"
     axes = style.titled(ax, style.STEP + growth, style.STATISTIC_TITLES[statistic])
     streams = Streams.of(bundle)
     values = getattr(bundle, statistic)
     draw_band(axes, bundle, statistic)
     draw_picked(axes, streams, values, runs)
-    draw_streams(axes, streams, values, () if step is None else style.BUNCH_COLOURS)
+    colours = {}
+    largest = () if step is None else streams.at(step)
+    for piece, colour in zip(largest, style.BUNCH_COLOURS, strict=False):
+        colours[int(streams.stream[piece])] = colour
+        axes.plot([], color=colour, label=f"bunch of {streams.pieces[piece, 3]}")
+    draw_streams(axes, streams, values, colours)
     if step is not None:
-        for piece in streams.at(step)[:MOST_BUNCHES]:
-            colour = stream_colour(streams.stream[piece], style.BUNCH_COLOURS)
-            axes.plot([], color=colour, label=f"bunch of {streams.pieces[piece, 3]}")
         draw_cursor(axes, step)
     if envelopes is not None:
         draw_envelopes(axes, envelopes)
@@ -137,9 +142,30 @@ def plot_traces(
     return axes
 
 
-def stream_colour(stream: int, colours: Sequence[str]) -> str:
-    """Return a stream's colour. The lesser streams and the common one are grey."""
-    return colours[stream] if 0 <= stream < len(colours) else style.PALETTE["rest"]
+def _check_envelopes(envelopes: pd.DataFrame, bundle: Bundle, statistic: str) -> None:
+    made_for = envelopes.attrs.get("statistic", "min_dissimilarity")
+    if made_for != statistic:
+        raise ValueError(
+            f"The envelopes are of {made_for!r}, and say nothing of {statistic!r}. "
+            "Draw that statistic, or leave them out."
+        )
+    weighting = envelopes.attrs.get("weighting")
+    if weighting and bundle.weighting not in (None, weighting):
+        raise ValueError(
+            f"The envelopes have weighting={weighting!r}, and the bundle "
+            f"{bundle.weighting!r}. Make both with the same."
+        )
+    n_documents = envelopes.attrs.get("documents", len(bundle.ids))
+    if n_documents != len(bundle.ids):
+        raise ValueError(
+            f"The envelopes are for {n_documents:,} documents, and the bundle has "
+            f"{len(bundle.ids):,}. Make both from the same corpus."
+        )
+
+
+def stream_colour(stream: int, colours: Mapping[int, str]) -> str:
+    """Return a stream's colour, or grey if it has none."""
+    return colours.get(stream, style.PALETTE["rest"])
 
 
 def widths(pieces: Ints, n_runs: int) -> Floats:
@@ -159,12 +185,13 @@ def draw_band(axes: Axes, bundle: Bundle, statistic: str) -> None:
 
 
 def draw_streams(
-    axes: Axes, streams: Streams, values: Floats, colours: Sequence[str]
+    axes: Axes, streams: Streams, values: Floats, colours: Mapping[int, str]
 ) -> None:
-    """Draw each distinct trajectory once, with the largest streams in `colours`."""
+    """Draw each distinct trajectory once, with some streams in `colours`."""
     # The larger a stream, the later it is drawn.
     order = np.argsort(-streams.stream, kind="stable")
     lesser = streams.stream[order] >= MOST_BUNCHES
+    lesser &= ~np.isin(streams.stream[order], list(colours))
     for chosen, alpha, depth in ((order[lesser], 0.35, 1), (order[~lesser], 1, 2)):
         pieces = streams.pieces[chosen]
         _add_lines(

@@ -1,12 +1,13 @@
 """Starting a Forward Search (Turchi, Perrotta, Riani and Cerioli, 2013)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import vectors_of
+from corpuscope.corpus.corpus import Corpus, vectors_of
 from corpuscope.search.batched import batch_steps, grow_in_batches
 from corpuscope.search.exact import grow_exactly
 from corpuscope.search.results import Bundle, Search
@@ -107,7 +108,10 @@ def random_starts(
     """
     vectors, ids = vectors_of(data, weighting)
     starts = draw_starts(vectors, n_starts, m0, generator(random_state))
-    return grow(vectors, ids, starts, growth)
+    bundle = grow(vectors, ids, starts, growth)
+    if not isinstance(data, Corpus):
+        return bundle
+    return replace(bundle, weighting=weighting if data.counted else "none")
 
 
 def draw_starts(

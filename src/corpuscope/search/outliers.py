@@ -119,7 +119,8 @@ def envelopes(
     Returns
     -------
     DataFrame
-        One row a step and one column a quantile.
+        One row a step and one column a quantile. Its `attrs` tell what it is for:
+        the `statistic`, the `weighting` and the number of `documents`.
     """
     check_integer("n_simulations", n_simulations, 2, 10_000)
     counts = corpus.own_counts()
@@ -133,7 +134,10 @@ def envelopes(
         with quietly():
             search = forward_search(dealt, m0=m0, random_state=rng)
         curves.append(search.min_dissimilarity)
-    return quantile_frame(np.array(curves), quantiles, search.steps)
+    bounds = quantile_frame(np.array(curves), quantiles, search.steps)
+    bounds.attrs = {"statistic": "min_dissimilarity", "weighting": weighting}
+    bounds.attrs["documents"] = len(corpus)
+    return bounds
 
 
 def _find_core(units: Matrix, rng: np.random.Generator) -> Ints:

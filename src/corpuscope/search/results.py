@@ -177,10 +177,14 @@ class Bundle(_Monitored):
         As in `Search`, one row for each run.
     exact : bool
         False if the subsets grew in batches.
+    weighting : str or None
+        How the counts were weighted. It is "none" for a corpus of other vectors, and
+        None for a bare matrix, of which nothing is known.
     """
 
     starts: Ints
     _trails: Trails
+    weighting: str | None = None
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -233,7 +237,9 @@ class Bundle(_Monitored):
             One row a step and one column a quantile.
         """
         check_option("statistic", statistic, STATISTICS)
-        return quantile_frame(getattr(self, statistic), quantiles, self.steps)
+        bands = quantile_frame(getattr(self, statistic), quantiles, self.steps)
+        bands.attrs = {"statistic": statistic, "weighting": self.weighting}
+        return bands
 
     def to_frame(self) -> pd.DataFrame:
         """Return the minimum dissimilarity: one row a step, one column a run."""

@@ -128,13 +128,14 @@ class BundleView(ForwardPlot):
         search = state.traces.search
         matches = self._likeness.groups_at(state.step, state.selection.kept)
         colours = colours_of(matches)
+        by_stream = dict(enumerate(colours))
         pieces = streams.at(state.step)
         names = {stream: group.name for stream, group in enumerate(matches) if group}
         bunches = [
             {
                 "run": int(streams.pieces[piece, 0]),
                 "size": int(streams.pieces[piece, 3]),
-                "colour": static.stream_colour(streams.stream[piece], colours),
+                "colour": static.stream_colour(streams.stream[piece], by_stream),
                 "group": names.get(streams.stream[piece]),
             }
             for piece in pieces[:MOST_BUNCHES]
@@ -231,7 +232,9 @@ class BundleView(ForwardPlot):
         streams = state.streams
         search = state.traces.search
         static.draw_band(ax, state.bundle, state.statistic)
-        static.draw_streams(ax, streams, values, self.emphasis["colours"])
+        static.draw_streams(
+            ax, streams, values, dict(enumerate(self.emphasis["colours"]))
+        )
         static.draw_picked(ax, streams, values, state.runs)
         if (envelopes := self._envelopes()) is not None:
             static.draw_envelopes(ax, envelopes)
