@@ -92,3 +92,40 @@ def test_too_little_to_learn_from_is_no_error(texts, labels):
     assert report.topics.empty
     assert report.confusions.empty
     assert report.regroupings.empty
+
+
+def test_with_one_label_a_document_predict_gives_the_one_best(docs):
+    labeller = cs.CategorySpaceExplorer(docs).classifier()
+    texts = docs.test.texts
+    predicted = labeller.predict(iter(texts))
+    assert predicted == [(label,) for label in labeller.suggest(texts).suggested]
+    pairs = zip(predicted, docs.test.labels, strict=True)
+    assert np.mean([own == true for own, true in pairs]) > 0.9
+    assert [len(own) for own in labeller.predict(["", "qqq"])] == [1, 1]
+    assert labeller.predict([]) == []
+
+
+@pytest.mark.parametrize("by", [0.3, 3])
+def test_a_moved_line_decides_its_category(docs, by):
+    explorer = cs.CategorySpaceExplorer(docs, "signal")
+    texts = docs.test.texts
+    before = explorer.classifier().predict(texts)
+    explorer.line = (by * explorer.line.slope, explorer.line.intercept)
+    after = explorer.classifier().predict(texts)
+    points = explorer.points.loc[list(docs.test.ids)]
+    accepted = explorer.line.accepts(points.x, points.y)
+    assert [own == ("signal",) for own in after] == list(accepted)
+    assert after != before
+    for old, new in zip(before, after, strict=True):
+        assert old == new or ("signal",) in (old, new)
+
+
+def test_with_several_labels_a_document_predict_gives_all_that_apply():
+    both = map(
+        " ".join, zip(texts_on("ant", 41, 1), texts_on("bee", 41, 1), strict=True)
+    )
+    new, *texts = [*both, *texts_on("ant", 40), *texts_on("bee", 40)]
+    corpus = cs.Corpus(texts, [["ant", "bee"]] * 40 + ["ant"] * 40 + ["bee"] * 40)
+    assert cs.CategorySpaceExplorer(corpus).classifier().predict([new]) == [
+        ("ant", "bee")
+    ]

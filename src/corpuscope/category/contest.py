@@ -43,12 +43,16 @@ class Contest:
             self._biases[column] = svm.intercept_[0]
         self._weights = sparse.vstack(weights, format="csr")
 
+    def margins(self, units: Matrix) -> Floats:
+        """Return each row's margin in each category."""
+        return np.asarray(products(units, self._weights) + self._biases)
+
     def winners(self, units: Matrix) -> tuple[Ints, Floats]:
         """Return each row's category, and two columns: its margin, and its lead."""
         best = np.empty(units.shape[0], dtype=int)
         found = np.empty((units.shape[0], 2))
         for part in blocks(len(best), len(self._biases)):
-            margins = products(units[part], self._weights) + self._biases
+            margins = self.margins(units[part])
             best[part] = margins.argmax(axis=1)
             second, first = np.partition(margins, -2, axis=1)[:, -2:].T
             found[part] = np.column_stack([first, first - second])

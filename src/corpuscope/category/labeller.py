@@ -11,15 +11,14 @@ from corpuscope.category.classifier import PlaneClassifier
 from corpuscope.category.lines import Line
 from corpuscope.category.suggester import Suggester
 from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.values import clean_texts
 from corpuscope.utils.checks import count
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import Labels
+from corpuscope.utils.typing import Labels, Matrix
 
 
 class Labeller:
     """Labels new documents. It can be pickled.
-
-    `suggest` is the more accurate. `predict` goes by an explorer's planes and lines.
 
     Attributes
     ----------
@@ -32,6 +31,8 @@ class Labeller:
     """
 
     _suggester: Suggester | None = None  # Older pickles have none.
+    #: The lines before anyone moved them. None if documents have several labels.
+    _best_lines: tuple[Line, ...] | None = None
 
     def __init__(
         self, corpus: Corpus, space: str, lines: Mapping[str, Line], seed: int
@@ -43,6 +44,8 @@ class Labeller:
         self.classifier._fit(
             corpus.matrix[rows], corpus.indicator[rows], corpus.counted
         )
+        if corpus.indicator[rows].nnz == len(rows):
+            self._best_lines = tuple(self.classifier.lines_)
         for category, line in lines.items():
             self.classifier.lines_[self.categories.index(category)] = line
         self._suggester = Suggester(corpus, rows, seed)
@@ -55,7 +58,14 @@ class Labeller:
 
     @busy("Classifying")
     def predict(self, documents: Any) -> list[Labels]:
-        """Return the categories whose line accepts each document: none, one or several.
+        """Return each document's labels.
+
+        If every document that it learnt from had one label, each gets the one best,
+        as from `suggest`. A line that was moved overrules that: its category takes the
+        documents that it accepts, and no others while any category is left.
+
+        Otherwise a document gets each category whose line accepts it: none, one or
+        several.
 
         Parameters
         ----------
@@ -66,15 +76,24 @@ class Labeller:
         -------
         list of tuple of str
         """
-        matrix = (
-            documents
-            if self.preprocessor is None
-            else self.preprocessor.transform(documents)
-        )
-        accepted = sparse.lil_matrix(self.classifier.predict(matrix))
-        return [
-            tuple(self.categories[column] for column in row) for row in accepted.rows
+        if self._best_lines is None or self._suggester is None:
+            accepted = self._accepted(documents).tolil().rows
+            return [tuple(self.categories[c] for c in columns) for columns in accepted]
+        if self.preprocessor is not None:
+            documents = clean_texts(documents)  # They may come only once.
+        lines = zip(self.classifier.lines_, self._best_lines, strict=True)
+        moved = [
+            column for column, (now, best) in enumerate(lines) if tuple(now) != best
         ]
+        by_line = self._accepted(documents)[:, moved] if moved else None
+        winners: list[int] = []
+        for part, margins in self._suggester.margins(documents):
+            if by_line is not None:
+                # More than any margin leads by, so that margins only break ties.
+                weight = np.ptp(margins) + 1
+                margins[:, moved] += np.where(by_line[part].toarray(), weight, -weight)
+            winners += margins.argmax(axis=1).tolist()
+        return [(self.categories[column],) for column in winners]
 
     @busy("Suggesting labels")
     def suggest(self, documents: Any) -> pd.DataFrame:
@@ -94,3 +113,9 @@ class Labeller:
         if self._suggester is None:
             raise ValueError("This labeller can only predict. Make a new one.")
         return self._suggester.of_documents(documents).to_frame(self.categories)
+
+    def _accepted(self, documents: Any) -> Matrix:
+        """Tell which categories' lines accept each document."""
+        if self.preprocessor is not None:
+            documents = self.preprocessor.transform(documents)
+        return sparse.csr_matrix(self.classifier.predict(documents))

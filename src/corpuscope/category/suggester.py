@@ -1,6 +1,6 @@
 """Labels for new documents: the likeliest, how likely, and whether any fits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from corpuscope.corpus.phrases import are_short, phrase_reader
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.values import clean_texts
 from corpuscope.corpus.weighting import tidy, weigh
-from corpuscope.utils.matrices import members, norms, unit_rows
+from corpuscope.utils.matrices import blocks, members, norms, unit_rows
 from corpuscope.utils.sampling import sample
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
@@ -108,24 +108,33 @@ class Suggester:
 
     def of_documents(self, documents: Any) -> Suggestions:
         """Judge raw texts, or rows of a matrix if the corpus had no preprocessor."""
+        return self._judge(self._read(documents))
+
+    def margins(self, documents: Any) -> Iterator[tuple[slice, Floats]]:
+        """Yield some of the same documents at a time, with each category's margins."""
+        seen = self._read(documents)[:, : self._units.shape[1]]
+        for part in blocks(seen.shape[0], self._indicator.shape[1]):
+            yield part, self._contest.margins(seen[part])
+
+    def _read(self, documents: Any) -> Matrix:
         if self._preprocessor is not None:
-            return self._of_texts(clean_texts(documents), self._preprocessor)
+            return self._read_texts(clean_texts(documents), self._preprocessor)
         matrix = as_matrix(documents)
         if (width := matrix.shape[1]) != self._units.shape[1]:
             raise ValueError(
                 f"The rows have {width:,} columns, and the corpus had "
                 f"{self._units.shape[1]:,}."
             )
-        return self._judge(self._weighed(matrix))
+        return self._weighed(matrix)
 
-    def _of_texts(self, texts: Sequence[str], reader: Preprocessor) -> Suggestions:
+    def _read_texts(self, texts: Sequence[str], reader: Preprocessor) -> Matrix:
         if not texts:
-            return no_suggestions(0)
+            return self._units[:0]
         if self._phrases is None:
             units = self._weighed(reader.transform(texts))
         else:
             units = self._phrases.transform(texts)
-        return self._judge(self._unseen.beside(units, texts))
+        return self._unseen.beside(units, texts)
 
     def _weighed(self, matrix: Matrix) -> Matrix:
         if self._idf is None:
