@@ -82,8 +82,8 @@ def verdicts(name, topics, size):
                 name,
                 f"{clean:.1%}, {caught:.1%}",
                 "",
-                "≤ 3%, ≥ 30%",
-                met(clean <= 0.03 and caught >= 0.3),
+                "≤ 2%, ≥ 30%",
+                met(clean <= 0.02 and caught >= 0.3),
             )
     ours, kmeans, hdbscan = mean(groups, topics)
     yield row(

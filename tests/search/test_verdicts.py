@@ -3,7 +3,8 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import corpuscope as cs
-from tests.conftest import texts_on
+from benchmarks import labelled, problems
+from tests.conftest import need_archive, texts_on
 
 
 @pytest.mark.parametrize("weighting", ["tf", "tfidf"])
@@ -19,6 +20,52 @@ def test_flags_on_clean_data_come_at_about_the_stated_rate():
         cs.Corpus(texts_on("ant", 1500)), alpha=0.05, random_state=0
     )
     assert 0.03 < found.outlier.mean() < 0.09
+
+
+def flagged(corpus):
+    """Return the mean shares of clean documents and of strangers that are flagged."""
+    topics = problems.pool(corpus)
+    shares = []
+    for seed in range(20):
+        texts, truth = problems.strangers(topics, np.random.default_rng(seed), False)
+        found = cs.find_outliers(problems.corpus_of(texts), random_state=0)
+        shares.append(found.outlier.groupby(truth).mean())
+    return np.mean(shares, axis=0)
+
+
+def test_alpha_holds_on_reuters_and_strangers_are_caught():
+    need_archive("reuters21578.tar.gz")
+    clean, caught = flagged(cs.datasets.fetch_reuters(top=None))
+    assert clean <= 0.02
+    assert caught >= 0.3
+
+
+def test_alpha_holds_on_short_news():
+    need_archive("labels/noisy-ag-news/samples10000valMed.csv")
+    news = labelled.ag_news()
+    assert flagged(problems.corpus_of(news.text, news.true))[0] <= 0.02
+
+
+def test_alpha_holds_on_raw_counts():
+    corpora = (cs.datasets.make_zipf(0, random_state=seed) for seed in range(5))
+    assert all(
+        cs.find_outliers(c, weighting="tf").outlier.mean() <= 0.02 for c in corpora
+    )
+
+
+@pytest.mark.parametrize("pull", [0.1, 0.3, 1])
+def test_alpha_holds_on_embeddings_of_loose_and_tight_topics(pull):
+    vectors = np.random.default_rng(0).normal(pull, 1, (1000, 384))
+    assert cs.find_outliers(vectors, random_state=0).outlier.mean() <= 0.02
+
+
+def test_counts_are_flagged_alike_as_a_dense_and_a_sparse_matrix(docs):
+    vectors = docs.category("linalg").vectors()
+    sparse, dense = (
+        cs.find_outliers(m, alpha=0.1) for m in (vectors, vectors.toarray())
+    )
+    assert sparse.outlier.any()
+    assert sparse.outlier.equals(dense.outlier)
 
 
 def test_strangers_cannot_mask_each_other():

@@ -29,6 +29,15 @@ _CORE_SHARE = 0.6  # So up to two fifths may be strangers without entering the c
 _NEIGHBOURS = 5
 _SEARCHED = 1000  # A sample of so many finds the core of a larger collection.
 _FLOOR = 1e-4  # Stands for a cosine of zero or less, which has no logarithm.
+# A term counts by this power of the number of core documents that use it. The centroid
+# gives the many rare terms a say, and strangers share those by chance.
+_COMMONNESS_POWER = 2
+# Each document is taken to have so many more terms, of a typical kind. A short one can
+# miss all of the core's words by chance.
+_PRIOR_TERMS = 2
+# A median deviation is as sure as a standard deviation from this share of the rows.
+_MAD_EFFICIENCY = 0.37
+_LEAST_SPREAD = 1e-3  # Equal documents differ by rounding alone.
 
 
 class Judgement(NamedTuple):
@@ -52,15 +61,17 @@ def find_outliers(
 
     The core is the first 60% of a Forward Search, so strangers that resemble each
     other cannot vouch for each other. The score is one minus the geometric mean of
-    two cosines: with the core's centroid, and with its five nearest members.
+    two cosines: with the core's centroid, and with its five nearest members. The flag
+    is a test of its own, which allows for a document's length, so the flagged need not
+    be exactly those with the highest scores.
 
     Parameters
     ----------
     data : Corpus or matrix
         Usually one category, of at least six documents.
     alpha : float, default=0.01
-        The share of ordinary documents that may be flagged. It assumes that their
-        squared cosine with the core is roughly normal on the logit scale.
+        The share of ordinary documents that may be flagged, on average over
+        collections. It assumes that they are one group.
     weighting : {"tfidf", "tf", "binary"}, default="tfidf"
         How a corpus's counts become vectors.
     random_state : int or None
@@ -177,11 +188,46 @@ def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
         near[part] = np.partition(cosines, -k, axis=1)[:, -k:].mean(axis=1)
     score = 1 - np.sqrt(central * np.maximum(near, _FLOOR))
 
-    # A robust z-score says how many are outliers. The score, a better ranking, says
-    # which.
-    odds = special.logit(np.minimum(central**2, 1 - 1e-9))
-    shortfall = np.median(odds) - odds
-    spread = max(np.median(np.abs(shortfall)) / special.ndtri(0.75), 1e-3)
-    outliers = np.count_nonzero(shortfall / spread > -special.ndtri(alpha))
-    outlier = score >= (np.sort(score)[-outliers] if outliers else np.inf)
-    return Judgement(core, similarity, score, outlier)
+    # Student's t, since the spread is only estimated, and roughly so from few rows.
+    limit = -special.stdtrit(_MAD_EFFICIENCY * n, alpha)
+    return Judgement(core, similarity, score, _shortfall(units, core, central) > limit)
+
+
+def _shortfall(units: Matrix, core: Ints, central: Floats) -> Floats:
+    """Return a robust z-score of how much less like the core each row is than most."""
+    if not _are_words(units):
+        # An embedding's cosines trail off downward, so that side may set the spread.
+        below = np.median(central) - central
+        return _z_scores(below, max(np.median(np.abs(below)), np.quantile(below, 0.75)))
+    units = sparse.csr_matrix(units)
+    trust = units.getnnz(axis=1) / (units.getnnz(axis=1) + _PRIOR_TERMS)
+    z_scores = []
+    for cosines in (central, np.maximum(_common_words_cosine(units, core), _FLOOR)):
+        shrunk = trust * cosines + (1 - trust) * np.median(cosines)
+        odds = special.logit(np.minimum(shrunk**2, 1 - 1e-9))
+        below = np.median(odds) - odds
+        z_scores.append(_z_scores(below, np.median(np.abs(below))))
+    return np.asarray(np.mean(z_scores, axis=0))
+
+
+def _z_scores(deviations: Floats, median_deviation: float) -> Floats:
+    spread = median_deviation / special.ndtri(0.75)
+    return np.asarray(deviations / max(spread, _LEAST_SPREAD))
+
+
+def _are_words(units: Matrix) -> bool:
+    """Tell rows of term weights, which are mostly zero and never negative."""
+    n_filled = (units != 0).sum()
+    return bool(units.min() >= 0 and 2 * n_filled < np.prod(units.shape))
+
+
+def _common_words_cosine(units: Matrix, core: Ints) -> Floats:
+    """Return each row's cosine with the terms that most of the core's others use."""
+    rows = entry_rows(units)
+    is_in_core = (np.bincount(core, minlength=units.shape[0]) > 0)[rows]
+    users = np.bincount(units.indices[is_in_core], minlength=units.shape[1])
+    weights = (users[units.indices] - is_in_core.astype(float)) ** _COMMONNESS_POWER
+    product = np.bincount(rows, units.data * weights, units.shape[0])
+    return np.asarray(
+        product / np.linalg.norm(users.astype(float) ** _COMMONNESS_POWER)
+    )
