@@ -16,6 +16,17 @@ NO_TIME_TO_LOAD = """{
 }"""
 # JupyterLab's own dialog about a lost server would take the clicks.
 NO_DIALOGS = ".jp-Dialog { display: none !important }"
+# VS Code's kernel has another's methods, which fail on it. JupyterLab's own calls pass.
+UNBOUND_METHODS = """kernel => {
+  const methods = Object.getOwnPropertyDescriptors(Object.getPrototypeOf(kernel));
+  for (const [name, { value }] of Object.entries(methods)) {
+    if (typeof value !== "function") continue;
+    kernel[name] = (...values) => {
+      const isOurs = new Error().stack.split("\\n")[2].includes("blob:");
+      return value.apply(isOurs ? {} : kernel, values);
+    };
+  }
+}"""
 FIVE = """
 names = ("stats", "signal", "linalg")
 five = [cs.ForwardSearchExplorer(docs, name, n_starts=50) for name in names]
@@ -55,6 +66,16 @@ def test_five_explorers_open_and_survive_a_reload_on_a_slow_machine(fresh):
     fresh.command("docmanager:save")
     fresh.page.reload(**PATIENCE)
     assert_whole_and_live(fresh, 0.4)
+
+
+def test_gestures_work_where_the_kernels_methods_throw(fresh):
+    fresh.page.evaluate_handle(driver.KERNEL).evaluate(UNBOUND_METHODS)
+    fresh.show("e = cs.explore(docs, 'stats'); e")
+    fresh.view("traces").drag((0.5, 0.1), (0.9, 0.5))
+    assert fresh.value("len(e.selection)") > 0
+    fresh.view("review")["drop"].click()
+    assert fresh.value("len(e.decisions)") == 1
+    expect(fresh.page.locator(".cs-notice:visible")).to_have_count(0)
 
 
 def notice(view):

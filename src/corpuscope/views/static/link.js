@@ -81,10 +81,16 @@ export class Link {
   /** Front ends that keep their kernel to themselves are judged by silence alone. */
   loss() {
     const { channel, kernel } = this;
-    if (!channel.comm_live || kernel?.isDisposed) return "ended";
-    if (!kernel?.connectionStatus) return null;
-    if (kernel.status === "dead" || !kernel.hasComm(channel.model_id)) return "ended";
-    return kernel.connectionStatus === "connected" ? null : "offline";
+    if (channel.comm_live === false) return "ended";
+    // anywidget promises no kernel. VS Code has one, whose methods throw.
+    try {
+      if (kernel?.isDisposed || kernel?.status === "dead") return "ended";
+      if (!kernel?.connectionStatus) return null;
+      if (!kernel.hasComm(channel.model_id)) return "ended";
+      return kernel.connectionStatus === "connected" ? null : "offline";
+    } catch {
+      return null;
+    }
   }
 
   /** Tell whether a gesture can be sent. One that cannot must not be kept for later. */

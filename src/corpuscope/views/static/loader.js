@@ -82,7 +82,10 @@ function render({ model, el }) {
 function initialize({ model }) {
   addStyle(model.get("sheet"));
   moduleOf(model).catch(() => {});
-  moduleOf(model, "revive.js").then(({ revive }) => revive(model.widget_manager));
+  // It is for JupyterLab, and another front end's manager may lack what it asks for.
+  moduleOf(model, "revive.js")
+    .then(({ revive }) => revive(model.widget_manager))
+    .catch(() => {});
 }
 
 export default { initialize, render };

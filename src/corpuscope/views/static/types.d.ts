@@ -30,7 +30,7 @@ interface Manager {
 /** The browser's side of a widget. */
 interface Model {
   model_id: string;
-  comm_live: boolean;
+  comm_live?: boolean;
   views?: Record<string, Promise<{ relayout?(): void }>>;
   widget_manager: Manager;
   // biome-ignore lint/suspicious/noExplicitAny: each script states its scene's type
