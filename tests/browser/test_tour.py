@@ -1,5 +1,7 @@
 """The page of ``corpuscope demo``, from its first screen to a corrected download."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -40,6 +42,14 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
         page.keyboard.press("a")
         expect(page.locator(".cs-uploader")).to_contain_text("1 decided")
 
+        with browser.new_page(viewport=WINDOW) as stranger:
+            stranger.goto(address, timeout=120_000)
+            theirs = uploaded_desk(stranger)
+            driver.View(stranger, "upload")["example"].click()
+            expect(theirs).to_contain_text("linalg.eigvals", timeout=120_000)
+            offered = driver.View(stranger, "upload")["earlier"].locator("option")
+            expect(offered).to_have_text([re.compile("example-")])
+
         page.reload(timeout=120_000)
         uploaded_desk(page).wait_for(timeout=120_000)
         with page.expect_download() as download:
@@ -48,3 +58,21 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
         download.value.save_as(copy := tmp_path / "copy.csv")
     assert cs.read(copy).labels == (("ant",), *topics.labels[1:])
     assert copy.stat().st_size == source.stat().st_size
+
+
+def test_a_second_browser_on_the_same_kernel_is_not_shown_an_upload(
+    fresh, browser, server
+):
+    fresh.start("u = cs.Uploader(); u")
+    fresh.view("upload")["example"].click()
+    uploaded_desk(fresh.page).wait_for(timeout=120_000)
+    fresh.command("docmanager:save")
+    with browser.new_page(viewport=WINDOW) as stranger:
+        stranger.goto(server.address(fresh.name))
+        upload = driver.View(stranger, "upload")
+        expect(upload["choose"]).to_be_visible(timeout=120_000)
+        uploaded_desk(stranger).wait_for(state="attached")
+        driver.settle(stranger)
+        for hidden in (uploaded_desk(stranger), upload["download"], upload["earlier"]):
+            expect(hidden).to_be_hidden()
+    expect(uploaded_desk(fresh.page)).to_be_visible()

@@ -23,10 +23,19 @@ def gesture(view, name, **values):
     )
 
 
-def send(uploader, files):
+def visit(browser):
+    """Open a page with an uploader, as the browser with some key does."""
+    uploader = cs.Uploader()
+    gesture(uploader.children[0], "identify", key=browser)
+    gesture(uploader.children[0], "resume")
+    return uploader
+
+
+def send(uploader, files, browser="ours"):
     """Do what the script does, in two pieces a file. Return any refusal."""
     controls, status = uploader.children[:2]
     listed = [(name, len(content)) for name, content in files.items()]
+    gesture(controls, "identify", key=browser)
     gesture(controls, "begin", files=listed)
     if "cs-error" not in status.controls["message"].value:
         for number, content in enumerate(files.values()):
@@ -83,7 +92,7 @@ def test_a_doubt_is_settled_in_the_menus_and_stays_settled(uploader):
     assert controls["more"].value
     controls["labels"].value = "team"
     controls["language"].value = "german"
-    for opened in (uploader, cs.Uploader()):
+    for opened in (uploader, visit("ours")):
         assert opened.bench.corpus.categories == ("p", "q")
         assert "haus" in opened.bench.corpus.vocabulary
 
@@ -159,3 +168,37 @@ def test_a_replaced_workbench_is_closed(uploader):
     parts = uploader.children
     uploader.close()
     assert all(isinstance(w, ipywidgets.Widget) and w.comm is None for w in parts)
+
+
+def test_an_upload_belongs_to_the_browser_that_made_it(uploader):
+    file = {"a.csv": Path("a.csv").read_bytes()}
+    send(uploader, file)
+    uploader.bench.decisions.relabel("a0", "ant")
+    stranger = visit("theirs")
+    assert stranger.bench is None
+    assert cs.Uploader().bench is None
+    send(stranger, file, "theirs")
+    assert not len(stranger.bench.decisions)
+    send(stranger, {"b.csv": file["a.csv"]}, "theirs")
+    again = visit("ours")
+    assert again.bench.corrected().labels[0] == ("ant",)
+    assert len(again.children[0].controls["earlier"].options) == 1
+    assert "ours" not in str(list(Path().rglob("*")))
+
+
+def test_decisions_never_join_the_upload_of_another_browser(uploader):
+    cs.Decisions(cs.read("a.csv"), "d.jsonl").drop("a0")
+    send(uploader, {"a.csv": Path("a.csv").read_bytes()})
+    refusal = send(uploader, {"d.jsonl": Path("d.jsonl").read_bytes()}, "theirs")
+    assert "together with the file" in refusal
+
+
+def test_an_upload_of_no_browser_opens_in_python_or_with_its_very_file(uploader):
+    uploader.upload("a.csv", language="german")
+    uploader.bench.decisions.relabel("a0", "ant")
+    page = visit("ours")
+    assert len(page.children) == 2
+    send(page, {"a.csv": Path("a.csv").read_bytes()})
+    assert page.bench.corpus.preprocessor.language == "german"
+    assert "relabelled document a0" in page.bench.decisions.undo()
+    assert len(cs.Uploader().bench.decisions) == 1

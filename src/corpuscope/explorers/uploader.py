@@ -24,7 +24,8 @@ _HINT = (
 class Uploader(ipywidgets.VBox):  # type: ignore[misc]
     """Upload a file, review its suspects, and download the corrected copy.
 
-    Uploads are kept with their decisions, and a new uploader opens the latest again.
+    Uploads are kept with their decisions. Each belongs to the browser that made it,
+    where a new uploader opens the latest again.
 
     Parameters
     ----------
@@ -53,13 +54,16 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
 
     @property
     def bench(self) -> Workbench | None:
-        """The workbench on the open file; None while there is none that can be read."""
+        """The workbench on the open file; None while there is none that can be read.
+
+        If none is open, the latest from `upload` or from this page's browser is.
+        """
         with taking_turn(self._status.working()):
-            self._state.resume()
+            self._state.resume(self._state.root, self._state.browser)
         return self._bench
 
     def upload(self, path: FilePath | Iterable[FilePath], **options: Any) -> None:
-        """Take files from this machine, as if they had been uploaded.
+        """Take files from this machine, as an upload that belongs to no browser.
 
         Parameters
         ----------
@@ -71,7 +75,8 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
         """
         given = [path] if isinstance(path, str | PathLike) else path
         with taking_turn(self._status.working()):
-            self._state.receive([Path(own).expanduser() for own in given], options)
+            paths = [Path(own).expanduser() for own in given]
+            self._state.receive(paths, options, browser=None)
         if self._state.problem:
             raise ValueError(self._state.problem)
 

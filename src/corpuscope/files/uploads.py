@@ -1,7 +1,8 @@
 """Files that came through a browser, each upload in a folder of its own.
 
 The folder is named after the content. So the same file finds its decisions again, and
-another file of the same name never does.
+another file of the same name never does. Each browser has a folder for its uploads.
+Those that Python makes lie beside these, and belong to no browser.
 """
 
 import hashlib
@@ -19,6 +20,7 @@ _RECORD = ".upload.json"
 _FORMAT = "corpuscope-upload"
 _VERSION = 1
 _DIGITS = 10  # Of the digest. Two uploads of one name then never meet.
+_BROWSER_DIGITS = 24  # Of the digest of a browser's key, which nobody can guess.
 _LONGEST_STEM = 40  # Characters, so that any file system takes the folder's name.
 
 
@@ -60,8 +62,11 @@ class Upload:
             temporary.write_text(json.dumps(content))
 
 
-def store(paths: list[Path], root: Path) -> Upload:
-    """Copy some files into their folder under `root`, unless they are there."""
+def store(paths: list[Path], root: Path, browser: Path | None) -> Upload:
+    """Copy some files into a browser's folder, or else `root`, unless they are there.
+
+    If the very same files lie in `root`, the browser gets a copy with their decisions.
+    """
     if lacking := [str(path) for path in paths if not path.is_file()]:
         raise FileNotFoundError(
             f"There is no file {some(lacking)}. Put a folder in a zip."
@@ -71,14 +76,16 @@ def store(paths: list[Path], root: Path) -> Upload:
     names = [path.name for path in paths]
     check_names(names)
     stem = stem_of(names[0])[:_LONGEST_STEM]
-    folder = root / f"{stem}-{_digest(paths)}"
+    unowned = root / f"{stem}-{_digest(paths)}"
+    folder = (browser or root) / unowned.name
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_folder(folder) as temporary:
+            for path in unowned.iterdir() if unowned.exists() else paths:
+                if path.is_file():
+                    shutil.copyfile(path, temporary / path.name)
     if (folder / _RECORD).exists():
         return Upload.load(folder)
-    if not folder.exists():
-        root.mkdir(parents=True, exist_ok=True)
-        with atomic_folder(folder) as temporary:
-            for path in paths:
-                shutil.copyfile(path, temporary / path.name)
     return Upload(folder, names, {})
 
 
@@ -91,9 +98,15 @@ def check_names(names: list[str]) -> None:
         raise ValueError(f"Two of {some(names)} have the same name. Rename one.")
 
 
-def folders_in(root: Path) -> list[Path]:
-    """Return the folders of the uploads, the latest first."""
-    records = root.glob(f"*/{_RECORD}")
+def browser_folder(root: Path, key: str) -> Path:
+    """Return where the browser that has a secret key keeps its uploads."""
+    digest = hashlib.sha256(key.encode()).hexdigest()
+    return root / f"browser-{digest[:_BROWSER_DIGITS]}"
+
+
+def folders_in(*roots: Path | None) -> list[Path]:
+    """Return the folders of the uploads in some places, the latest first."""
+    records = (path for root in roots if root for path in root.glob(f"*/{_RECORD}"))
     by_time = sorted(records, key=lambda path: -path.stat().st_mtime_ns)
     return [record.parent for record in by_time]
 

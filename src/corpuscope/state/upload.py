@@ -46,6 +46,8 @@ class UploadState(traitlets.HasTraits):
     def __init__(self, root: Path, reviewer: str | None) -> None:
         super().__init__()
         self.root = root
+        #: The folder of the browser that was last heard from.
+        self.browser: Path | None = None
         self._reviewer = reviewer
 
     @property
@@ -53,24 +55,34 @@ class UploadState(traitlets.HasTraits):
         """The documents under review, if there is one."""
         return None if self.review is None else self.review.report.basis.corpus
 
-    def resume(self) -> None:
-        """Open the latest upload, unless one is open."""
-        if self.upload is None and (folders := uploads.folders_in(self.root)):
+    @property
+    def owner(self) -> Path | None:
+        """The folder of the browser that made the open upload, if a browser did."""
+        if self.upload is None or self.upload.folder.parent == self.root:
+            return None
+        return self.upload.folder.parent
+
+    def resume(self, *places: Path | None) -> None:
+        """Open the latest upload in some places, unless one of ours is open."""
+        is_ours = self.upload is not None and self.owner in (None, self.browser)
+        if not is_ours and (folders := uploads.folders_in(*places)):
             self.reopen(folders[0])
 
     def reopen(self, folder: Path) -> None:
         """Open an earlier upload."""
         self._open(Upload.load(folder))
 
-    def receive(self, paths: list[Path], options: dict[str, Any]) -> None:
+    def receive(
+        self, paths: list[Path], options: dict[str, Any], browser: Path | None
+    ) -> None:
         """Keep and open some files. Any decisions among them join the review's."""
         journals = list(filter(is_journal, paths))
         if documents := [path for path in paths if path not in journals]:
-            upload = uploads.store(documents, self.root)
+            upload = uploads.store(documents, self.root, browser)
             self._open(_with_options(upload, options), journals)
             return
-        self.resume()
-        if self.upload is None:
+        self.resume(browser or self.root)
+        if self.upload is None or self.owner not in (None, self.browser):
             raise ValueError(
                 "These are decisions. Upload them together with the file that they "
                 "are about."
@@ -84,7 +96,7 @@ class UploadState(traitlets.HasTraits):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "example.csv"
             prank.corrected().write(path)
-            self.receive([path], {})
+            self.receive([path], {}, self.browser)
 
     def configure(self, **options: Any) -> None:
         """Read the open upload again, with some options changed. None unsets one."""

@@ -39,16 +39,18 @@ class UploadControls(Toolbar):
         #: Where the files that are on their way are put together, and their sizes.
         self._hall = tempfile.TemporaryDirectory()
         self._sizes: dict[str, int] = {}
+        #: The uploads that the menu offers, by name.
+        self._earlier: dict[str, Path] = {}
         super().__init__("upload", status, (state, "upload review problem columns"))
 
     def _describe(self) -> Scene:
+        owner = {"owner": self._state.owner and self._state.owner.name}
         if (corpus := self._state.corpus) is None:
-            return {"copy": ""}
+            return owner | {"copy": ""}
         name = copying.proposed_name(corpus)
-        return {"copy": name if Path(name).suffix else f"{name}.csv"}
+        return owner | {"copy": name if Path(name).suffix else f"{name}.csv"}
 
     def _build(self) -> list[Any]:
-        state = self._state
         settings = [
             *(self._setting(Dropdown, *menu) for menu in _COLUMN_MENUS.items()),
             self._input(Dropdown, "header", self._choose_header, "First row"),
@@ -61,7 +63,7 @@ class UploadControls(Toolbar):
             self._control(
                 Button, "choose", LOCAL, description="Upload a file", tooltip=hint
             ),
-            self._button("example", state.receive_example, "Try an example"),
+            self._control(Button, "example", LOCAL, description="Try an example"),
             self._input(Dropdown, "earlier", self._reopen, "", tooltip="Your uploads"),
             more,
             self._control(
@@ -89,8 +91,9 @@ class UploadControls(Toolbar):
         self.controls["choose"].button_style = "" if upload else "primary"
         if upload is None:
             return
-        folders = {upload.folder, *uploads.folders_in(state.root)}
-        names = {folder.name: folder.name for folder in sorted(folders)}
+        folders = [*uploads.folders_in(state.owner or state.browser), upload.folder]
+        self._earlier = {folder.name: folder for folder in folders}
+        names = {name: name for name in sorted(self._earlier)}
         self._offer("earlier", names, upload.folder.name)
         self._show_options(upload.options)
         if state.problem:
@@ -119,10 +122,18 @@ class UploadControls(Toolbar):
         self._state.configure(header=_HEADERS[words])
 
     def _reopen(self, name: str) -> None:
-        self._state.reopen(self._state.root / name)
+        self._state.reopen(self._earlier[name])
+
+    def _on_identify(self, key: str) -> str:
+        """Take the next gestures as one browser's, and tell it its name as an owner."""
+        self._state.browser = uploads.browser_folder(self._state.root, key)
+        return self._state.browser.name
 
     def _on_resume(self) -> None:
-        self._state.resume()
+        self._state.resume(self._state.browser)
+
+    def _on_example(self) -> None:
+        self._state.receive_example()
 
     def _on_begin(self, files: list[tuple[str, int]]) -> bool:
         """Refuse what could not be read, before any of it is sent."""
@@ -152,7 +163,7 @@ class UploadControls(Toolbar):
         with self._hall:
             if any(path.stat().st_size != self._sizes[path.name] for path in paths):
                 raise ValueError("The file did not arrive whole. Upload it again.")
-            self._state.receive(paths, {})
+            self._state.receive(paths, {}, self._state.browser)
 
     def _on_unreadable(self) -> None:
         raise ValueError("The browser could not read that. If it is a folder, zip it.")

@@ -7,6 +7,26 @@ import Toolbar from "./toolbar.js";
 const PIECE_BYTES = 1_500_000;
 // Pixels. An uploader that is taller has its workbench.
 const WITH_WORKBENCH = 400;
+const KEY_NAME = "corpuscope-browser";
+const KEY_COOKIE = new RegExp(`${KEY_NAME}=([\\d-]+)`);
+const KEY_SECONDS = 34_560_000; // 400 days, the longest that browsers keep a cookie.
+const KEY_WORDS = 4; // Of 32 bits each.
+
+/** Return the secret by which Python knows this browser's uploads. */
+function browserKey() {
+  let key = crypto.getRandomValues(new Uint32Array(KEY_WORDS)).join("-");
+  try {
+    // Storage is for one port, and a server may get another. Cookies are for all.
+    key =
+      localStorage.getItem(KEY_NAME) ?? KEY_COOKIE.exec(document.cookie)?.[1] ?? key;
+    localStorage.setItem(KEY_NAME, key);
+    // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs HTTPS
+    document.cookie = `${KEY_NAME}=${key};max-age=${KEY_SECONDS};path=/;samesite=strict`;
+  } catch {
+    // Storage is forbidden, so the uploads belong to this page alone.
+  }
+  return key;
+}
 
 /**
  * @param {Blob} piece
@@ -23,11 +43,18 @@ function base64Of(piece) {
 
 export default class Upload extends Toolbar {
   sending = false;
+  key = browserKey();
+  /** @type {unknown} What Python calls this browser, once it has said. */
+  name = null;
 
   start() {
     const picker = make("input", { type: "file", multiple: true, hidden: true });
     this.el.append(picker);
     this.onButton("choose", () => picker.click());
+    this.onButton("example", async () => {
+      const isOnItsWay = this.link.queue.some(({ type }) => type === "example");
+      if (!isOnItsWay && (await this.identify())) this.ask("example");
+    });
     this.on(picker, "change", () => {
       this.send([...(picker.files ?? [])]);
       picker.value = ""; // Or the same file could not be chosen twice.
@@ -41,6 +68,20 @@ export default class Upload extends Toolbar {
     this.revealWorkbench(area);
     this.resumeWhenSeen();
     super.start();
+  }
+
+  /** Browsers that share a kernel share its widgets, so hide another's upload. */
+  update() {
+    const { owner } = this.models.channel.get("scene");
+    this.root.classList.toggle("cs-foreign", Boolean(owner) && owner !== this.name);
+  }
+
+  /** Say whose gestures follow, and tell whether Python heard. */
+  async identify() {
+    const name = await this.ask("identify", { key: this.key });
+    this.name = name ?? this.name;
+    this.update();
+    return Boolean(name);
   }
 
   /** @param {HTMLElement} area */
@@ -78,10 +119,10 @@ export default class Upload extends Toolbar {
 
   /** An earlier upload is audited again, which must not hold up the widgets above. */
   resumeWhenSeen() {
-    const watcher = new IntersectionObserver((changes) => {
+    const watcher = new IntersectionObserver(async (changes) => {
       if (!changes.some((change) => change.isIntersecting)) return;
       watcher.disconnect();
-      this.ask("resume");
+      if (await this.identify()) this.ask("resume");
     });
     watcher.observe(this.root);
     this.signal.addEventListener("abort", () => watcher.disconnect());
@@ -93,6 +134,7 @@ export default class Upload extends Toolbar {
     this.sending = true;
     try {
       const listed = files.map(({ name, size }) => [name, size]);
+      if (!(await this.identify())) return;
       if (!(await this.ask("begin", { files: listed }))) return;
       for (const [number, file] of files.entries()) {
         if (!(await this.sendFile(number, file))) return;
