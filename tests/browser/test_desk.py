@@ -207,3 +207,27 @@ def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(fresh):
     expect(fresh.view("progress").root).to_contain_text("1 of 3 wrong, 97 to go")
     found = fresh.value("e.review.estimate.remaining")
     expect(fresh.view("progress").root).to_contain_text(f"About {found:,} wrong labels")
+
+
+def test_a_key_typed_into_a_control_decides_nothing(lab, shop_frame, server):
+    shop_frame.to_csv(server.folder / "shop.csv", index=False)
+    lab.show("e = cs.explore(cs.read('shop.csv'), tab='review'); e")
+    menus, header = lab.view("filter"), lab.view("header")
+    tab = lab.page.locator(".cs-tabs").get_by_role("tab", name="Review")
+    controls = menus["show"], menus["where"], menus["spot"], header["original"], tab
+    for control in controls:
+        for key in "daku":
+            control.focus()
+            press(lab.page, key)
+        expect(lab.page.locator(".cs-hint")).to_be_visible()
+    assert lab.value("len(e.decisions.history)") == 0
+    assert menus["where"].input_value() != "any column"
+
+    menus.choose("show", "all findings")
+    menus["show"].focus()
+    press(lab.page, "Escape", "u")
+    menus["spot"].click()
+    lab.settle()
+    press(lab.page, "k")
+    actions = lab.value("e.decisions.history.action.unique().tolist()")
+    assert actions == ["unsure", "set"]

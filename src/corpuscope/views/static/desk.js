@@ -25,9 +25,8 @@ const COMMANDS = {
 const NAMES = /** @type {Command[]} */ (Object.keys(COMMANDS));
 /** These need no suspect, and each press counts. */
 const MOVING = ["back", "skip", "undo", "swap"];
-const FIELD = "input:not([type='checkbox']), textarea";
-/** These have their own use for the arrows and for Space. */
-const STEERED = "select, [role='tab']";
+/** A key that is typed into one of these is its own, and never the desk's. */
+const CONTROL = "input, textarea, select, button, [role='tab'], [contenteditable]";
 const SCROLL_PIXELS = { arrowdown: 40, arrowup: -40, pagedown: 160, pageup: -160 };
 
 export default class Desk extends Panel {
@@ -161,19 +160,16 @@ export default class Desk extends Panel {
     const target = /** @type {HTMLElement} */ (event.target);
     const key = event.key.toLowerCase();
     if (!this.visible || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (target.matches(FIELD)) {
-      const leaves = (key === "enter" || key === "escape") && !event.isComposing;
+    if (target.closest(CONTROL)) {
       const isOurs = target === this.note || target.matches("[type='search']");
-      if (leaves && isOurs) {
+      const escapes = key === "escape" && !this.picker.element.contains(target);
+      if ((escapes || (key === "enter" && isOurs)) && !event.isComposing) {
         swallow(event);
         this.focus();
       }
       return;
     }
     const isLetter = /^[a-z]$/.test(key);
-    const isSteering = target.matches(STEERED) && !isLetter;
-    const presses = key === " " && target.matches("button, input");
-    if (isSteering || presses) return;
     const name = NAMES.find((name) => COMMANDS[name][0] === key);
     const number = Number(key) - 1;
     const sides = Boolean(this.card.opinions?.[number]);

@@ -3,6 +3,8 @@
 import Toolbar from "./toolbar.js";
 
 const TAKES_FOCUS = "input, select, button, [tabindex='0']:not([role='tab'])";
+/** These are done with after a click, unlike a menu or a field. */
+const CLICKED = "button, [type='checkbox']";
 const PAGE = ".cs-tabs > * > .cs-page";
 
 export default class Header extends Toolbar {
@@ -50,8 +52,10 @@ export default class Header extends Toolbar {
     const focus = () => explorer.focus({ preventScroll: true });
     explorer.tabIndex = -1;
     this.keepKeys(explorer);
-    this.on(explorer, "click", ({ target }) => {
-      if (target instanceof Element && !target.closest(TAKES_FOCUS)) focus();
+    this.on(explorer, "click", ({ target, detail }) => {
+      const isDone = detail > 0 && document.activeElement?.matches(CLICKED);
+      if (isDone || (target instanceof Element && !target.closest(TAKES_FOCUS)))
+        focus();
     });
     // These may be gone or grey in a moment, and would take the focus with them.
     for (const name of ["undo", "conflicts", "save"]) this.onButton(name, focus);
