@@ -131,7 +131,25 @@ def test_scores_equal_scikit_learns(seed, beta):
     truth, predicted = np.random.default_rng(seed).random((2, 9, 3)) < 0.3
     table = cs.evaluate(truth, predicted, beta=beta)
     for average, rows in ((None, [0, 1, 2]), ("macro", "macro"), ("micro", "micro")):
-        p, r, f, _ = metrics.precision_recall_fscore_support(
+        p, r, _, _ = metrics.precision_recall_fscore_support(
             truth, predicted, beta=beta, average=average, zero_division=0
         )
+        f = metrics.fbeta_score(
+            truth, predicted, beta=beta, average=average, zero_division=np.nan
+        )
         assert_allclose(table.loc[rows].T, [f, p, r])
+
+
+def test_an_undefined_f1_is_not_zero():
+    table = cs.evaluate([[1, 0], [0, 0]], [[1, 0], [0, 0]])
+    assert table.f.isna().tolist() == [False, True, False, False]
+    assert table.f["macro"] == 1
+    texts = ["oil well", "oil rig", "corn field", "corn seed", "corn seed field"]
+    split = ["train"] * 4 + ["test"]
+    explorer = cs.CategorySpaceExplorer(
+        cs.Corpus(texts, list("aabbb"), split=split), "a"
+    )
+    explorer.part = "test"
+    assert np.isnan(explorer.scores.f1)
+    assert "F1 undefined" in repr(explorer.scores)
+    assert "test undefined" in explorer.views["plane"].figure().axes[0].get_title()

@@ -108,7 +108,7 @@ def test_the_frozen_notebook_of_the_first_release_runs():
 def test_the_desks_decisions_are_made_again(topics, tmp_path):
     bench = cs.explore(topics, tab="overview")
     outcomes = {0: ("ant", "new"), 1: (), 2: None, 3: ("ant",), 41: ()}
-    bench.decisions.log.set(outcomes, note="Seen")
+    bench.decisions.log.set(outcomes, by="person", note="Seen")
     bench.decisions.unsure("a9")
     bench.to_notebook(tmp_path / "a.ipynb")
     again = run_cells(nbformat.read(tmp_path / "a.ipynb", 4))
@@ -133,5 +133,9 @@ def test_merges_splits_and_a_pairs_line_are_made_again(shop_frame, tmp_path):
     with contextlib.chdir(tmp_path):
         again = run_cells(nbformat.read("a.ipynb", 4))
     assert again.corrected().labels == bench.corrected().labels
+    deciders = (
+        own.decisions.history.groupby("by").id.nunique() for own in (again, bench)
+    )
+    assert next(deciders).to_dict() == next(deciders).to_dict()
     assert (again.against, again.column) == (HOSTILE, "annotator")
     assert (again.line, again.scores) == (bench.line, bench.scores)

@@ -20,8 +20,8 @@ def cells(bench, name):
 
 def numbers(bench):
     # The other columns are the audit's, which is of the labels before any decision.
-    size_and_f1 = {name: own[:2] for name, own in cells(bench, "categories").items()}
-    return bench.scores, bench.line, tuple(bench.bundle.ids), size_and_f1
+    sizes = {name: own[0] for name, own in cells(bench, "categories").items()}
+    return bench.scores, bench.line, tuple(bench.bundle.ids), sizes
 
 
 @pytest.fixture

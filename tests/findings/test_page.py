@@ -28,7 +28,7 @@ def test_the_page_has_the_reports_numbers_and_examples(shop, shop_report, tmp_pa
         "By annotator, more suspects than chance explains come from di.",
         "Merge? 'bee' and 'wasp' cannot be told apart",
         "Of 30, 20 read like an existing category",
-        "30 documents had no label to check",
+        "30 documents have no label to check",
     ):
         assert words in text
     assert any(shop.texts[row][:100] in text for row in range(180, 192))
@@ -56,7 +56,7 @@ def test_a_reviews_page_tells_its_progress(shop, shop_report, tmp_path):
     review.accept(0)
     review.write_report(tmp_path / "a.html")
     _, text = read_page(tmp_path / "a.html")
-    assert "7 documents read, and 5 found wrong" in text
+    assert "7 labelled documents read, and 5 found wrong" in text
     assert "Merged 'bee', 'wasp' into 'insect'." in text
     assert "Given a first label: 20 documents." in text
     assert "Merge?" not in text
@@ -86,7 +86,9 @@ def test_users_text_stays_text_and_nothing_is_fetched(shop_frame, tmp_path):
 @pytest.mark.parametrize("labels", [None, ["a", "a", "b"]])
 def test_a_page_says_so_when_nothing_was_judged(labels, tmp_path):
     cs.audit(cs.Corpus(["oil", "corn", ""], labels)).write(tmp_path / "a.html")
-    assert "No label could be judged" in read_page(tmp_path / "a.html")[1]
+    text = read_page(tmp_path / "a.html")[1]
+    assert "Nothing was judged: " in text
+    assert "No category was taken" not in text
 
 
 def test_vectors_alone_have_ids_for_examples(embedded, tmp_path):

@@ -126,7 +126,7 @@ def test_stale_decisions_are_reported_and_not_applied(corpus, tmp_path):
     [
         ("id,text\n1,oil\n", "not a decisions file"),
         ("\n\nnotes\n", "not a decisions file"),
-        ('{"format": "corpuscope-decisions", "version": 3}\n', "Upgrade"),
+        ('{"format": "corpuscope-decisions", "version": 4}\n', "Upgrade"),
     ],
 )
 def test_a_foreign_or_newer_file_is_refused_untouched(

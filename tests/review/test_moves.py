@@ -97,7 +97,7 @@ def test_several_labels_of_which_none_is_in_question_are_refused():
         ("wrong label", 0, None, ("crude",)),
         ("missing label", 0, "gas", ("ship", "crude", "gas")),
         ("duplicate", 1, "crude", ("ship", "crude")),
-        ("duplicate", 1, None, None),
+        ("duplicate", 0, None, None),
         ("empty document", 1, None, None),
     ],
 )

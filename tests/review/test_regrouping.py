@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import corpuscope as cs
+from corpuscope.review import moves
+from corpuscope.review.moves import Move
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TEXTS = ["oil", "corn", "ship", "bank"]
@@ -92,7 +94,7 @@ def test_a_merge_ends_its_pair_and_its_suspects_and_counts_as_no_error(review):
     assert review.confusions[["label", "other"]].to_numpy().tolist() == [["ant", "cod"]]
     assert review.regroupings.empty
     assert review.progress.empty
-    assert review.by("annotator").suspects.sum() == 12
+    assert_frame_equal(review.by("annotator"), before[2])
     waiting = review.next(400)
     assert {"bee", "wasp"}.isdisjoint({*waiting.label, *waiting.suggested})
     assert "insect" not in waiting.label[waiting.kind == "wrong label"].tolist()
@@ -140,3 +142,84 @@ def test_accepting_labels_the_sure_ones_in_one_step(review):
     assert len(review.accept(0)) == 19
     with pytest.raises(ValueError, match="from 0 to 1, not 90"):
         review.accept(90)
+
+
+@pytest.mark.parametrize("into", ["ac", "a", "c"])
+@pytest.mark.parametrize(
+    ("row", "move", "expected"),
+    [
+        (0, Move("keep"), ("a",)),
+        (1, Move("keep"), ("a", "b")),
+        (3, Move("keep"), ("c",)),
+        (3, Move("add", "d"), ("c", "d")),
+        (1, Move("relabel", "d"), ("d", "b")),
+        (1, Move("remove", "b"), ("a",)),
+        (3, Move("drop"), None),
+    ],
+)
+def test_anothers_answer_outlasts_an_undone_merge_without_its_name(
+    tmp_path, into, row, move, expected
+):
+    corpus = cs.Corpus(TEXTS, ORIGINAL)
+    ann, bob = (cs.Decisions(corpus, tmp_path / "d", reviewer=n) for n in "AB")
+    ann.merge(["a", "c"], into)
+    bob.log.sync()
+    moves.make(bob.log, move, [row], into, note="", bulk=False)
+    ann.undo()
+    for decisions in (ann, bob, cs.Decisions(corpus, tmp_path / "d")):
+        assert decisions.log.sync().outcome(row) == expected
+        assert "ac" not in decisions.corrected().categories
+
+
+def test_a_document_moved_into_an_undone_merge_becomes_unsure(tmp_path):
+    corpus = cs.Corpus(TEXTS, ORIGINAL)
+    ann, bob = (cs.Decisions(corpus, tmp_path / "d", reviewer=n) for n in "AB")
+    ann.merge(["a", "b"], "ab")
+    bob.relabel(3, "ab")
+    bob.remove(1, "ab")
+    assert ann.undo().endswith("Now unsure: 1 document that had been moved into it.")
+    assert ann.corrected().labels == (("a",), (), (), ("c",))
+    assert ann.history.action.tolist() == ["unsure", "remove"]
+    assert ann.history.note[0] == "Was labelled 'ab', whose merge is undone."
+
+
+@pytest.mark.parametrize("regroup", ["merge", "split"])
+def test_a_document_moved_into_an_undone_rename_or_split_follows_it(tmp_path, regroup):
+    corpus = cs.Corpus(TEXTS, ORIGINAL)
+    ann, bob = (cs.Decisions(corpus, tmp_path / "d", reviewer=n) for n in "AB")
+    getattr(ann, regroup)("a", *([0] if regroup == "split" else []), into="new")
+    bob.relabel(3, "new")
+    ann.undo()
+    assert ann.corrected().labels == (*ORIGINAL[:3], ("a",))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 6), st.integers(0, 3), st.randoms()), max_size=12)
+)
+def test_no_name_outlives_the_merges_and_splits_that_made_it(tmp_path_factory, steps):
+    path = tmp_path_factory.mktemp("shared") / "d"
+    corpus = cs.Corpus(TEXTS, ORIGINAL)
+    ann, bob = (cs.Decisions(corpus, path, reviewer=n) for n in "AB")
+    for number, (action, row, rng) in enumerate(steps):
+        ledger = bob.log.sync()
+        names = [*filter(ledger.size, ledger.names())]
+        if not names:
+            break
+        label, own = rng.choice(names), next(iter(ledger.labels(row)), "")
+        if action == 0:
+            ann.merge([label, rng.choice(names)], f"new {number}")
+        elif action == 1 and own:
+            ann.split(own, row, f"new {number}")
+        elif action == 2 and ann.log.last_own():
+            ann.undo()
+        elif action == 3:
+            bob.relabel(row, label, old=own or None)
+        else:
+            move = rng.choice(
+                [Move("keep"), Move("add", label), Move("relabel", label)]
+            )
+            moves.make(bob.log, move, [row], own, note="", bulk=False)
+    while ann.log.last_own():
+        ann.undo()
+    assert set(bob.corrected().categories) <= set(corpus.categories)
+    assert cs.Decisions(corpus, path).corrected().labels == bob.corrected().labels

@@ -73,3 +73,27 @@ def test_a_dropped_copy_is_no_error():
     review.decisions.drop([1, 3])
     review.decisions.relabel(2, "a")
     assert review.progress.to_numpy().tolist() == [[1, 1, 0], [3, 2, 1], [2, 3, 2]]
+
+
+def test_the_curve_leaves_the_spot_check_out(topics, report):
+    review = cs.Review(topics, report)
+    review.decisions.relabel("a0", "ant")
+    drawn = review.spot_check(30).id
+    review.decisions.keep(drawn)
+    other = next(id_ for id_ in topics.ids[1:] if id_ not in set(drawn))
+    review.decisions.keep(other)
+    assert review.progress.to_numpy().tolist() == [["a0", 1, 1], [other, 2, 1]]
+
+
+def test_a_finished_estimate_stands_until_the_next_sample_has_come_as_far(
+    topics, report
+):
+    review = cs.Review(topics, report)
+    review.decisions.keep(review.spot_check(20).id)
+    first = review.estimate
+    drawn = review.spot_check(40).id
+    assert review.estimate == first
+    review.decisions.keep(drawn[:19])
+    assert (review.estimate.drawn, review.estimate.unread) == (20, 81)
+    review.decisions.keep(drawn[19:20])
+    assert (review.estimate.drawn, review.estimate.read) == (40, 20)

@@ -192,3 +192,76 @@ def test_the_desk_follows_the_learning_queue_and_says_so(jira, jira_report):
     found = desk.bench.review.progress.wrong
     curve = desk.bench.views["progress"].figure().axes[0].lines[0].get_ydata()
     assert curve.tolist() == [0, *found]
+
+
+def test_a_spot_check_shows_nothing_that_the_audit_thinks(topics):
+    desk = Desk(topics.take(topics.ids[::2]))
+    assert desk.id == "a0"
+    desk.bench.views["filter"].controls["spot"].click()
+    seen = set()
+    while "guide" not in (card := desk.card):
+        seen.add(desk.id)
+        assert not any(
+            card[part] for part in ("accept", "remarks", "leap", "candidates")
+        )
+        assert [side["label"] for side in card["examples"]] == list(card["own"])
+        assert not any(pull for _, pull in card["documents"][0]["pieces"])
+        desk.answer("keep")
+    assert len(seen) == 60
+
+
+def test_pressing_spot_check_again_keeps_the_estimate(docs, report):
+    desk = Desk(docs, report=report)
+    desk.bench.decisions.keep(desk.bench.review.spot_check().id)
+    caption = desk.bench.views["progress"].emphasis["caption"]
+    assert "0 of 100 wrong" in caption
+    desk.bench.views["filter"].controls["spot"].click()
+    assert desk.bench.views["progress"].emphasis["caption"].startswith(caption)
+    assert desk.card["progress"] == "1 of 100, 100 to go"
+
+
+@pytest.mark.parametrize(
+    ("labels", "why"),
+    [
+        (None, "no document has a label"),
+        (list("abc") * 7, "a category needs 8 documents, and the largest has 7"),
+        (["a"] * 21, "all labels are the same"),
+    ],
+)
+def test_it_says_when_nothing_was_judged_and_why(labels, why):
+    desk = Desk(cs.Corpus(texts_on("ant", 21), labels))
+    said = f"Nothing was judged: {why}"
+    assert desk.card["guide"].startswith(said)
+    assert said in repr(desk.bench.report)
+    assert desk.bench.report.categories.f1.isna().all()
+    desk.bench.tab = "overview"
+    for name in ("confusion", "pairs", "proposals", "kinds"):
+        assert said in desk.bench.views[name].scene["guide"]
+    assert "F1" not in dict(desk.bench.views["categories"].scene["columns"])
+
+
+def test_the_end_of_the_queue_names_the_categories_that_were_too_small(topics):
+    desk = Desk(topics.take(topics.ids[1:85]))
+    assert "1 category was too small to judge: 'cod'" in desk.card["guide"]
+
+
+def test_the_search_finds_labels_given_in_the_review(topics):
+    desk = Desk(topics)
+    desk.answer("relabel", label="emmet", is_new=True)
+    desk.show("decided")
+    desk.send("search", "queue", query="EMMET")
+    desk.bench.decisions.relabel("b1", "emmet")
+    desk.bench.decisions.relabel("b2", "ant")
+    found = desk.bench.views["queue"].scene["rows"]
+    assert [row["cells"][1:] for row in found] == [
+        ("cod", "→ emmet"),
+        ("bee", "→ emmet"),
+    ]
+
+
+def test_no_suggestion_outlives_its_label(topics):
+    desk = Desk(topics)
+    assert desk.card["accept"] == "relabel as ant"
+    desk.answer("relabel", label="bee")
+    desk.send("back")
+    assert (desk.id, desk.card["accept"]) == ("a0", None)

@@ -115,13 +115,15 @@ def test_a_merge_and_its_undoing_lead_from_the_pair_and_back(bench):
 
 
 def test_renaming_and_splitting_keep_the_category_open(bench):
-    health = bench.report.categories.health["ant"]
+    ant = bench.report.categories.loc["ant"]
     assert press(bench, "rename") == "Type the new name first."
     assert press(bench, "rename", "emmet") == "Renamed 'ant' to 'emmet'."
     rows = {
         row["cells"][0]: row["cells"] for row in bench.views["categories"].scene["rows"]
     }
-    assert rows["emmet"][-1] == f"{health:.3f}"
+    assert rows["emmet"][2:] == (f"{ant.f1:.3f}", "12", f"{12 / 72:.1%}")
+    assert ant.share == 12 / 72
+    assert "F1 before" in dict(bench.views["categories"].scene["columns"])
     bench.selection = [*range(180, 192), 200]
     assert press(bench, "split", "fish") == "Split 12 documents off 'emmet' as 'fish'."
     assert bench.category == "emmet"

@@ -109,7 +109,9 @@ class AngularRegion:
             f1 = _f1(inside, outside, ms, qs)
             i, j = divmod(int(f1.argmax()), m_steps + 1)
             held = category.held(number), near.held(number)
-            validation = _f1(*held, ms[[i]][:, [j]], qs[[i]]).item()
+            validation = np.nan  # A tiny category may have no document in this fold.
+            if len(held[0].x):
+                validation = _f1(*held, ms[[i]][:, [j]], qs[[i]]).item()
             best = Line(float(ms[i, j]), float(qs[i]))
             folds.append(Fold(qs, ms, f1, best, validation))
         return AngularSearch(_mean(folds), tuple(folds))

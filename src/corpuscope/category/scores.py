@@ -15,7 +15,7 @@ from corpuscope.utils.typing import Bools
 
 @dataclass(frozen=True, repr=False)
 class Scores:
-    """The four counts of a yes-or-no decision. A ratio of nothing is zero.
+    """The four counts of a yes-or-no decision. A ratio of nothing is NaN.
 
     Attributes
     ----------
@@ -29,20 +29,23 @@ class Scores:
     tn: int
 
     def __repr__(self) -> str:
+        f1, precision, recall = map(
+            spelled_score, (self.f1, self.precision, self.recall)
+        )
         return (
-            f"<Scores: F1 {self.f1:.3f}, precision {self.precision:.3f}, recall "
-            f"{self.recall:.3f} on {sum(astuple(self)):,} documents>"
+            f"<Scores: F1 {f1}, precision {precision}, recall {recall} on "
+            f"{sum(astuple(self)):,} documents>"
         )
 
     @property
     def precision(self) -> float:
         """The share of accepted documents that belong."""
-        return self.tp / max(self.tp + self.fp, 1)
+        return _ratio(self.tp, self.tp + self.fp)
 
     @property
     def recall(self) -> float:
         """The share of the category's documents that are accepted."""
-        return self.tp / max(self.tp + self.fn, 1)
+        return _ratio(self.tp, self.tp + self.fn)
 
     @property
     def f1(self) -> float:
@@ -52,12 +55,21 @@ class Scores:
     def fbeta(self, beta: float) -> float:
         """Return F with recall counting `beta` times as much as precision."""
         hits = (1 + beta**2) * self.tp
-        return hits / (hits + beta**2 * self.fn + self.fp) if self.tp else 0.0
+        return _ratio(hits, hits + beta**2 * self.fn + self.fp)
 
     def to_frame(self) -> pd.DataFrame:
         """Return the ratios and the counts as one row."""
         ratios = {"f1": self.f1, "precision": self.precision, "recall": self.recall}
         return pd.DataFrame([ratios | asdict(self)])
+
+
+def spelled_score(ratio: float) -> str:
+    """Write a score with three decimals, or say that there is none."""
+    return "undefined" if np.isnan(ratio) else f"{ratio:.3f}"
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else np.nan
 
 
 def score(truth: Bools, accepted: Bools) -> Scores:
@@ -91,7 +103,9 @@ def evaluate(
     -------
     DataFrame
         `f`, `precision` and `recall` for each category, then their mean ("macro")
-        and their value on the pooled counts ("micro").
+        and their value on the pooled counts ("micro"). A category that no document has
+        or gets has an `f` of NaN, which stays out of the mean. A precision or a recall
+        of nothing counts as zero, as in scikit-learn.
     """
     if np.ndim(truth) != 2 or np.shape(truth) != np.shape(predicted):
         raise ValueError(
@@ -105,7 +119,9 @@ def evaluate(
     tn = truth.shape[0] - tp - fp - fn
     counts = np.column_stack([tp, fp, fn, tn])
     scores = [Scores(*row) for row in np.vstack([counts, counts.sum(axis=0)])]
-    *each, micro = ((s.fbeta(beta), s.precision, s.recall) for s in scores)
+    *each, micro = (
+        (s.fbeta(beta), *np.nan_to_num([s.precision, s.recall])) for s in scores
+    )
     names = range(len(each)) if categories is None else categories
-    rows = [*each, np.mean(each, axis=0), micro]
+    rows = [*each, pd.DataFrame(each).mean().tolist(), micro]
     return pd.DataFrame(rows, [*names, "macro", "micro"], ["f", "precision", "recall"])

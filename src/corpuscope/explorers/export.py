@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import nbformat
 from corpuscope.explorers.code import call, literal, source_of
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.review import Review
-from corpuscope.review.steps import Outcome, Step
+from corpuscope.review.steps import PERSON, Outcome, Step
 from corpuscope.state.category import CategoryState
 from corpuscope.state.search import SearchState
 from corpuscope.utils.files import atomic
@@ -93,7 +94,7 @@ def _decisions(ledger: Ledger) -> Iterator[str]:
     for step in ledger.steps.values():
         ids = ledger.corpus.ids_at(step.rows)
         note = step.note or None
-        if step.action == "set":
+        if step.action == "set" or step.batch in ledger.meanings:
             yield from _outcomes(ledger, step)
         elif step.action == "merge":
             yield _decision("merge", list(step.renames), step.label, note=note)
@@ -102,25 +103,36 @@ def _decisions(ledger: Ledger) -> Iterator[str]:
         else:
             label = [step.label] if step.action in ("relabel", "add", "remove") else []
             old = step.old if step.action == "relabel" else None
-            yield _decision(step.action, ids, *label, old=old, note=note)
+            yield _decision(step.action, ids, *label, old=old, note=note, by=_by(step))
 
 
 def _outcomes(ledger: Ledger, step: Step) -> Iterator[str]:
     """Spell a step that gives each document its outcome, by the public methods."""
     alike: dict[tuple[Labels, Outcome], list[Id]] = defaultdict(list)
+    decide = partial(_decision, by=_by(step))
     for row, change in zip(step.rows, ledger.changes(step), strict=True):
-        alike[change.given, change.after].append(ledger.corpus.ids[row])
+        if change.step.action == "unsure":
+            yield decide(
+                "unsure", [ledger.corpus.ids[row]], note=change.step.note or None
+            )
+        else:
+            alike[change.given, change.after].append(ledger.corpus.ids[row])
     note = step.note or None
     for (original, outcome), ids in alike.items():
         if outcome is None:
-            yield _decision("drop", ids, note=note)
+            yield decide("drop", ids, note=note)
         elif outcome and outcome != original:
-            yield _decision("relabel", ids, outcome[0], note=note)
-            yield from (_decision("add", ids, label) for label in outcome[1:])
+            yield decide("relabel", ids, outcome[0], note=note)
+            yield from (decide("add", ids, label) for label in outcome[1:])
         else:
-            yield _decision("keep", ids, note=note)
+            yield decide("keep", ids, note=note)
             lost = (label for label in original if label not in outcome)
-            yield from (_decision("remove", ids, label) for label in lost)
+            yield from (decide("remove", ids, label) for label in lost)
+
+
+def _by(step: Step) -> str | None:
+    """Return who decided, unless that goes without saying."""
+    return None if step.by == PERSON else step.by
 
 
 def _decision(action: str, *values: object, **options: object) -> str:

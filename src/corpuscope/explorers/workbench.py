@@ -197,9 +197,7 @@ class Workbench(SearchMixin, PlaneMixin):
             confusion=lambda: ConfusionView(self._overview, status, go.to_pair),
             pairs=lambda: PairsView(self._overview, status, go.to_pair),
             proposals=lambda: ProposalsView(self._overview, status, go.to_proposal),
-            categories=lambda: CategoriesView(
-                self._plane, review, status, go.to_category
-            ),
+            categories=lambda: CategoriesView(self._overview, status, go.to_category),
             kinds=lambda: KindsView(self._workspace, review, status, go.to_list),
             source=lambda: SourceControls(self._overview, status, go.to_group),
             sources=lambda: SourcesView(self._overview, status, go.to_group),

@@ -81,14 +81,14 @@ def audit(
     evidence = Evidence(margins, f1)
     arrivals = sort_arrivals(corpus, seed)
     findings = _detect(corpus, features, evidence, arrivals, seed)
-    names = enumerate(corpus.categories)
+    basis = Basis(corpus, seed, features.units, evidence, tuple(findings), arrivals)
     return Report(
         issues=frame_of(corpus, findings),
         scores=pd.Series(evidence.scores, corpus.id_index, name="score", copy=True),
-        categories=_health(corpus, evidence, findings),
-        skipped=tuple(name for column, name in names if column not in margins.shapes),
+        categories=_by_category(corpus, evidence, findings),
+        skipped=basis.skipped,
         features=judged_by,
-        basis=Basis(corpus, seed, features.units, evidence, tuple(findings), arrivals),
+        basis=basis,
     )
 
 
@@ -118,7 +118,7 @@ def _detect(
     return sorted(findings, key=lambda finding: (-finding.score, finding.row))
 
 
-def _health(
+def _by_category(
     corpus: Corpus, evidence: Evidence, findings: list[Finding]
 ) -> pd.DataFrame:
     found = Counter((finding.label, finding.kind) for finding in findings)
@@ -129,9 +129,10 @@ def _health(
         n_suspects = found[name, WRONG] + found[name, BATCH]
         n_outliers = found[name, OUTLIER]
         n_groups = shape.groups.max() + 1
-        f1 = evidence.f1[category]
-        health = f1 * (1 - (n_suspects + n_outliers) / size)
-        rows[name] = (size, n_suspects, n_outliers, n_groups, f1, health)
-    columns = ["size", "suspects", "outliers", "groups", "f1", "health"]
+        # A sole category has nothing to be told from.
+        f1 = evidence.f1[category] if len(corpus.categories) > 1 else np.nan
+        rows[name] = (size, n_suspects, n_outliers, n_groups, f1, n_suspects / size)
+    columns = ["size", "suspects", "outliers", "groups", "f1", "share"]
     table = pd.DataFrame.from_dict(rows, "index", columns=columns)
-    return table.rename_axis("category").sort_values("health", kind="stable")
+    table = table.sort_values(["share", "f1"], ascending=[False, True], kind="stable")
+    return table.rename_axis("category")

@@ -6,9 +6,9 @@ import numpy as np
 
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.findings import wording
-from corpuscope.findings.finding import DUPLICATE, NEAR_DUPLICATE, Finding, first_label
+from corpuscope.findings.finding import DUPLICATE, NEAR_DUPLICATE, Finding
 from corpuscope.findings.pairs import Copies
-from corpuscope.utils.typing import Floats
+from corpuscope.utils.typing import Floats, Labels
 
 # Places in the queue. A mere copy is harmless, and one across the split flatters a
 # test. Where labels differ one of them is wrong, and surely so if the text is the
@@ -29,16 +29,35 @@ def copies(corpus: Corpus, sets: list[Copies], scores: Floats) -> list[Finding]:
     return [_finding(corpus, own, _arranged(corpus, own.rows, doubt)) for own in sets]
 
 
-def turned(corpus: Corpus, finding: Finding) -> Finding:
-    """Return the same finding with the suspect as the model."""
-    row, other, *rest = finding.company
-    label, suggested = _disputed(corpus, other, row)
+def restated(
+    corpus: Corpus,
+    finding: Finding,
+    row: int,
+    model: int,
+    given: Labels,
+    mine: Labels,
+    theirs: Labels,
+) -> Finding:
+    """Put the case of one copy of a set against another.
+
+    The first was `given` some labels and now has `mine`. The model has `theirs`.
+    """
+    rest = [other for other in finding.company if other not in (row, model)]
+    reason = wording.copy(
+        corpus.ids[model],
+        finding.cosine if finding.kind == NEAR_DUPLICATE else None,
+        None if set(mine) == set(theirs) else set(theirs),
+        across_split=corpus.split[row] != corpus.split[model],
+    )
+    if rest:
+        n_tests = int(corpus.is_test[list(finding.company)].sum())
+        reason += " " + wording.more_copies(corpus.ids_at(rest), n_tests)
     return finding._replace(
-        row=other,
-        label=label,
-        suggested=suggested,
-        reason=wording.other_copy(corpus.ids[row]),
-        company=(other, row, *rest),
+        row=row,
+        label=min(set(given) - set(theirs), default=next(iter(given), None)),
+        suggested=min(set(theirs) - set(mine), default=None),
+        reason=reason,
+        company=(row, model, *rest),
     )
 
 
@@ -55,35 +74,18 @@ def _arranged(corpus: Corpus, rows: tuple[int, ...], doubt: Floats) -> tuple[int
     return suspect, model, *(row for row in rows if row not in (suspect, model))
 
 
-def _disputed(corpus: Corpus, row: int, other: int) -> tuple[str | None, str | None]:
-    """Return a label that only this copy has, and one that only the other has."""
-    mine = set(corpus.labels[row])
-    theirs = set(corpus.labels[other])
-    label = min(mine - theirs, default=first_label(corpus, row))
-    return label, min(theirs - mine, default=None)
-
-
 def _finding(corpus: Corpus, alike: Copies, company: tuple[int, ...]) -> Finding:
-    row, other, *rest = company
-    mine = set(corpus.labels[row])
-    theirs = set(corpus.labels[other])
+    row, model = company[:2]
+    mine = corpus.labels[row]
+    theirs = corpus.labels[model]
     score = _COPY_SCORE
     if len({corpus.split[each] for each in company}) > 1:
         score = _LEAK_SCORE
-    if mine != theirs:
-        conflict = 1 - len(mine & theirs) / len(mine | theirs)
+    if set(mine) != set(theirs):
+        conflict = 1 - len({*mine} & {*theirs}) / len({*mine, *theirs})
         least, rise = _EXACT_CONFLICT if alike.exact else _NEAR_CONFLICT
         score = max(score, least + rise * conflict)
-    reason = wording.copy(
-        corpus.ids[other],
-        None if alike.exact else alike.cosine,
-        None if mine == theirs else theirs,
-        across_split=corpus.split[row] != corpus.split[other],
-    )
-    if rest:
-        n_tests = int(corpus.is_test[list(company)].sum())
-        reason += " " + wording.more_copies(corpus.ids_at(rest), n_tests)
     kind = DUPLICATE if alike.exact else NEAR_DUPLICATE
-    label, suggested = _disputed(corpus, row, other)
     score *= alike.cosine
-    return Finding(row, label, kind, score, suggested, reason, company=company)
+    found = Finding(row, None, kind, score, None, "", (), company, alike.cosine)
+    return restated(corpus, found, row, model, mine, mine, theirs)

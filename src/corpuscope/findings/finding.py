@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus
+from corpuscope.utils.typing import Bools
 
 WRONG = "wrong label"
 MISSING = "missing label"
@@ -17,6 +19,8 @@ NEAR_DUPLICATE = "near duplicate"
 EMPTY = "empty document"
 KINDS = (WRONG, MISSING, BATCH, OUTLIER, SUBGROUP, DUPLICATE, NEAR_DUPLICATE, EMPTY)
 COPIES = (DUPLICATE, NEAR_DUPLICATE)
+#: The kinds that say that a label is wrong.
+MISLABELLED = (WRONG, BATCH)
 #: Not reported by the audit. A review goes on with these when the findings run out.
 DOUBTFUL = "doubtful label"
 #: Not reported by the audit either, but drawn at random.
@@ -38,11 +42,20 @@ class Finding(NamedTuple):
     terms: tuple[int, ...] = ()
     #: All the rows of its batch, its group or its set of copies.
     company: tuple[int, ...] = ()
+    #: For a set of copies, the least cosine between its first and another.
+    cosine: float = 1.0
 
 
 def first_label(corpus: Corpus, row: int) -> str | None:
     """Return the label to list a finding under, if it is about none in particular."""
     return next(iter(corpus.labels[row]), None)
+
+
+def are_suspects(corpus: Corpus, findings: Sequence[Finding]) -> Bools:
+    """Tell which documents some findings accuse of a wrong label."""
+    found = np.zeros(len(corpus), dtype=bool)
+    found[[finding.row for finding in findings if finding.kind in MISLABELLED]] = True
+    return found
 
 
 def frame_of(corpus: Corpus, findings: Sequence[Finding]) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 
 import pandas as pd
@@ -15,7 +15,7 @@ from corpuscope.findings.finding import KINDS
 from corpuscope.findings.margins import MIN_SIZE
 from corpuscope.findings.page.rendering import is_page, render
 from corpuscope.findings.sheet import sheet_of
-from corpuscope.findings.sources import by_value
+from corpuscope.findings.sources import by_value, suspects_by
 from corpuscope.findings.survey import Survey
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import busy
@@ -34,10 +34,9 @@ class Report:
         By id, in corpus order, from 0 to 1: high means that a label is probably
         wrong. It ranks documents and is no probability. Zero if none was judged.
     categories : DataFrame
-        The judged categories, least healthy first: `size`, the numbers of `suspects`,
+        The judged categories: `size`, the numbers of `suspects` of a wrong label,
         `outliers` and `groups`, the out-of-fold `f1` against the nearest rivals, and
-        `health`, which is that F1 times the share of documents that are neither
-        suspects nor outliers.
+        the `share` of its documents that are suspects. The highest share is first.
     skipped : tuple of str
         The categories that are too small to judge.
     features : str
@@ -71,8 +70,7 @@ class Report:
     @cached_property
     def survey(self) -> Survey:
         """What the tables on the whole collection are made from."""
-        corpus = self.basis.corpus
-        return Survey(self.basis, corpus, corpus.categories, self.basis.findings)
+        return Survey.before_review(self.basis)
 
     @property
     def confusions(self) -> pd.DataFrame:
@@ -132,7 +130,7 @@ class Report:
             first.
         """
         strata = strata_of(self.basis.corpus, column)
-        return by_value(self.survey.by(strata), strata)
+        return by_value(suspects_by(self.basis, strata), strata)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a copy of `issues`."""
@@ -154,7 +152,7 @@ class Report:
         corpus = self.basis.corpus
         sources = corpus.origin.digests
         if is_page(path):
-            page = render(self.survey, self.features, self.survey.by)
+            page = render(self.survey, self.features, partial(suspects_by, self.basis))
             write_bytes(page, path, sources=sources, overwrite=overwrite)
         else:
             table = Table(sheet_of(self.issues, corpus))
@@ -171,8 +169,11 @@ def summary_of(report: Report) -> list[str]:
         f"Judged by {report.features}.",
         f"{count(len(report.issues), 'finding')}{': ' if listed else ''}{listed}.",
     ]
-    if len(report.categories) > 1:
-        lines.append(f"Least healthy: {some(report.categories.index[:3])}.")
+    worst = report.categories.query("suspects > 0").index[:3]
+    if len(report.categories) > 1 and len(worst):
+        lines.append(f"Highest share of suspects: {some(worst)}.")
+    if nothing := report.basis.why_unjudged:
+        lines.append(nothing)
     if report.skipped:
         lines.append(
             f"Too small to judge (under {MIN_SIZE} documents): {some(report.skipped)}."

@@ -5,16 +5,18 @@ import pandas as pd
 from scipy.stats import hypergeom
 
 from corpuscope.corpus.strata import Strata
+from corpuscope.findings.basis import Basis
+from corpuscope.findings.finding import are_suspects
 from corpuscope.utils.intervals import wilson
 from corpuscope.utils.typing import Bools, Ints
 
 _ALPHA = 0.05  # The chance of blaming any group of a column, if none deserves it.
 
 
-def shares_by(strata: Strata, among: Bools, is_suspect: Bools) -> pd.DataFrame:
-    """Count suspects among some documents, by the groups' codes, the worst first."""
-    sizes = counts_by(strata, among)
-    n_suspects = counts_by(strata, among & is_suspect)
+def suspects_by(basis: Basis, strata: Strata) -> pd.DataFrame:
+    """Count an audit's suspects among the labelled documents, by the groups' codes."""
+    sizes = counts_by(strata, basis.corpus.is_labelled)
+    n_suspects = counts_by(strata, are_suspects(basis.corpus, basis.findings))
     low, high = wilson(n_suspects, sizes)
     share = n_suspects / np.maximum(sizes, 1)
     columns = {"size": sizes, "suspects": n_suspects, "share": share}

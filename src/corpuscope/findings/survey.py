@@ -1,21 +1,20 @@
 """What an audit says of the collection as a whole."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.corpus.strata import Strata
 from corpuscope.findings import wording
 from corpuscope.findings.basis import Basis
 from corpuscope.findings.blocks import Square, square_of
 from corpuscope.findings.confusions import Confusions
-from corpuscope.findings.finding import BATCH, SUBGROUP, WRONG, Finding
+from corpuscope.findings.finding import SUBGROUP, Finding, are_suspects
 from corpuscope.findings.margins import MIN_SIZE
-from corpuscope.findings.sources import shares_by
 from corpuscope.utils.typing import Bools, Labels
 
 
@@ -30,24 +29,29 @@ class Proposal(NamedTuple):
     reason: str
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Survey:
-    """An audit, read against the labels that `corpus` has. No model is fitted anew.
+    """An audit, read against the labels as they stand. No model is fitted anew."""
 
-    `heirs` has today's name for each of the audit's categories, and `findings` are
-    those that still stand, in those names.
-    """
+    basis: Basis
+    #: Row for row the audited one. Dropped documents have no labels in it.
+    corpus: Corpus
+    #: Today's name for each of the audit's categories.
+    heirs: Sequence[str]
+    #: Those that nobody has decided on, in today's names.
+    findings: Sequence[Finding]
+    #: The subgroups, which a decision on their most typical document does not end.
+    groups: Sequence[Finding]
+    is_decided: Bools
+    is_dropped: Bools
 
-    def __init__(
-        self,
-        basis: Basis,
-        corpus: Corpus,
-        heirs: Sequence[str],
-        findings: Sequence[Finding],
-    ) -> None:
-        self.basis = basis
-        self.corpus = corpus
-        self.heirs = heirs
-        self.findings = findings
+    @classmethod
+    def before_review(cls, basis: Basis) -> Self:
+        """Return the survey of an audit that nobody has acted on."""
+        corpus = basis.corpus
+        groups = [finding for finding in basis.findings if finding.kind == SUBGROUP]
+        none = np.zeros(len(corpus), dtype=bool)
+        return cls(basis, corpus, corpus.categories, basis.findings, groups, none, none)
 
     @cached_property
     def confusions(self) -> Confusions:
@@ -61,10 +65,18 @@ class Survey:
 
     @cached_property
     def is_suspect(self) -> Bools:
-        """Which documents have a wrong label by the audit, alone or in a batch."""
-        found = np.zeros(len(self.corpus), dtype=bool)
-        found[[f.row for f in self.findings if f.kind in (WRONG, BATCH)]] = True
-        return found
+        """Which documents may still have a wrong label, alone or in a batch."""
+        return are_suspects(self.corpus, self.findings)
+
+    @cached_property
+    def is_unlabelled(self) -> Bools:
+        """Which documents have no label, and are not dropped."""
+        return np.asarray(~self.corpus.is_labelled & ~self.is_dropped)
+
+    @cached_property
+    def judged(self) -> set[str]:
+        """Today's names of the categories that the audit judged."""
+        return {self.heirs[column] for column in self.basis.evidence.margins.shapes}
 
     @cached_property
     def proposals(self) -> list[Proposal]:
@@ -74,13 +86,8 @@ class Survey:
             labels = self.corpus.categories[first], self.corpus.categories[second]
             reason = wording.indistinct(*labels, error)
             merges.append(Proposal("merge", labels, (), reason))
-        groups = (finding for finding in self.findings if finding.kind == SUBGROUP)
-        splits = map(self._split, groups)
+        splits = map(self._split, self.groups)
         return [*merges, *(split for split in splits if len(split.rows) >= MIN_SIZE)]
-
-    def by(self, strata: Strata) -> pd.DataFrame:
-        """Count the suspects in each group, among the documents that had a label."""
-        return shares_by(strata, self.basis.corpus.is_labelled, self.is_suspect)
 
     def regroupings(self) -> pd.DataFrame:
         """Return `proposals` with ids for rows."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence, Set
 
-from corpuscope.utils.checks import some
+from corpuscope.findings.margins import MIN_SIZE
+from corpuscope.utils.checks import count, some
 from corpuscope.utils.typing import Id
 
 Words = tuple[str, ...]
@@ -11,6 +12,20 @@ EMPTY = "No words are left to judge it by."
 NOTHING_FITS = "Has no label, and none fits."
 NO_CONFUSION = "No category was taken for another."
 NOT_JUDGED = "The audit could not judge it."
+
+
+def nothing_judged(sizes: Sequence[int]) -> str:
+    """Say why an audit judged no label, given the sizes of the categories."""
+    if not sizes:
+        why = "no document has a label. If the file has labels, name their column"
+    elif max(sizes) < MIN_SIZE:
+        largest = count(max(sizes), "document")
+        why = f"a category needs {MIN_SIZE} documents, and the largest has {largest}"
+    elif len(sizes) == 1:
+        why = "all labels are the same, so there is no other category to compare with"
+    else:
+        why = f"no category has {MIN_SIZE} documents with words"
+    return f"Nothing was judged: {why}."
 
 
 def wrong_label(label: str, suggested: str | None, words: Words, batch: int) -> str:
@@ -83,7 +98,8 @@ def copy(
     """Name a copy, with its cosine unless it is exact, and any other labels."""
     remarks = []
     if labels is not None:
-        remarks.append(f"is labelled {some(sorted(labels))}")
+        named = some(sorted(labels))
+        remarks.append(f"is labelled {named}" if labels else "has no label")
     if across_split:
         remarks.append("is on the other side of the split")
     which = f", which {' and '.join(remarks)}" if remarks else ""
@@ -98,11 +114,6 @@ def more_copies(ids: Sequence[Id], n_tests: int) -> str:
     size = len(ids) + 2
     tests = f", {n_tests:,} of them for testing" if 0 < n_tests < size else ""
     return f"The set has {size:,} documents{tests}: also {some(ids)}."
-
-
-def other_copy(first: Id) -> str:
-    """Introduce the copy that the audit did not blame."""
-    return f"The copy that the audit would keep. It named document {first}."
 
 
 def _listed(words: Words) -> str:

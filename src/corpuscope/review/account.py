@@ -14,8 +14,15 @@ from corpuscope.utils.checks import count
 
 def page_of(queue: Queue, ledger: Ledger, features: str) -> bytes:
     """Return the page, in today's categories."""
-    n_waiting = len(np.unique(queue.rows[queue.listed(UNDECIDED)]))
-    progress = Progress(queue.errors_found(), n_waiting, list(_remarks(queue, ledger)))
+    n_waiting = len(np.unique(queue.in_question(queue.listed(UNDECIDED))))
+    is_wrong = queue.errors()[queue.checked()]
+    progress = Progress(
+        n_read=len(is_wrong),
+        n_wrong=int(is_wrong.sum()),
+        found=queue.errors_found(),
+        n_waiting=n_waiting,
+        remarks=list(_remarks(queue, ledger)),
+    )
     return render(queue.survey, features, queue.by, progress)
 
 
@@ -23,6 +30,7 @@ def _remarks(queue: Queue, ledger: Ledger) -> Iterator[str]:
     is_new = ~ledger.corpus.is_labelled & ~ledger.dropped
     tallies = {
         "Given a first label": is_new & ledger.changed,
+        "Decided unread, by a model, a program or a selection": ledger.decided_unread(),
         "Dropped": ledger.dropped,
         "Set aside as unsure": ledger.standing == Standing.UNSURE,
         "Reviewers disagree on": ledger.standing == Standing.CONFLICT,

@@ -28,12 +28,12 @@ class Adviser:
         column = {name: at for at, name in enumerate(self._names)}
         #: Where each of the audit's categories is among the names.
         self._heirs = np.array([column[name] for name in heirs], dtype=int)
-        decided = ledger.decided_in_order()
-        changed = decided[ledger.changed[decided] & ~ledger.dropped[decided]]
+        read = ledger.read_in_order()
         swaps = []
-        for row in changed[-_MOST_REMEMBERED:].tolist():
-            after = ledger.labels(row)
-            if len(after) == len(ledger.given(row)) == 1:
+        for row in read[ledger.rejected[read]][-_MOST_REMEMBERED:].tolist():
+            after = ledger.verdicts[row] or ()
+            # A label may have lost all its documents to a step that was unread.
+            if len(after) == len(ledger.given(row)) == 1 and after[0] in column:
                 swaps.append((row, column[after[0]]))
         self._rows, self._chosen = np.array(swaps, dtype=int).reshape(-1, 2).T
         #: Returns a row's likeliest other label, if the corrections speak for it.

@@ -5,6 +5,7 @@ import numpy as np
 from corpuscope.findings.arrivals import Arrivals
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.log import Log
+from corpuscope.review.steps import MODEL
 from corpuscope.utils.typing import Bools
 
 
@@ -31,5 +32,5 @@ def accept(
     labels = [(heirs[column],) for column in arrivals.suggestions.best[sure]]
     if rows:
         note = f"Accepted unread, at a confidence of {level:.0%} or more."
-        log.set(dict(zip(rows, labels, strict=True)), note=note)
+        log.set(dict(zip(rows, labels, strict=True)), by=MODEL, note=note)
     return tuple(rows)

@@ -11,12 +11,13 @@ import pandas as pd
 from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.review.ledger import Standing
 from corpuscope.review.log import Log, Stale
+from corpuscope.review.steps import PERSON
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.typing import FilePath, Id
 
 Ids = Id | Iterable[Id]
 
-_HISTORY = ("id", "action", "after", "reviewer", "note", "time")
+_HISTORY = ("id", "action", "after", "reviewer", "note", "time", "by")
 
 
 class Decisions:
@@ -25,6 +26,11 @@ class Decisions:
     Each method takes one id or several and an optional `note`, and counts as one step
     for `undo`. ``len(decisions)`` is the number of documents that were decided on,
     merged or split off.
+
+    The methods that decide on documents also take `by`. Its default, "person", says
+    that someone read each of them. Give "model" or "program" for what is decided
+    unread, or "bulk" for a person's answer to documents that they did not read. Those
+    change the labels too, but teach the queue nothing and count in no estimate.
 
     Parameters
     ----------
@@ -94,44 +100,60 @@ class Decisions:
     def history(self) -> pd.DataFrame:
         """The steps that stand, with a row for each of their documents.
 
-        It has `id`, `action`, the labels `after`, `reviewer`, `note` and `time`.
+        It has `id`, `action`, the labels `after`, `reviewer`, `note`, `time` and `by`.
         """
         ledger = self.log.sync()
         ids = ledger.corpus.ids
         rows = [
-            (ids[row], step.action, change.after, step.reviewer, step.note, step.time)
+            (ids[row], own.action, after, own.reviewer, own.note, own.time, own.by)
             for step in ledger.steps.values()
-            for row, change in zip(step.rows, ledger.changes(step), strict=True)
+            for row, (own, _, after, _) in zip(
+                step.rows, ledger.changes(step), strict=True
+            )
         ]
         return pd.DataFrame(rows, columns=_HISTORY)
 
-    def keep(self, ids: Ids, *, note: str | None = None) -> None:
+    def keep(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Confirm the original labels, and undo any change but a merge or a split."""
-        self.log.take("keep", self._rows(ids), note=note)
+        self.log.take("keep", self._rows(ids), by=by, note=note)
 
     def relabel(
-        self, ids: Ids, label: str, *, old: str | None = None, note: str | None = None
+        self,
+        ids: Ids,
+        label: str,
+        *,
+        old: str | None = None,
+        note: str | None = None,
+        by: str = PERSON,
     ) -> None:
         """Give documents `label` in place of all their labels, or only of `old`."""
         label = self.log.spell(label)
         old = None if old is None else self.log.spell(old)
-        self.log.take("relabel", self._rows(ids), label=label, old=old, note=note)
+        self.log.take(
+            "relabel", self._rows(ids), by=by, label=label, old=old, note=note
+        )
 
-    def add(self, ids: Ids, label: str, *, note: str | None = None) -> None:
+    def add(
+        self, ids: Ids, label: str, *, note: str | None = None, by: str = PERSON
+    ) -> None:
         """Give documents one more label."""
-        self.log.take("add", self._rows(ids), label=self.log.spell(label), note=note)
+        label = self.log.spell(label)
+        self.log.take("add", self._rows(ids), by=by, label=label, note=note)
 
-    def remove(self, ids: Ids, label: str, *, note: str | None = None) -> None:
+    def remove(
+        self, ids: Ids, label: str, *, note: str | None = None, by: str = PERSON
+    ) -> None:
         """Take one label from documents."""
-        self.log.take("remove", self._rows(ids), label=self.log.spell(label), note=note)
+        label = self.log.spell(label)
+        self.log.take("remove", self._rows(ids), by=by, label=label, note=note)
 
-    def drop(self, ids: Ids, *, note: str | None = None) -> None:
+    def drop(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Leave documents out of the corrected corpus."""
-        self.log.take("drop", self._rows(ids), note=note)
+        self.log.take("drop", self._rows(ids), by=by, note=note)
 
-    def unsure(self, ids: Ids, *, note: str | None = None) -> None:
+    def unsure(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Set documents aside for later. They keep their labels and leave the queue."""
-        self.log.take("unsure", self._rows(ids), note=note)
+        self.log.take("unsure", self._rows(ids), by=by, note=note)
 
     def merge(
         self, categories: str | Iterable[str], into: str, *, note: str | None = None
@@ -174,7 +196,7 @@ class Decisions:
                     + (f"Choose from {some(opinions)}." if opinions else "Nobody has.")
                 )
             outcomes[row] = opinions[reviewer]
-        self.log.set(outcomes, note=note)
+        self.log.set(outcomes, by=PERSON, note=note)
 
     def undo(self) -> str:
         """Take back your own last step, and return a sentence on what it was."""

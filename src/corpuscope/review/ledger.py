@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.review.steps import Outcome, Step, agree
+from corpuscope.review.steps import PERSON, Meanings, Outcome, Step, agree, meanings_of
 from corpuscope.utils.matrices import members
-from corpuscope.utils.typing import Ints, Labels
+from corpuscope.utils.typing import Bools, Ints, Labels
 
 
 class Standing(IntEnum):
@@ -26,6 +26,7 @@ class Standing(IntEnum):
 class Change(NamedTuple):
     """What one step did to one document."""
 
+    #: In today's names, if a merge or a split that it relied on was undone.
     step: Step
     before: Outcome
     after: Outcome
@@ -63,8 +64,18 @@ class Ledger:
         self.dropped = np.zeros(len(corpus), dtype=bool)
         #: Which documents are dropped, or have other labels than they were given.
         self.changed = np.zeros(len(corpus), dtype=bool)
+        #: The standing by people's readings alone, without what was decided unread.
+        self.reading = np.zeros(len(corpus), dtype=np.uint8)
+        #: By row, how its last reader left a document, in the order of first reading.
+        self.verdicts: dict[int, Outcome] = {}
+        #: Which of those verdicts differ from the given labels.
+        self.rejected = np.zeros(len(corpus), dtype=bool)
         #: Counts the changes, for whatever is derived from them.
         self.revision = 0
+        #: The revision at which each document last changed.
+        self.revised = np.zeros(len(corpus), dtype=np.int32)
+        #: By batch, for the steps that relied on a merge or a split that was undone.
+        self.meanings: dict[str, Meanings] = {}
         self._trails: dict[int, list[Change]] = {}
         # By label, the rows that differ from the corpus.
         self._gained: dict[str, set[int]] = defaultdict(set)
@@ -82,10 +93,18 @@ class Ledger:
 
     def take_back(self, batch: str) -> None:
         """Go on as if a step had never been taken."""
-        if (step := self.steps.pop(batch, None)) is not None:
+        if (step := self.steps.pop(batch, None)) is None:
+            return
+        rows = dict.fromkeys(step.rows)
+        if step.renames:
             self.regroupings = tuple(s for s in self.regroupings if s is not step)
-            for row in step.rows:
-                self._retrace(row, [s for s in self._steps_on(row) if s is not step])
+            for later in self.steps.values():
+                if step in later.regroupings and not later.renames:
+                    meanings = meanings_of(later.regroupings, self.regroupings)
+                    self.meanings[later.batch] = meanings
+                    rows |= dict.fromkeys(later.rows)
+        for row in rows:
+            self._retrace(row, self._steps_on(row))
 
     def trail(self, row: int) -> list[Change]:
         """Return all that was done to a document, in order."""
@@ -103,7 +122,8 @@ class Ledger:
 
     def changes(self, step: Step) -> list[Change]:
         """Return what a step did to each of its documents."""
-        return [c for row in step.rows for c in self.trail(row) if c.step is step]
+        trails = (change for row in step.rows for change in self.trail(row))
+        return [change for change in trails if change.step.batch == step.batch]
 
     def given(self, row: int) -> Labels:
         """Return a document's original labels, in today's categories."""
@@ -133,6 +153,10 @@ class Ledger:
 
     def holders(self, labels: Collection[str]) -> tuple[int, ...]:
         """Return the rows that have one of some labels, or would after an undo."""
+        labels = set(labels)
+        for step in self.regroupings:
+            if step.label and not labels.isdisjoint(step.renames):
+                labels.add(step.label)
         rows = {
             row for label in labels for row in self._original_members(label).tolist()
         }
@@ -144,22 +168,21 @@ class Ledger:
 
     def opinions(self, row: int) -> dict[str | None, Outcome]:
         """Return how each reviewer left a document, since it was last settled."""
-        opinions: dict[str | None, Outcome] = {}
-        for step, _, after, _ in self.judgements(row):
-            if row in step.settled:
-                opinions.clear()
-            if step.action != "unsure":
-                opinions[step.reviewer] = after
-        return opinions
+        return _opinions(row, self.judgements(row))
 
     def rows_that_are(self, standing: Standing) -> Ints:
         """Return the documents of one standing."""
         return np.flatnonzero(self.standing == standing)
 
-    def decided_in_order(self) -> Ints:
-        """Return the documents that stand decided, by when each first was."""
-        rows = np.fromiter(self.outcomes, dtype=int, count=len(self.outcomes))
-        return np.asarray(rows[self.standing[rows] == Standing.DECIDED])
+    def read_in_order(self) -> Ints:
+        """Return the documents that readers have decided, by when each first was."""
+        rows = np.fromiter(self.verdicts, dtype=int, count=len(self.verdicts))
+        return np.asarray(rows[self.reading[rows] == Standing.DECIDED])
+
+    def decided_unread(self) -> Bools:
+        """Tell which documents were decided on, though nobody has read them."""
+        is_decided = np.isin(self.standing, (Standing.DECIDED, Standing.CONFLICT))
+        return np.asarray(is_decided & (self.reading == Standing.UNDECIDED))
 
     def members(self, label: str) -> Ints:
         """Return the rows that have a label now."""
@@ -199,7 +222,8 @@ class Ledger:
         return members(self.corpus.indicator, column)
 
     def _steps_on(self, row: int) -> list[Step]:
-        return [change.step for change in self.trail(row)]
+        batches = (change.step.batch for change in self.trail(row))
+        return [self.steps[batch] for batch in batches if batch in self.steps]
 
     def _retrace(self, row: int, steps: list[Step]) -> None:
         """Work out one document anew."""
@@ -210,6 +234,8 @@ class Ledger:
         for step in steps:
             before = outcome
             given = step.renamed(given)
+            if meanings := self.meanings.get(step.batch):
+                step = step.translated(row, given, before, meanings)
             outcome = step.applied(row, given, before)
             trail.append(Change(step, before, outcome, given))
         self._trails[row] = trail
@@ -217,24 +243,28 @@ class Ledger:
             self.regrouped.pop(row, None)
         else:
             self.regrouped[row] = given
-        if any(step.action != "unsure" and not step.renames for step in steps):
+        judgements = self.judgements(row)
+        if any(change.step.action != "unsure" for change in judgements):
             self.outcomes[row] = outcome
         else:
             self.outcomes.pop(row, None)
-        self.standing[row] = self._standing_of(row)
+        self.standing[row] = _standing_of(row, judgements)
         self.dropped[row] = outcome is None
         self.changed[row] = not agree(outcome, given)
+        self._note_readings(row, [c for c in judgements if c.step.by == PERSON])
         self.revision += 1
+        self.revised[row] = self.revision
         if outcome != former:
             self._recount(row, former or (), outcome or ())
 
-    def _standing_of(self, row: int) -> Standing:
-        if not (judgements := self.judgements(row)):
-            return Standing.UNDECIDED
-        last = judgements[-1]
-        if not all(agree(own, last.after) for own in self.opinions(row).values()):
-            return Standing.CONFLICT
-        return Standing.UNSURE if last.step.action == "unsure" else Standing.DECIDED
+    def _note_readings(self, row: int, readings: list[Change]) -> None:
+        self.reading[row] = _standing_of(row, readings)
+        if verdicts := [c.after for c in readings if c.step.action != "unsure"]:
+            self.verdicts[row] = verdicts[-1]
+            self.rejected[row] = not agree(verdicts[-1], self.given(row))
+        else:
+            self.verdicts.pop(row, None)
+            self.rejected[row] = False
 
     def _recount(self, row: int, former: Labels, labels: Labels) -> None:
         self._relabelled = None
@@ -243,3 +273,26 @@ class Ledger:
             # Each such label either begins or ceases to differ from the corpus.
             moved = self._lost if label in original else self._gained
             moved[label] ^= {row}
+
+
+def _opinions(row: int, judgements: list[Change]) -> dict[str | None, Outcome]:
+    latest: dict[str | None, Change] = {}
+    for change in judgements:
+        step = change.step
+        if row in step.settled:
+            latest.clear()
+        if step.action == "unsure":
+            continue
+        if step.by == PERSON:  # A reading overrules what was decided unread.
+            latest = {who: own for who, own in latest.items() if own.step.by == PERSON}
+        latest[step.reviewer] = change
+    return {reviewer: change.after for reviewer, change in latest.items()}
+
+
+def _standing_of(row: int, judgements: list[Change]) -> Standing:
+    if not judgements:
+        return Standing.UNDECIDED
+    last = judgements[-1]
+    if not all(agree(own, last.after) for own in _opinions(row, judgements).values()):
+        return Standing.CONFLICT
+    return Standing.UNSURE if last.step.action == "unsure" else Standing.DECIDED

@@ -13,11 +13,11 @@ from corpuscope.files.cells import as_text, key_of
 from corpuscope.review.journal import Journal, encoded
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.matching import Matcher
-from corpuscope.review.records import Record, new_record
-from corpuscope.review.spot import Draw, undecided
-from corpuscope.review.steps import Outcome, Step
+from corpuscope.review.records import Record, decider_of, new_record
+from corpuscope.review.spot import Draw, unchecked
+from corpuscope.review.steps import BULK, DECIDERS, Outcome, Step
 from corpuscope.review.wording import deed
-from corpuscope.utils.checks import count, some, unknown
+from corpuscope.utils.checks import check_option, count, some, unknown
 from corpuscope.utils.typing import Id
 
 _NO_CATEGORY = "no document has this label"
@@ -82,12 +82,16 @@ class Log:
         known = self.corpus.name_of.get(key) or self._spellings.get(key)
         return known or as_text(label).strip()
 
-    def take(self, action: str, rows: Iterable[int], **details: str | None) -> Step:
+    def take(
+        self, action: str, rows: Iterable[int], *, by: str, **details: str | None
+    ) -> Step:
         """Record a step. The details are its `label`, `old` and `note`."""
         entries = [self._matcher.entry(row) for row in dict.fromkeys(rows)]
-        return self._decide(action, entries, details)
+        return self._decide(action, entries, by, details)
 
-    def set(self, outcomes: Mapping[int, Outcome], **details: str | None) -> Step:
+    def set(
+        self, outcomes: Mapping[int, Outcome], *, by: str, **details: str | None
+    ) -> Step:
         """Record outcomes as one step, which settles any conflict about them."""
         entries = []
         for row, outcome in outcomes.items():
@@ -96,7 +100,7 @@ class Log:
             if self.ledger.standing[row] == Standing.CONFLICT:
                 entry["settles"] = True
             entries.append(entry)
-        return self._decide("set", entries, details)
+        return self._decide("set", entries, by, details)
 
     def spell_in_use(self, label: object) -> str:
         """Spell a category that has documents now, and refuse any other."""
@@ -117,7 +121,7 @@ class Log:
         if self.ledger.size(label):
             merged.append(label)
         names = list(dict.fromkeys(merged))
-        return self._record("merge", note, label=label, merged=names)
+        return self._record("merge", note, by=BULK, label=label, merged=names)
 
     def split(
         self, category: object, rows: Iterable[int], into: object, note: str | None
@@ -134,7 +138,7 @@ class Log:
         if len(strangers := np.setdiff1d(rows, self.ledger.members(old))):
             ids = self.corpus.ids_at(strangers)
             raise ValueError(f"Not in {old!r}, so not to be split off it: {some(ids)}.")
-        return self.take("split", rows, label=label, old=old, note=note)
+        return self.take("split", rows, by=BULK, label=label, old=old, note=note)
 
     def last_own(self) -> Step | None:
         """Return the step that `undo` would take back."""
@@ -149,7 +153,14 @@ class Log:
                 others = " of your own" if self.ledger.steps else ""
                 raise ValueError(f"There is nothing to undo{others}.")
             what = deed(self.ledger, step)
+            were_unsure = self.ledger.rows_that_are(Standing.UNSURE)
             self._write(new_record(self.reviewer, action="undo", undoes=step.batch))
+            unsure = np.setdiff1d(
+                self.ledger.rows_that_are(Standing.UNSURE), were_unsure
+            )
+        if step.renames and len(unsure):
+            moved = count(len(unsure), "document")
+            return f"Undone: {what}. Now unsure: {moved} that had been moved into it."
         return f"Undone: {what}."
 
     def note_copy(self, name: str, digest: str) -> None:
@@ -159,9 +170,9 @@ class Log:
             self._write(record)
 
     def note_draw(self, n: int, rng: np.random.Generator) -> None:
-        """Record a random sample of the undecided documents, or all if they are few."""
-        if not len(rows := np.flatnonzero(undecided(self.sync()))):
-            raise ValueError("No labelled document is undecided, so none can be drawn.")
+        """Record a random sample of the unread documents, or all if they are few."""
+        if not len(rows := np.flatnonzero(unchecked(self.sync()))):
+            raise ValueError("No labelled document is unread, so none can be drawn.")
         entries = [
             self._matcher.entry(row) for row in rng.permutation(rows)[:n].tolist()
         ]
@@ -187,8 +198,8 @@ class Log:
         self.ledger = Ledger(self.corpus)
         #: The digests of the corrected copies that were written.
         self.copies: list[str] = []
-        #: The latest spot check.
-        self.draw: Draw | None = None
+        #: The spot checks, in order.
+        self.draws: list[Draw] = []
         self._records: dict[str, Record] = {}
         self._stale: dict[str, list[Stale]] = {}
         self._spellings: dict[str, str] = {}
@@ -212,12 +223,17 @@ class Log:
         return self.reviewer is not None or step.batch in self._inherited
 
     def _decide(
-        self, action: str, entries: list[Record], details: dict[str, str | None]
+        self,
+        action: str,
+        entries: list[Record],
+        by: str,
+        details: dict[str, str | None],
     ) -> Step:
+        check_option("by", by, DECIDERS)
         if not entries:
             raise ValueError("Choose at least one document first.")
         note = details.pop("note", None)
-        return self._record(action, note, **details, documents=entries)
+        return self._record(action, note, by=by, **details, documents=entries)
 
     def _record(self, action: str, note: str | None, **content: object) -> Step:
         if not isinstance(note, str | None):
@@ -254,16 +270,16 @@ class Log:
         elif record["action"] == "copy":
             self.copies.append(record["digest"])
         elif record["action"] == "draw":
-            self.draw = self._draw_of(self._matcher.respelled(record))
+            self._enter_draw(self._matcher.respelled(record))
         elif (step := self._step_of(record)).rows:
             self.ledger.apply(step)
 
-    def _draw_of(self, record: Record) -> Draw | None:
+    def _enter_draw(self, record: Record) -> None:
         found = (self._matcher.find(entry, "draw") for entry in record["documents"])
         rows = np.array([row for row in found if not isinstance(row, str)], dtype=int)
-        population = undecided(self.ledger)
-        rows = rows[population[rows]]
-        return Draw(rows, population) if len(rows) else None
+        population = unchecked(self.ledger)
+        if len(rows := rows[population[rows]]):
+            self.draws.append(Draw(rows, population))
 
     def _step_of(self, record: Record) -> Step:
         action = record["action"]
@@ -277,15 +293,18 @@ class Log:
             found = self._documents_of(record)
             rows = tuple(found)
         label = record.get("label") and self._adopt(record["label"])
+        outcomes = found if action == "set" else {}
         return Step(
             batch=record["batch"],
             action=action,
             rows=rows,
             label=label,
             old=record.get("old") and self._adopt(record["old"]),
-            after={row: self._outcome(e.get("after")) for row, e in found.items()},
+            after={row: self._outcome(e["after"]) for row, e in outcomes.items()},
             settled={row for row, entry in found.items() if entry.get("settles")},
             renames=dict.fromkeys(renamed, label or ""),
+            regroupings=self.ledger.regroupings,
+            by=decider_of(record),
             reviewer=record.get("reviewer"),
             note=record.get("note") or "",
             time=record.get("time") or "",

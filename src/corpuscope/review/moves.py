@@ -14,7 +14,7 @@ from corpuscope.findings.finding import (
 )
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.log import Log
-from corpuscope.review.steps import Outcome, agree, replaced, without
+from corpuscope.review.steps import PERSON, Outcome, agree, replaced, without
 from corpuscope.review.wording import deed, sentence
 from corpuscope.utils.checks import count, unknown
 from corpuscope.utils.typing import Labels
@@ -24,11 +24,15 @@ NO_LABEL = ""
 
 
 class Move(NamedTuple):
-    """An answer: "keep", "relabel", "add", "remove", "drop", "unsure" or "side"."""
+    """An answer: "keep", "relabel", "add", "remove", "drop", "unsure" or "side".
+
+    Or "match", which gives a document all the `labels` of its copy and no others.
+    """
 
     action: str
     #: For "side", the name of the reviewer who is sided with.
     label: str | None = None
+    labels: Labels = ()
 
 
 def question_of(finding: Finding, ledger: Ledger) -> str:
@@ -38,22 +42,45 @@ def question_of(finding: Finding, ledger: Ledger) -> str:
     if finding.kind not in COPIES or finding.suggested is None:
         return finding.label
     # Where the other copy has this label too, the suggestion comes beside it.
-    is_shared = finding.label in ledger.given(finding.company[1])
+    is_shared = finding.label in ledger.labels(finding.company[1])
     return NO_LABEL if is_shared else finding.label
 
 
 def accepting(finding: Finding, ledger: Ledger) -> Move | None:
     """Return the move that a finding asks for, if it asks for one."""
+    if finding.kind in COPIES:
+        return _between_copies(finding, ledger)
     if finding.suggested is not None:
         return Move("relabel", finding.suggested)
-    if finding.kind in COPIES:
-        is_last = ledger.dropped[finding.company[1]]
-        return None if is_last else Move("drop")
     if finding.kind == EMPTY:
         return Move("drop")
     if finding.kind in (MISSING, SUBGROUP, DOUBTFUL, SPOT):
         return None
     return Move("remove", finding.label)
+
+
+def offer(finding: Finding, ledger: Ledger) -> Move | None:
+    """Return `accepting`, unless the labels that it was made for have changed."""
+    move = accepting(finding, ledger)
+    labels = ledger.outcome(finding.row)
+    if move is None or labels is None:
+        return None
+    if finding.kind in COPIES:  # Their case is put anew for any labels.
+        return move
+    if question := question_of(finding, ledger):
+        return move if question in labels else None
+    was_unlabelled = not ledger.given(finding.row)
+    return None if move.label in labels or (was_unlabelled and labels) else move
+
+
+def _between_copies(finding: Finding, ledger: Ledger) -> Move | None:
+    """Make two copies agree, or drop one of two that always did."""
+    row, model = finding.company[:2]
+    if (labels := ledger.outcome(model)) is None:
+        return None
+    if not agree(ledger.labels(row), labels):
+        return Move("match", finding.suggested, labels) if labels else None
+    return None if ledger.changed[[row, model]].any() else Move("drop")
 
 
 def stand_in(ledger: Ledger, row: int, question: str) -> str | None:
@@ -86,7 +113,14 @@ def known_label(log: Log, typed: str) -> str:
 
 
 def make(
-    log: Log, move: Move, rows: Sequence[int], question: str, *, note: str, bulk: bool
+    log: Log,
+    move: Move,
+    rows: Sequence[int],
+    question: str,
+    *,
+    note: str,
+    bulk: bool,
+    by: str = PERSON,
 ) -> str:
     """Record a move as one step, and say what it did.
 
@@ -97,15 +131,17 @@ def make(
     if rows and not reached:
         raise ValueError("These documents are dropped. Bring them back one by one.")
     if move.action == "unsure":
-        step = log.take("unsure", reached, note=note)
+        step = log.take("unsure", reached, by=by, note=note)
     else:
         outcome_of = _outcomes(ledger, move, question)
         outcomes = {row: outcome_of(row) for row in reached}
-        if outcomes and not note and all(_is_said(log, *o) for o in outcomes.items()):
+        is_repeat = all(_is_said(log, *each, by) for each in outcomes.items())
+        if outcomes and not note and is_repeat:
             return "That was decided already."
         # Only for `stand_in`: which label now stands where the one in question did.
-        label = {"keep": question, "relabel": move.label}.get(move.action) or None
-        step = log.set(outcomes, label=label, old=label and question, note=note)
+        standing_in = {"keep": question, "relabel": move.label, "match": move.label}
+        label = standing_in.get(move.action) or None
+        step = log.set(outcomes, by=by, label=label, old=label and question, note=note)
     spared = len(rows) - len(reached)
     remark = f", and left {count(spared, 'dropped one')} out" if spared else ""
     return sentence(deed(ledger, step) + remark)
@@ -125,6 +161,8 @@ def _outcomes(ledger: Ledger, move: Move, question: str) -> Callable[[int], Outc
                 return replaced(labels, None, label)
             case Move("remove", label):
                 return without(labels, label)
+            case Move("match"):
+                return move.labels
             case Move("drop"):
                 return None
             case Move("side", reviewer):
@@ -148,11 +186,12 @@ def _to_replace(ledger: Ledger, row: int, question: str) -> str | None:
     return next(iter(labels), None)
 
 
-def _is_said(log: Log, row: int, outcome: Outcome) -> bool:
+def _is_said(log: Log, row: int, outcome: Outcome, by: str) -> bool:
     """Tell whether a move would only repeat this reviewer, as a double click does."""
     ledger = log.ledger
     return (
         ledger.standing[row] == Standing.DECIDED
+        and (by != PERSON or ledger.reading[row] == Standing.DECIDED)
         and log.reviewer in ledger.opinions(row)
         and agree(outcome, ledger.outcome(row))
     )

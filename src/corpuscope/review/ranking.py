@@ -12,7 +12,7 @@ from corpuscope.review.lessons import Learner, Suspects
 from corpuscope.utils.typing import Bools, Floats, Ints
 
 # These keep a key press quick in any corpus. Beyond the findings, so many of the most
-# doubtful documents are ranked anew, from so many of the latest decisions.
+# doubtful documents are ranked anew, from so many of the latest readings.
 _MOST_RANKED = 10_000
 _MOST_LEARNT = 2000
 _ASKS_IF_WRONG = (WRONG, BATCH, DOUBTFUL)
@@ -45,9 +45,9 @@ class Ranker:
         scores = self.suspects.scores.copy()
         raised = np.zeros(len(order), dtype=bool)
         teaches = np.zeros(len(ledger.corpus), dtype=bool)
-        teaches[ledger.decided_in_order()[-_MOST_LEARNT:]] = True
+        teaches[ledger.read_in_order()[-_MOST_LEARNT:]] = True
         if len(decided := np.flatnonzero(teaches[rows] & ~is_moot)):
-            learnt = self._learner.scores(decided, ledger.changed[rows[decided]])
+            learnt = self._learner.scores(decided, ledger.rejected[rows[decided]])
             n_ranked = len(learnt)
             scores[:n_ranked] = learnt
             raised[self._n_findings :] = scores[self._n_findings :] > REPORTED_DOUBT

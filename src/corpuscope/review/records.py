@@ -4,13 +4,16 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
+from corpuscope.review.steps import BULK, DECIDERS, MODEL, PERSON
 from corpuscope.utils.files import JOURNAL_FORMAT
 
 Record: TypeAlias = dict[str, Any]
 
 #: Those that are read. The last is written, also after lines of an earlier one.
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 _OPTIONAL_TEXTS = ("label", "old", "reviewer", "note", "time")
+# Before version 3, this note was the only sign that a model had decided.
+_MODELS_NOTE = "Accepted unread, at a confidence of "
 
 
 def new_record(reviewer: str | None, **content: object) -> Record:
@@ -26,11 +29,22 @@ def new_record(reviewer: str | None, **content: object) -> Record:
     return {key: value for key, value in fields.items() if value is not None}
 
 
+def decider_of(record: Record) -> str:
+    """Return which of `DECIDERS` took a step, in any version of the format."""
+    if "by" in record:
+        return str(record["by"])
+    if record["action"] in ("merge", "split"):
+        return BULK
+    return MODEL if (record.get("note") or "").startswith(_MODELS_NOTE) else PERSON
+
+
 def is_well_formed(record: Record) -> bool:
     """Tell whether a record has all that its action needs."""
     if not isinstance(record.get("batch"), str):
         return False
     if not all(isinstance(record.get(key), str | None) for key in _OPTIONAL_TEXTS):
+        return False
+    if record.get("by", PERSON) not in DECIDERS:
         return False
     match record:
         case {"action": "undo", "undoes": str()} | {"action": "copy", "digest": str()}:

@@ -18,7 +18,7 @@ from corpuscope.review import arrivals
 from corpuscope.review.account import page_of
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.effect import f1_before_and_after
-from corpuscope.review.queue import Queue
+from corpuscope.review.queue import Queue, first_of_each
 from corpuscope.review.report import Report
 from corpuscope.review.spot import Estimate
 from corpuscope.utils.checks import check_integer
@@ -30,8 +30,8 @@ from corpuscope.utils.typing import FilePath, Id, Seed
 class Review:
     """The queue of the workbench's desk: ask for suspects, and decide on them.
 
-    It learns. Each decision, also one loaded from a file, ranks the rest anew and
-    informs their suggestions.
+    It learns. Each decision on a document that a person read, also one loaded from a
+    file, ranks the rest anew and informs their suggestions.
 
     Parameters
     ----------
@@ -113,18 +113,19 @@ class Review:
         order = queue.ranking.order
         waiting = order[queue.waiting(order)]
         # Only findings repeat a document, so this many positions hold the first n.
-        positions = queue.first_of_each(waiting[: queue.n_findings + n])[:n]
+        waiting = waiting[: queue.n_findings + n]
+        positions = first_of_each(waiting, queue.in_question(waiting))[:n]
         return frame_of(self._corpus, [queue.suspect(int(at)) for at in positions])
 
     @property
     def progress(self) -> pd.DataFrame:
-        """The decided documents in order: `id`, and how many were `read` and `wrong`.
+        """The read documents in order: `id`, and how many were `read` and `wrong`.
 
         A document was wrong if its labels changed, or if it was dropped and is no copy.
-        Those that had no label are left out.
+        Those that had no label are left out, and so are those of a spot check.
         """
         self.decisions.log.sync()
-        rows = self.queue.checked()
+        rows = self.queue.worked_through()
         columns = {
             "id": list(self._corpus.ids_at(rows)),
             "read": np.arange(len(rows)) + 1,
@@ -155,9 +156,9 @@ class Review:
         Returns
         -------
         DataFrame
-            That method's columns, and how many documents were `read` and `confirmed`
-            wrong. `confirmed_low` and `confirmed_high` are the 95% interval of the
-            latter's share of `size`.
+            That method's columns, which are from before any decision, and how many
+            documents were `read` and `confirmed` wrong. `confirmed_low` and
+            `confirmed_high` are the 95% interval of the latter's share of `size`.
         """
         self.decisions.log.sync()
         strata = strata_of(self._corpus, column)
@@ -165,6 +166,8 @@ class Review:
 
     def accept(self, level: float = 0.9) -> tuple[Id, ...]:
         """Give unlabelled documents their suggested labels, as one step for `undo`.
+
+        The step is stored as the model's, so it teaches the queue nothing.
 
         Parameters
         ----------
@@ -184,9 +187,10 @@ class Review:
         return self._corpus.ids_at(rows)
 
     def spot_check(self, n: int = 100) -> pd.DataFrame:
-        """Draw undecided documents at random. Decide on them, and read `estimate`.
+        """Draw unread documents at random. Decide on them, and read `estimate`.
 
-        The draw is kept with the decisions, and takes the place of any earlier one.
+        The draw is kept with the decisions. An earlier one gives the estimate until
+        this one is finished, or has come as far.
 
         Parameters
         ----------
@@ -211,7 +215,8 @@ class Review:
         """How many wrong labels are left; None before the first `spot_check`."""
         log = self.decisions.log
         log.sync()
-        return log.draw and self.queue.estimate()  # With no draw, no audit is needed.
+        # With no draw, no audit is needed.
+        return self.queue.estimate() if log.draws else None
 
     @busy("Writing")
     def write_report(self, path: FilePath) -> None:

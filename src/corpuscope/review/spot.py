@@ -1,6 +1,7 @@
 """The spot check: a random sample, and what it says of the documents left unread."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Estimate:
-    """How many wrong labels are left, by the latest spot check.
+    """How many wrong labels are left, by a spot check.
 
     Attributes
     ----------
@@ -34,7 +35,7 @@ class Estimate:
         The number of documents that they are among.
     drawn, read, wrong : int
         The sample's size, how many of it count so far, and how many of those were
-        wrong. A document counts once all that were drawn before it are decided.
+        wrong. A document counts once all that were drawn before it are read.
     """
 
     remaining: int
@@ -67,19 +68,33 @@ def described(estimate: Estimate) -> str:
     )
 
 
-def undecided(ledger: Ledger) -> Bools:
-    """Tell which documents have a label that nobody has looked at."""
-    return np.asarray(
-        (ledger.standing == Standing.UNDECIDED) & ledger.corpus.is_labelled
-    )
+def unchecked(ledger: Ledger) -> Bools:
+    """Tell which documents still have their given labels, and nobody has read."""
+    is_unread = ledger.reading == Standing.UNDECIDED
+    return np.asarray(is_unread & ~ledger.changed & ledger.corpus.is_labelled)
+
+
+def read_part(draw: Draw, ledger: Ledger) -> Ints:
+    """Return the rows of a sample that count so far."""
+    # Picking among the sample would bias it, but any start of it is random too.
+    seen = ledger.reading[draw.rows] != Standing.UNDECIDED
+    return np.asarray(draw.rows[np.logical_and.accumulate(seen)])
+
+
+def draw_in_force(draws: Sequence[Draw], ledger: Ledger) -> Draw:
+    """Return the latest sample that is finished, or has come as far as the last."""
+    chosen = draws[0]
+    for draw in draws[1:]:
+        enough = min(len(draw.rows), len(read_part(chosen, ledger)))
+        if len(read_part(draw, ledger)) >= enough:
+            chosen = draw
+    return chosen
 
 
 def estimate(draw: Draw, ledger: Ledger, is_error: Bools) -> Estimate:
     """Estimate the errors at the time of a draw, and take off those found since."""
-    # Picking among the sample would bias it, but any start of it is random too.
-    seen = ledger.standing[draw.rows] != Standing.UNDECIDED
-    read = draw.rows[np.logical_and.accumulate(seen)]
-    is_open = ledger.standing != Standing.DECIDED
+    read = read_part(draw, ledger)
+    is_open = ledger.reading != Standing.DECIDED
     n_wrong = int((is_error & ~is_open)[read].sum())
     n_open = int(is_open[read].sum())
     size = int(draw.population.sum())

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpuscope.findings.finding import COPIES, MISSING, SUBGROUP, Finding
+from corpuscope.findings.finding import COPIES, MISSING, SPOT, SUBGROUP, Finding
 from corpuscope.review import moves
 from corpuscope.review.context import nearest
 from corpuscope.review.ledger import Ledger, Standing
@@ -20,7 +20,10 @@ _N_EXAMPLES = 10  # Of each label. They fill the desk under a short text.
 
 @dataclass(frozen=True)
 class Case:
-    """A finding, read against the labels as they stand."""
+    """A finding, read against the labels as they stand.
+
+    A document of a spot check comes with nothing that the audit thinks of it.
+    """
 
     finding: Finding
     queue: Queue
@@ -68,28 +71,33 @@ class Case:
         """Return what else the audit says of the document."""
         queue = self.queue
         own = self.finding
+        if own.kind == SPOT:
+            return []
         positions = queue.positions_of(own.row).tolist()
         is_moot = queue.regrouping.is_moot
         reported = (at for at in positions if at < queue.n_findings and not is_moot[at])
-        found = map(queue.audited, reported)
+        found = [
+            other for other in map(queue.audited, reported) if other.row == own.row
+        ]
         # Decisions may have changed this one's suggestion, but for a missing label.
         return [
             other
             for other in found
-            if (other.kind, other.label) != (own.kind, own.label)
+            if other.kind != own.kind
+            or (other.label != own.label and own.kind not in COPIES)
             or (other.kind == MISSING and other.suggested != own.suggested)
         ]
 
     def candidates(self) -> list[str]:
         """Return the labels that the document may lack, likeliest first."""
         suggested = (f.suggested for f in (self.finding, *self.other_findings()))
-        names = (*filter(None, suggested), *self.queue.rivals(self.finding.row))
+        names = (*filter(None, suggested), *self._rivals())
         own = self.ledger.labels(self.finding.row)
         return [name for name in dict.fromkeys(names) if name not in own]
 
     def sides(self) -> list[str]:
         """Return the two labels to compare the document with, as far as there are."""
-        rivals = (self.finding.suggested, *self.queue.rivals(self.finding.row))
+        rivals = (self.finding.suggested, *self._rivals())
         names = dict.fromkeys(filter(None, (self.finding.label, *rivals)))
         return list(names)[:2]
 
@@ -104,3 +112,6 @@ class Case:
         """Return a label's documents that are nearest to the suspect."""
         units = self.queue.basis.units
         return nearest(units, self.finding.row, self.witnesses(label), _N_EXAMPLES)
+
+    def _rivals(self) -> list[str]:
+        return [] if self.finding.kind == SPOT else self.queue.rivals(self.finding.row)

@@ -189,16 +189,6 @@ class CategoryState(Derived[Placement | None]):
         """Score the line on a part; by default, on the documents shown."""
         return self.placement.score(self.line, part or self.part)
 
-    def f1_of(self, category: str, *, compute: bool) -> float:
-        """Return the F1 of a category's line for a list; NaN if it is not known."""
-        if self.obstacle:
-            return np.nan
-        placer = self._placer_for(self.space)
-        line = self.lines.get((self.space, category, ""))
-        if self._holds(category, self.space) and not self.placement.against:
-            return self.placement.f1(self.line)
-        return placer.f1(category, line, compute=compute)
-
     def lasso(self, polygon: Floats, mode: str) -> None:
         """Select the shown documents inside a polygon."""
         rows = self.dots()

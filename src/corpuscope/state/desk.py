@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import traitlets
 
-from corpuscope.findings.copies import turned
 from corpuscope.findings.finding import BATCH, COPIES, SPOT, Finding
 from corpuscope.review import moves, wording
+from corpuscope.review.duplicates import Pair
 from corpuscope.review.moves import Move
 from corpuscope.review.queue import FINDINGS, LISTS, REST, REVISITS, UNDECIDED
 from corpuscope.review.review import Review
+from corpuscope.review.steps import agree
 from corpuscope.state.case import Case
 from corpuscope.state.lineup import Lineup
 from corpuscope.state.workspace import Workspace
@@ -26,8 +27,8 @@ class Seat(NamedTuple):
     """A place in the queue."""
 
     position: int
-    #: Whether copies are seen from the one that the audit would keep.
-    swapped: bool = False
+    #: Of a set of copies, the two that are shown. They stay while their labels change.
+    pair: Pair | None = None
     #: Where the order was left, to finish a batch.
     detour_from: int | None = None
 
@@ -54,11 +55,10 @@ class DeskState(traitlets.HasTraits):
         self.queue = review.queue
         self.lineup = Lineup(self.queue, workspace.ledger)
         self._review = review
-        self._matches: Bools | None = None
         self._visited: list[Seat] = []
         #: Where each step was taken, so that undoing it leads back there.
         self._seat_of: dict[str, Seat] = {}
-        self.seat = self._next_seat()
+        self.seat = self._with_pair(self._next_seat())
         workspace.observe(self._follow_undo, "undone")
 
     @property
@@ -68,11 +68,9 @@ class DeskState(traitlets.HasTraits):
             return None
         if self.listing == SPOT and self.seat.position in self.queue.listed(SPOT):
             return self.queue.drawn(int(self.queue.rows[self.seat.position]))
-        finding = self.queue.suspect(self.seat.position)
-        if not self.seat.swapped:
-            return finding
-        other = turned(self.workspace.corpus, finding)
-        return self.queue.regrouping.restated(other, self.seat.position)
+        if self.seat.pair is not None:
+            return self.queue.duplicates.finding(self.seat.position, self.seat.pair)
+        return self.queue.suspect(self.seat.position)
 
     @property
     def case(self) -> Case | None:
@@ -94,15 +92,15 @@ class DeskState(traitlets.HasTraits):
     @property
     def is_filtered(self) -> bool:
         """Whether there may be findings to go through beyond this list."""
-        is_narrowed = self._matches is not None or self.group is not None
+        is_narrowed = bool(self.query.strip()) or self.group is not None
         return is_narrowed or self.listing not in (FINDINGS, UNDECIDED)
 
     def listed(self) -> Ints:
         """Return the positions that pass the filter."""
         self.lineup.follow(below=self.seat and self.seat.bookmark)
         positions = self.lineup.listed(self.listing)
-        if self._matches is not None:
-            positions = positions[self._matches[positions]]
+        if self.query.strip():
+            positions = positions[self.queue.matches(self.query)[positions]]
         # A part of a random sample would say nothing about the whole.
         if self.group is not None and self.listing != SPOT:
             codes = self.workspace.strata(self.column).codes
@@ -114,13 +112,13 @@ class DeskState(traitlets.HasTraits):
         positions = self.listed()
         if self.listing in REVISITS:
             return positions
+        if self.listing == SPOT:
+            return positions[self.queue.unread(positions)]
         return positions[self.queue.waiting(positions)]
 
     def narrow(self, listing: str, query: str) -> None:
         """Change the filter, and open its first suspect."""
         check_option("list", listing, LISTS)
-        if query != self.query:
-            self._matches = self.queue.matches(query) if query.strip() else None
         self.lineup.pinned = self.lineup.pinned[:0]
         self.lineup.rank(below=None)
         self.listing = listing
@@ -135,12 +133,13 @@ class DeskState(traitlets.HasTraits):
     def spot_check(self) -> None:
         """Go on with the spot check, or draw a new one if none is under way."""
         self.workspace.log.sync()
-        if not self.queue.waiting(self.queue.listed(SPOT)).any():
+        if not self.queue.unread(self.queue.listed(SPOT)).any():
             self._review.spot_check()
         self.narrow(SPOT, "")
 
     def open(self, seat: Seat | None) -> None:
         """Put a suspect on the desk, and point the other tabs at it."""
+        seat = self._with_pair(seat)
         if self.seat not in (None, seat):
             self._visited.append(self.seat)
         self._sit(seat)
@@ -163,12 +162,12 @@ class DeskState(traitlets.HasTraits):
             earlier = earlier[~self._comes_from(self.seat.position)[earlier]]
         if not len(earlier):
             raise ValueError("This is the first suspect in the list.")
-        self._sit(Seat(int(earlier[-1])))
+        self._sit(self._with_pair(Seat(int(earlier[-1]))))
 
     def swap(self) -> None:
         """Turn to the other of two copies."""
-        if self.seat and (finding := self.finding) and finding.kind in COPIES:
-            self._sit(self.seat._replace(swapped=not self.seat.swapped))
+        if self.seat and self.seat.pair:
+            self._sit(self.seat._replace(pair=self.seat.pair[::-1]))
 
     def answer(
         self, move: Move, ticked: Sequence[int] | None, note: str, *, stay: bool
@@ -187,6 +186,7 @@ class DeskState(traitlets.HasTraits):
             self._seat_of.setdefault(step.batch, self.seat)
         if not stay:
             rest = self._rest_of_batch(finding, self.seat)
+            rest = rest or self._rest_of_conflict(finding, self.seat)
             self.open(rest or self._next_seat(self.seat))
         return said
 
@@ -199,6 +199,29 @@ class DeskState(traitlets.HasTraits):
             if self.queue.audited(position).company == finding.company:
                 return Seat(int(position), detour_from=seat.bookmark)
         return None
+
+    def _rest_of_conflict(self, finding: Finding, seat: Seat) -> Seat | None:
+        """Stay with a set of copies while one that is undecided has other labels."""
+        if finding.kind not in COPIES or self.listing in REVISITS:
+            return None
+        pair = self.queue.audited(seat.position).company[:2]
+        is_open = self.queue.waiting(np.array([seat.position]))[0]
+        if not is_open or agree(*map(self.workspace.ledger.labels, pair)):
+            return None
+        return seat._replace(pair=None)
+
+    def _with_pair(self, seat: Seat | None) -> Seat | None:
+        """Choose the two copies to show, if a seat is at a set of them."""
+        duplicates = self.queue.duplicates
+        if seat is None or seat.pair or seat.position not in duplicates.positions:
+            return seat
+        if self.listing == SPOT:
+            return seat
+        row, model = duplicates.finding(seat.position).company[:2]
+        # A list of documents that were seen before shows the one that was asked for.
+        if self.listing in REVISITS and row != self.queue.rows[seat.position]:
+            row, model = int(self.queue.rows[seat.position]), row
+        return seat._replace(pair=(row, model))
 
     def _next_seat(self, after: Seat | None = None) -> Seat | None:
         """Find the next pending suspect, and at the end those that were skipped."""
@@ -235,4 +258,4 @@ class DeskState(traitlets.HasTraits):
             seat = Seat(int(self.queue.positions_of(step.rows[0])[0]))
         if self._visited[-1:] == [seat]:
             self._visited.pop()
-        self.seat = seat
+        self.seat = self._with_pair(seat)

@@ -29,7 +29,7 @@ class OverviewState(traitlets.HasTraits):
 
     @property
     def survey(self) -> Survey:
-        """It is the same object for as long as no shown label changes."""
+        """The audit, read against the shown labels."""
         review = self.review
         is_original = self.workspace.original_labels
         return review.report.survey if is_original else review.queue.survey

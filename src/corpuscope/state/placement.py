@@ -60,11 +60,6 @@ class Placement:
         x, y, positive = self.at(self.rows(part))
         return score(positive, line.accepts(x, y))
 
-    def f1(self, line: Line) -> float:
-        """Return a line's F1 on `scored_part`; NaN if none of that is positive."""
-        scores = self.score(line, scored_part(self.corpus))
-        return scores.f1 if scores.tp + scores.fn else np.nan
-
     def generator(self) -> np.random.Generator:
         """Return the random numbers for fitting a line."""
         return _generator(self.corpus, self.category, self.seed)
@@ -77,8 +72,6 @@ class Placer:
         self.corpus = corpus
         self.space = space
         self._seed = seed
-        #: By category, and by its line unless that is the best one.
-        self._f1: dict[tuple[str, Line | None], float] = {}
 
     def place(self, category: str, against: str = "") -> Placement:
         """Place every document in a category's plane, against one other or the rest."""
@@ -98,17 +91,7 @@ class Placer:
         x, y = plane.place(corpus.matrix)
         x[training], y[training] = trained
         named = category, against, self.space, self._seed
-        result = Placement(corpus, *named, plane, x, y, positive, sided)
-        if not against:
-            self._f1[category, None] = result.f1(result.best)
-        return result
-
-    def f1(self, category: str, line: Line | None, *, compute: bool) -> float:
-        """Return the F1 of a line, or of the best; NaN unless known or computed."""
-        if compute and (category, line) not in self._f1:
-            result = self.place(category)
-            self._f1[category, line] = result.f1(line or result.best)
-        return self._f1.get((category, line), np.nan)
+        return Placement(corpus, *named, plane, x, y, positive, sided)
 
     @cached_property
     def _planes(self) -> Planes:
@@ -119,11 +102,6 @@ class Placer:
         corpus = self.corpus
         matrix = corpus.matrix if self.space == "evidence" else corpus.own_counts()
         return Planes(self.space, matrix[rows], indicator, corpus.counted)
-
-
-def scored_part(corpus: Corpus) -> str:
-    """Return the part on which a list shows F1."""
-    return "test" if corpus.is_test.any() else "train"
 
 
 def obstacle_in(corpus: Corpus) -> str:

@@ -21,7 +21,7 @@ def card_of(case: Case, reading: int, page: int) -> Scene:
     pages = max(passages.count_pages(ledger.corpus.texts[row]) for row in rows)
     page = min(max(page, 0), pages - 1)
     texts = _texts(case, rows, page)
-    move = moves.accepting(finding, ledger)
+    move = moves.offer(finding, ledger)
     return {
         "title": finding.kind.capitalize(),
         "reason": finding.reason,
@@ -77,6 +77,9 @@ def _offer(case: Case, move: Move) -> str:
         if case.batch:
             return "drop the ticked copies, and keep the one on the right"
         return "drop the copy on the left"
+    if move.action == "match":
+        whom = "the ticked copies" if case.batch else "the left copy"
+        return f"label {whom} like the right one: {wording.spelled(move.labels)}"
     if move.action == "remove":
         is_last = case.ledger.labels(case.finding.row) == (move.label,)
         return f"remove {move.label}" + (", which leaves no label" if is_last else "")

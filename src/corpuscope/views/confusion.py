@@ -48,7 +48,8 @@ class ConfusionView(Plot):
         self._put_off(self._selection, "ids")
 
     def _sources(self) -> tuple[Any, ...]:
-        return (self._overview.survey,)
+        survey = self._overview.survey
+        return survey.corpus, survey.heirs
 
     def _subject(self) -> object:
         return self._square.names
@@ -58,7 +59,7 @@ class ConfusionView(Plot):
         self._survey = survey = self._overview.survey
         self._square = square = survey.square
         if not (size := len(square.names)):
-            return {"guide": wording.NO_CONFUSION}
+            return {"guide": survey.basis.why_unjudged or wording.NO_CONFUSION}
         cases = survey.confusions.cases
         place = pd.Index(square.categories).get_indexer
         cases = cases.assign(down=place(cases.label), across=place(cases.other))

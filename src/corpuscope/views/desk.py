@@ -10,7 +10,7 @@ from corpuscope.review.queue import REVISITS
 from corpuscope.state.case import Case
 from corpuscope.state.desk import DeskState, Seat
 from corpuscope.state.status import Status
-from corpuscope.utils.checks import count
+from corpuscope.utils.checks import count, some
 from corpuscope.views.base import View
 from corpuscope.views.card import card_of
 
@@ -57,8 +57,11 @@ class DeskView(View):
         """Stand for what an answer is about. A conflict must be seen to be settled."""
         if (case := self._desk.case) is None:
             return ""
-        seen = self._desk.seat, case.finding.suggested, *case.opinions.items()
-        return str(hash((*seen, *case.ticked())))
+        seat = self._desk.seat
+        seen = seat, case.finding.suggested, *case.opinions.items()
+        # What a key does to one copy depends on the labels of both.
+        labels = map(case.ledger.outcome, seat.pair if seat and seat.pair else ())
+        return str(hash((*seen, *labels, *case.ticked())))
 
     def _progress(self) -> str:
         desk = self._desk
@@ -76,10 +79,17 @@ class DeskView(View):
             return f"That was the last. Skip goes through the {left} again."
         if desk.listing == SPOT:
             return "The spot check is done. Skip returns to all findings."
+        basis = desk.queue.basis
+        news = basis.why_unjudged or "No suspect is left here."
         onward = "goes on with the most doubtful of the other documents"
+        if basis.why_unjudged:
+            onward = "goes through the documents all the same"
+        elif basis.skipped:
+            small = count(len(basis.skipped), "category was", "categories were")
+            news += f" {small} too small to judge: {some(basis.skipped)}."
         if desk.is_filtered:
             onward = "returns to all findings"
-        return f"No suspect is left here. Export takes the result away; Skip {onward}."
+        return f"{news} Export takes the result away; Skip {onward}."
 
     def _on_answer(
         self,

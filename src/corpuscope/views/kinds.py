@@ -1,5 +1,6 @@
 """The audit's findings, counted by kind."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -28,28 +29,27 @@ class KindsView(TableView):
         self._open = open_list
         super().__init__("kinds", status, workspace=workspace)
 
-    def _positions(self, key: int) -> Ints:
-        return self._review.queue.listed(KINDS[key])
-
     def _keys(self) -> Ints:
-        return np.flatnonzero([len(self._positions(key)) for key in range(len(KINDS))])
+        return np.flatnonzero([self._found[kind] for kind in KINDS])
 
     def _describe(self) -> Scene:
+        basis = self._review.report.basis
+        self._found = Counter(finding.kind for finding in basis.findings)
         return self._listing(
-            {"kind": "main", "found": "short", "to review": "short"},
+            {"kind": "main", "before review": "short", "to review": "short"},
             title="",
             hint="",
-            guide="The audit found nothing.",
+            guide=basis.why_unjudged or "The audit found nothing.",
             note="Click a kind to review it." if len(self._keys()) else "",
         )
 
     def _values(self, column: str, keys: Ints) -> Any:
         if column == "kind":
             return [KINDS[key] for key in keys]
-        if column == "found":
-            return [len(self._positions(key)) for key in keys]
-        waiting = (self._review.queue.waiting(self._positions(key)) for key in keys)
-        return [int(own.sum()) for own in waiting]
+        if column == "before review":
+            return [self._found[KINDS[key]] for key in keys]
+        queue = self._review.queue
+        return [int(queue.waiting(queue.listed(KINDS[key])).sum()) for key in keys]
 
     def _on_open(self, key: int, **_: object) -> None:
         self._open(KINDS[key])

@@ -42,11 +42,12 @@ class PairsView(TableView):
         if merges := [own.labels for own in survey.proposals if own.action == "merge"]:
             note += " Those in bold cannot be told apart."
         self._indistinct = {frozenset(labels) for labels in merges}
+        no_pairs = survey.basis.why_unjudged or wording.NO_CONFUSION
         return self._listing(
             {"label": "half", "taken for": "half", "count": "short", "share": "short"},
             title="",
             hint="Find a category",
-            guide="No pair has that name." if self._query else wording.NO_CONFUSION,
+            guide="No pair has that name." if self._query else no_pairs,
             note=note if len(self._pairs) else "",
         )
 
@@ -87,12 +88,14 @@ class ProposalsView(TableView):
         return np.arange(len(self._proposals))
 
     def _describe(self) -> Scene:
-        self._proposals = self._overview.survey.proposals
+        survey = self._overview.survey
+        self._proposals = survey.proposals
         return self._listing(
             {"suggestion": "short", "why": "long"},
             title="",
             hint="",
-            guide="Every pair can be told apart, and no group stands well apart.",
+            guide=survey.basis.why_unjudged
+            or "Every pair can be told apart, and no group stands well apart.",
             note="Click one to look before you decide." if self._proposals else "",
         )
 

@@ -10,6 +10,7 @@ from corpuscope.category.lines import DIAGONAL
 from corpuscope.category.planes import default_space
 from corpuscope.figures import category as static
 from corpuscope.figures.style import GROUP_COLOURS, PALETTE, Key
+from corpuscope.findings.finding import SPOT
 from corpuscope.review.context import Place, place
 from corpuscope.state.desk import DeskState
 from corpuscope.state.status import Status
@@ -39,17 +40,19 @@ class PlaceView(Plot):
         self._place: Place | None = None
         self._sides: list[str] = []
         super().__init__("place", status, workspace=desk.workspace)
-        self._put_off(desk, "seat")
+        self._put_off(desk, "seat listing")
 
     def _sources(self) -> tuple[object, ...]:
         case = self._desk.case
         sizes = case and [case.ledger.size(label) for label in case.sides()]
-        return self._desk.seat, sizes
+        return self._desk.seat, self._desk.listing == SPOT, sizes
 
     def _describe(self) -> Scene:
         self._place = None
         if (case := self._desk.case) is None:
             return {"guide": "No suspect is open."}
+        if case.finding.kind == SPOT:
+            return {"guide": "Hidden in a spot check, where it would sway you."}
         self._sides = case.sides()
         sides = [case.witnesses(label) for label in self._sides]
         if len(sides) < len(_COLOURS) or not len(sides[0]) or not len(sides[1]):

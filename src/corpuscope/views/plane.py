@@ -8,6 +8,7 @@ import numpy as np
 
 from corpuscope.category.angular import region_of
 from corpuscope.category.lines import DIAGONAL, Line
+from corpuscope.category.scores import spelled_score
 from corpuscope.figures import category as static
 from corpuscope.figures.style import (
     AXIS_TITLES,
@@ -23,6 +24,7 @@ from corpuscope.figures.style import (
 from corpuscope.review.wording import spelled
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
+from corpuscope.utils.checks import count
 from corpuscope.views.channel import Scene, binary
 from corpuscope.views.colouring import Colouring, colouring, colouring_by
 from corpuscope.views.plot import Plot, padded
@@ -126,8 +128,8 @@ class PlaneView(Plot):
         if n_unlabelled := len(state.unlabelled_rows()):
             return f"{n:,} + {n_unlabelled:,} unlabelled"
         if n_both := np.count_nonzero(result.positive & ~result.sided):
-            return f"{n:,} documents, without {n_both:,} that have both labels"
-        return f"{n:,} documents"
+            return f"{count(n, 'document')}, without {n_both:,} that have both labels"
+        return count(n, "document")
 
     def _colouring(self) -> Colouring:
         state = self._state
@@ -201,7 +203,10 @@ class PlaneView(Plot):
         return region_of(x, y, positive, vertex)
 
     def _heading(self) -> str:
-        scores = (f"{p} {self._state.scores(p).f1:.3f}" for p in self.scene["parts"])
+        scores = (
+            f"{p} {spelled_score(self._state.scores(p).f1)}"
+            for p in self.scene["parts"]
+        )
         return f"{super()._heading()}. F1: {', '.join(scores)}"
 
     def _draw(self, ax: Axes, sketch: bool) -> None:

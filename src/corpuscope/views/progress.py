@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corpuscope.figures.style import PALETTE
-from corpuscope.review.spot import described
+from corpuscope.review.spot import described, draw_in_force, read_part
 from corpuscope.review.wording import harvest
 from corpuscope.state.desk import DeskState
 from corpuscope.state.status import Status
@@ -36,7 +36,7 @@ class ProgressView(Plot):
 
     def _sources(self) -> tuple[Any, ...]:
         ledger = self._desk.workspace.ledger
-        return ledger, ledger.revision
+        return ledger, ledger.revision, len(self._desk.workspace.log.draws)
 
     def _describe(self) -> Scene:
         self._found = np.append(0, self._desk.queue.errors_found())
@@ -44,14 +44,18 @@ class ProgressView(Plot):
         read = np.unique(np.linspace(0, n_read, _MOST_POINTS).round().astype(int))
         return {
             "extent": [0, _room_for(n_read), 0, _room_for(self._found[-1])],
-            "titles": ("Documents read", "Wrong"),
+            "titles": ("Suspects read", "Wrong"),
             "x": binary(read, "f8"),
             "y": binary(self._found[read], "f8"),
         }
 
     def _emphasise(self) -> Scene:
+        log = self._desk.workspace.log
         estimate = self._desk.queue.estimate()
         words = harvest(self._found) if estimate is None else described(estimate)
+        if log.draws and draw_in_force(log.draws, log.ledger) is not log.draws[-1]:
+            n_read = len(read_part(log.draws[-1], log.ledger))
+            words += f" The next has {n_read:,} read."
         return {"title": "When can I stop?", "caption": words}
 
     def _draw(self, ax: Axes, sketch: bool) -> None:

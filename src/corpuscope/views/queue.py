@@ -43,7 +43,9 @@ class QueueView(TableView):
             columns | {"decision": "name"},
             title="",
             hint="Label, kind or words",
-            guide="No suspect passes the filter.",
+            guide="No suspect passes the filter."
+            if desk.is_filtered
+            else "No findings.",
         )
         self._pin(scene)
         return scene
@@ -63,13 +65,19 @@ class QueueView(TableView):
             return [", ".join(workspace.ledger.given(row)) for row in rows]
         if column == header_of(self._desk.column):
             return list(map(spelled_cell, corpus.meta[self._desk.column].iloc[rows]))
-        return [verdict(workspace.ledger, row) for row in rows]
+        verdicts = (verdict(workspace.ledger, row) for row in rows)
+        # A set of copies may be open though its first suspect is decided.
+        are_open = self._desk.queue.waiting(keys)
+        return [
+            own and ("copies differ" if is_open else own)
+            for own, is_open in zip(verdicts, are_open, strict=True)
+        ]
 
     def _classes_of(self, key: int) -> dict[str, object]:
         desk = self._desk
         return {
             "cs-open": desk.seat and desk.seat.position == key,
-            "cs-done": desk.workspace.ledger.standing[desk.queue.rows[key]],
+            "cs-done": not desk.queue.waiting(np.array([key]))[0],
         }
 
     def _on_open(self, key: int, **_: object) -> None:

@@ -41,6 +41,8 @@ class SourcesView(TableView):
     def _describe(self) -> Scene:
         column = self._overview.column
         self._table = pd.DataFrame()
+        if why := self._overview.review.report.basis.why_unjudged:
+            return self._listing({}, title="", hint="", guide=why)
         try:
             self._strata = self._workspace.strata(column)
         except ValueError as error:
@@ -53,12 +55,15 @@ class SourcesView(TableView):
             columns |= {"confirmed": "short", _CONFIRMED_SHARE: "short"}
         self._columns = list(columns)
         verdict = "Those in bold have more" if len(self._blamed) else "None has more"
+        note = f"{verdict} than chance explains. Click a count to select those."
+        if self._workspace.ledger.steps:
+            note = f"Sizes and suspects are from before the review. {note}"
         return self._listing(
             columns,
             title="",
             hint="",
             guide="No document has a label.",
-            note=f"{verdict} than chance explains. Click a count to select those.",
+            note=note,
         )
 
     def _values(self, column: str, keys: Ints) -> Any:
@@ -103,7 +108,7 @@ class SourcesView(TableView):
         counted = self._columns[column]
         rows = self._strata.rows(key)
         if counted in ("suspects", _SHARE):
-            rows = rows[queue.survey.is_suspect[rows]]
+            rows = rows[overview.review.report.survey.is_suspect[rows]]
         elif counted in ("confirmed", _CONFIRMED_SHARE):
             rows = np.intersect1d(rows[queue.errors()[rows]], queue.checked())
         else:

@@ -24,7 +24,10 @@ _NAME_LENGTH = 44  # Characters that fit beside the picture.
 class Progress(NamedTuple):
     """How far a review has come."""
 
-    #: The number of wrong labels after each document that was read.
+    #: The number of documents that people have read, and of the wrong among them.
+    n_read: int
+    n_wrong: int
+    #: The number of wrong labels after each suspect that was read, spot checks aside.
     found: Ints
     #: The number of documents with a finding that nobody has looked at.
     n_waiting: int
@@ -46,7 +49,8 @@ def render(
     """Return the page, which needs no script, no other file and no network."""
     audited = survey.basis.corpus
     found = survey.basis.arrivals.suggestions
-    is_new = ~survey.corpus.is_labelled[survey.basis.arrivals.rows]
+    corpus = survey.corpus
+    is_new = survey.is_unlabelled[survey.basis.arrivals.rows]
     sources = sections.sources(audited, count_by)
     n_lacking, lacking = sections.lacking(survey)
     page = _template().render(
@@ -55,10 +59,12 @@ def render(
         features=features,
         min_size=MIN_SIZE,
         most_rows=sections.MOST_ROWS,
-        n_documents=len(audited),
-        n_labelled=np.count_nonzero(audited.is_labelled),
-        n_labels=audited.indicator.nnz,
-        n_categories=len(survey.corpus.categories),
+        n_documents=np.count_nonzero(~survey.is_dropped),
+        n_labelled=np.count_nonzero(corpus.is_labelled),
+        n_labels=corpus.indicator.nnz,
+        n_categories=len(corpus.categories),
+        is_reviewed=survey.is_decided.any() or corpus is not audited,
+        resized=sections.resized(survey),
         n_suspects=np.count_nonzero(survey.is_suspect),
         kinds=sections.by_kind(survey),
         square=survey.square,
@@ -72,7 +78,7 @@ def render(
         other_columns=audited.meta.columns.difference(
             [s.column for s in sources], False
         ),
-        n_new=np.count_nonzero(is_new),
+        n_new=np.count_nonzero(survey.is_unlabelled),
         n_fitting=np.count_nonzero(is_new & found.fits),
         topics=list(sections.topics(survey)),
         progress=progress,

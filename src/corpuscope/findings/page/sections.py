@@ -45,6 +45,14 @@ class Example(NamedTuple):
     suggested: str | None = None
 
 
+class Resized(NamedTuple):
+    """A category's size before a review, and now."""
+
+    label: str
+    before: int
+    now: int
+
+
 class Source(NamedTuple):
     """The errors by one column."""
 
@@ -75,11 +83,12 @@ def by_kind(survey: Survey) -> list[tuple[str, int, str]]:
 
 
 def worst_pairs(survey: Survey) -> Iterator[dict[str, Any]]:
-    """Yield the pairs that clash most, each with its clearest cases."""
+    """Yield the pairs that clash most, each with its clearest undecided cases."""
     confusions = survey.confusions
     corpus = survey.corpus
     for label, other, n, share in confusions.pairs.head(MOST_ROWS).itertuples(False):
-        rows = confusions.rows(label, other)[:_EXAMPLES]
+        rows = confusions.rows(label, other)
+        rows = rows[~survey.is_decided[rows]][:_EXAMPLES]
         yield {
             "label": corpus.categories[label],
             "other": corpus.categories[other],
@@ -94,20 +103,26 @@ def worst_categories(survey: Survey) -> Iterator[dict[str, Any]]:
     corpus = survey.corpus
     suspects_of = defaultdict(list)
     for finding in survey.findings:
-        if finding.kind in (kinds.WRONG, kinds.BATCH):
+        if finding.kind in kinds.MISLABELLED:
             suspects_of[finding.label].append(finding)
-    audited = survey.basis.corpus
-    sizes = Counter(dict(zip(corpus.categories, corpus.sizes.tolist(), strict=True)))
+    sizes = _sizes(corpus)
     worst = sorted(suspects_of.items(), key=lambda each: -len(each[1]))
     for label, own in worst[:MOST_ROWS]:
-        # Corrected suspects have left the category, and are counted all the same.
-        n_left = sum(label not in corpus.labels[finding.row] for finding in own)
         yield {
             "label": label,
             "count": len(own),
-            "size": sizes[label or ""] + n_left,
-            "examples": [example(audited, f.row, f.suggested) for f in own[:_EXAMPLES]],
+            "size": sizes[label or ""],
+            "examples": [example(corpus, f.row, f.suggested) for f in own[:_EXAMPLES]],
         }
+
+
+def resized(survey: Survey) -> list[Resized]:
+    """Return the categories whose sizes have changed: new ones, then by how much."""
+    before = _sizes(survey.basis.corpus)
+    now = _sizes(survey.corpus)
+    found = [Resized(name, before[name], now[name]) for name in before | now]
+    changed = (own for own in found if own.before != own.now)
+    return sorted(changed, key=lambda own: (own.before > 0, -abs(own.now - own.before)))
 
 
 def lacking(survey: Survey) -> tuple[int, list[dict[str, Any]]]:
@@ -145,7 +160,7 @@ def topics(survey: Survey) -> Iterator[dict[str, Any]]:
     """Yield the largest of the possible new topics that still have no label."""
     corpus = survey.basis.corpus
     for topic in survey.basis.arrivals.topics[:MOST_ROWS]:
-        if rows := [row for row in topic.rows if not survey.corpus.labels[row]]:
+        if rows := [row for row in topic.rows if survey.is_unlabelled[row]]:
             yield {
                 "size": len(rows),
                 "words": corpus.words(topic.terms),
@@ -154,18 +169,22 @@ def topics(survey: Survey) -> Iterator[dict[str, Any]]:
 
 
 def unjudged(survey: Survey) -> dict[str, Any]:
-    """Count what the audit had too little to go on for."""
-    corpus = survey.basis.corpus
-    evidence = survey.basis.evidence
-    columns = np.argsort(-corpus.sizes, kind="stable").tolist()
-    small = [c for c in columns if c not in evidence.margins.shapes]
-    is_unjudged = corpus.is_labelled & (evidence.most_doubted < 0)
+    """Count what the audit had too little to go on for, and nobody has decided."""
+    basis = survey.basis
+    sizes = _sizes(survey.corpus)
+    small = set(survey.heirs) - survey.judged
+    names = [name for name, _ in sizes.most_common() if name in small]
+    is_open = survey.corpus.is_labelled & ~survey.is_decided
     return {
-        "categories": [corpus.categories[column] for column in small],
-        "n_labels": int(corpus.sizes[small].sum()),
-        "n_documents": np.count_nonzero(is_unjudged),
-        "n_unlabelled": np.count_nonzero(~corpus.is_labelled),
+        "why": basis.why_unjudged,
+        "categories": names,
+        "n_labels": sum(sizes[name] for name in names),
+        "n_documents": np.count_nonzero(is_open & (basis.evidence.most_doubted < 0)),
     }
+
+
+def _sizes(corpus: Corpus) -> Counter[str]:
+    return Counter(dict(zip(corpus.categories, corpus.sizes.tolist(), strict=True)))
 
 
 def _source(strata: Strata, table: pd.DataFrame) -> Source:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from ipywidgets import Button, Checkbox
 
@@ -89,6 +90,8 @@ class HeaderControls(Toolbar):
         workspace = self._workspace
         source = copying.source_path(workspace.corpus)
         size = count(len(workspace.corpus), "document")
+        if n_dropped := np.count_nonzero(workspace.ledger.dropped):
+            size += f" less {n_dropped:,} dropped"
         words = size if source is None else f"{source.name}, {size}"
         self._say("file", words, "strong", str(source or ""))
         self._show_decisions()
@@ -109,6 +112,8 @@ class HeaderControls(Toolbar):
         ledger = self._workspace.ledger
         decisions = self._workspace.decisions
         words = f"{len(ledger.outcomes):,} decided"
+        if n_unread := np.count_nonzero(ledger.decided_unread()):
+            words += f" ({n_unread:,} unread)"
         if n_unsure := len(ledger.rows_that_are(Standing.UNSURE)):
             words += f", {n_unsure:,} unsure"
         if n_regroupings := len(ledger.regroupings):

@@ -68,7 +68,7 @@ class AcceptControls(Toolbar):
         self._set({"confidence": overview.level})
         self.controls["accept"].description = f"Accept {n_sure:,}"
         self.controls["accept"].disabled = not n_sure
-        self._say("waiting", f"of {n_waiting:,} with no label")
+        self._say("waiting", f"of {n_waiting:,} waiting for a label")
 
     def _accept(self) -> None:
         ids = self._overview.review.accept(self._overview.level)

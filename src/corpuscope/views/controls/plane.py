@@ -6,6 +6,7 @@ from typing import Any
 from ipywidgets import Checkbox, Dropdown, Text, ToggleButton
 
 from corpuscope.category.planes import SPACES
+from corpuscope.category.scores import spelled_score
 from corpuscope.state.category import CategoryState
 from corpuscope.state.placement import PARTS
 from corpuscope.state.status import Status
@@ -97,7 +98,7 @@ class PlaneControls(SideMenus):
         }
         self._set(values)
         folds = {
-            number: f"{number}: held-out F1 {fold.validation_f1:.3f}"
+            number: f"{number}: held-out F1 {spelled_score(fold.validation_f1)}"
             for number, fold in enumerate(
                 state.history.folds if state.history else (), 1
             )

@@ -9,6 +9,7 @@ from ipywidgets import Combobox, Dropdown
 
 from corpuscope.review import moves
 from corpuscope.review.moves import Move
+from corpuscope.review.steps import BULK, PERSON
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
 from corpuscope.utils.typing import Id
@@ -113,7 +114,11 @@ class ReviewControls(Toolbar):
         # Of a pair, the label in question is the one that these documents were given.
         if self._plane.against and all(question not in ledger.given(r) for r in rows):
             question = self._plane.against
-        said = moves.make(workspace.log, move, rows, question, note="", bulk=bulk)
+        # The reader shows one document, so nobody has read the rest of a selection.
+        by = PERSON if self._ids() == (workspace.selection.focus,) else BULK
+        said = moves.make(
+            workspace.log, move, rows, question, note="", bulk=bulk, by=by
+        )
         self._status.news = said
         self._all_of = None
 

@@ -71,7 +71,9 @@ export class Scores {
         recall: tp / (tp + fn),
       };
       for (const [name, ratio] of Object.entries(ratios)) {
-        this.cells[`${part}-${name}`].textContent = (ratio || 0).toFixed(DIGITS);
+        const cell = this.cells[`${part}-${name}`];
+        cell.textContent = Number.isNaN(ratio) ? "–" : ratio.toFixed(DIGITS);
+        cell.title = Number.isNaN(ratio) ? "Undefined: no documents to count" : "";
       }
       for (const [name, count] of Object.entries(tallies[part])) {
         this.cells[`${part}-${name}`].textContent = whole(count);
