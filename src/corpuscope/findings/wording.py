@@ -87,7 +87,7 @@ def subgroup(size: int, total: int, words: Words, *, apart: bool) -> str:
     """Describe a group by its most typical document."""
     where = " far from the core" if apart else ""
     return (
-        f"Typical of {size:,} of the {total:,} documents, which form a "
+        f"Typical of {size:,} of the {total:,} audited documents, which form a "
         f"group{where}{_listed(words)}."
     )
 

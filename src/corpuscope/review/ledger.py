@@ -181,7 +181,8 @@ class Ledger:
 
     def decided_unread(self) -> Bools:
         """Tell which documents were decided on, though nobody has read them."""
-        is_decided = np.isin(self.standing, (Standing.DECIDED, Standing.CONFLICT))
+        standing = self.standing
+        is_decided = (standing == Standing.DECIDED) | (standing == Standing.CONFLICT)
         return np.asarray(is_decided & (self.reading == Standing.UNDECIDED))
 
     def members(self, label: str) -> Ints:

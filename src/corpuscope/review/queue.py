@@ -139,10 +139,9 @@ class Queue:
         return finding._replace(reason=f"{LEARNT} {finding.reason}")
 
     def drawn(self, row: int) -> Finding:
-        """Return a document of a spot check, with no suggestion to sway the verdict."""
-        finding = doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
-        label = finding.label and self._log.ledger.heir(finding.label, row)
-        return Finding(row, label, SPOT, finding.score, None, DRAWN)
+        """Return a document of a spot check, with nothing to sway the verdict."""
+        label = next(iter(self._log.ledger.given(row)), None)
+        return Finding(row, label, SPOT, np.nan, None, DRAWN)
 
     def checked(self) -> Ints:
         """Return the read documents that had a label to be wrong, in order."""

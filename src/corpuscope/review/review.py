@@ -200,7 +200,8 @@ class Review:
         Returns
         -------
         DataFrame
-            In the columns of `Report.issues`, as the kind "spot check".
+            In the columns of `Report.issues`, as the kind "spot check", with no `score`
+            and no suggestion.
         """
         n = check_integer("n", n, 1)
         queue = self.queue

@@ -15,6 +15,7 @@ from corpuscope.views.channel import Scene
 from corpuscope.views.table import TableView
 
 _SHARE = "may be wrong"
+_F1_MEANING = "F1 is of the audit's models, on documents that they had not seen."
 
 
 class CategoriesView(TableView):
@@ -46,16 +47,14 @@ class CategoriesView(TableView):
         columns = {"category": "main", "size": "short"}
         if not basis.why_unjudged:
             columns |= {f1: "short", "suspects": "short", _SHARE: "short"}
-        meaning = (
-            "F1: how well the audit's models tell it on documents they had not seen."
-        )
+        meaning = basis.why_unjudged or _F1_MEANING
         guide = "No category has that in its name."
         return self._listing(
             columns,
             title="",
             hint="Find a category",
             guide=guide if self._names else basis.why_unjudged,
-            note=f"Click a category to look inside. {basis.why_unjudged or meaning}",
+            note=f"Click one to look inside. {meaning}" if self._names else "",
         )
 
     def _values(self, column: str, keys: Ints) -> Any:
