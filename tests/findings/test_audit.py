@@ -65,7 +65,7 @@ def planted():
             [f"dog{i}" for i in range(30)],
             "subgroup",
             "",
-            "30 of the 119 documents, which form a group",
+            "30 of the 119 audited documents, which form a group",
         ),
         (["copy"], "duplicate", "bee", "bee1, which is labelled 'bee'"),
         (["leak"], "near duplicate", "", "other side of the split"),

@@ -1,11 +1,13 @@
 import pandas as pd
 import pytest
 
+from tests.explorers.test_uploader import gesture
+
 
 @pytest.fixture
 def example(lesson):
     uploader = lesson.run("uploader")
-    uploader.children[0].controls["example"].click()
+    gesture(uploader.children[0], "example")
     return uploader.bench
 
 

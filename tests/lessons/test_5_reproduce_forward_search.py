@@ -54,7 +54,7 @@ def test_last_acts(lesson):
     search = lesson.run("imports", "figure-2", "vehicles").search
     assert search.min_dissimilarity.argmax() == len(search.steps) - 1
     last = lesson.acts.take(search.ids[search.order[-3:]])
-    subjects = ("crime", "tax", "radio")
+    subjects = ("tax", "crime", "radio")
     for text, labels, subject in zip(last.texts, last.labels, subjects, strict=True):
         assert "vehicle" in text
         assert any(subject in label for label in labels)

@@ -190,28 +190,29 @@ def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
 
     # Student's t, since the spread is only estimated, and roughly so from few rows.
     limit = -special.stdtrit(_MAD_EFFICIENCY * n, alpha)
-    return Judgement(core, similarity, score, _shortfall(units, core, central) > limit)
+    outlier = _shortfall(units, core, similarity) > limit
+    return Judgement(core, similarity, score, outlier)
 
 
-def _shortfall(units: Matrix, core: Ints, central: Floats) -> Floats:
+def _shortfall(units: Matrix, core: Ints, similarity: Floats) -> Floats:
     """Return a robust z-score of how much less like the core each row is than most."""
     if not _are_words(units):
-        # An embedding's cosines trail off downward, so that side may set the spread.
-        below = np.median(central) - central
-        return _z_scores(below, max(np.median(np.abs(below)), np.quantile(below, 0.75)))
+        # A cosine of signed vectors may well be zero, where a logit has no floor.
+        return _z_scores(np.arccos(np.clip(similarity, -1, 1)))
     units = sparse.csr_matrix(units)
     trust = units.getnnz(axis=1) / (units.getnnz(axis=1) + _PRIOR_TERMS)
     z_scores = []
-    for cosines in (central, np.maximum(_common_words_cosine(units, core), _FLOOR)):
+    for cosines in (similarity, _common_words_cosine(units, core)):
+        cosines = np.maximum(cosines, _FLOOR)
         shrunk = trust * cosines + (1 - trust) * np.median(cosines)
-        odds = special.logit(np.minimum(shrunk**2, 1 - 1e-9))
-        below = np.median(odds) - odds
-        z_scores.append(_z_scores(below, np.median(np.abs(below))))
+        z_scores.append(_z_scores(-special.logit(np.minimum(shrunk**2, 1 - 1e-9))))
     return np.asarray(np.mean(z_scores, axis=0))
 
 
-def _z_scores(deviations: Floats, median_deviation: float) -> Floats:
-    spread = median_deviation / special.ndtri(0.75)
+def _z_scores(values: Floats) -> Floats:
+    """Standardise by the median and the median deviation, to resist outliers."""
+    deviations = values - np.median(values)
+    spread = np.median(np.abs(deviations)) / special.ndtri(0.75)
     return np.asarray(deviations / max(spread, _LEAST_SPREAD))
 
 

@@ -15,7 +15,7 @@ from corpuscope.views.channel import Scene
 from corpuscope.views.table import TableView
 
 _SHARE = "may be wrong"
-_F1_MEANING = "F1 is of the audit's models, on documents that they had not seen."
+_F1_MEANING = "F1 is the audit's, on held-out documents."
 
 
 class CategoriesView(TableView):
