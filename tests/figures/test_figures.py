@@ -74,9 +74,10 @@ def test_envelopes_are_drawn_only_where_they_apply(topics):
             cs.figures.plot_bundle(bundle, envelopes=other)
 
 
-@pytest.mark.parametrize("step", [8, 30, 80, 298])
-def test_each_bunch_in_the_legend_has_the_curve_of_its_colour(docs, step):
+@pytest.mark.parametrize("at", [3, 25, 75, -1])
+def test_each_bunch_in_the_legend_has_the_curve_of_its_colour(docs, at):
     bundle = cs.random_starts(docs.category("stats"), 200, random_state=0)
+    step = int(bundle.steps[at])
     ax = cs.figures.plot_bundle(bundle, step=step)
     curves = [
         (to_hex(colour), dict(points.tolist()))
@@ -91,7 +92,6 @@ def test_each_bunch_in_the_legend_has_the_curve_of_its_colour(docs, step):
     colours = [to_hex(key.get_color()) for key in keys]
     assert len(set(colours)) == len(keys)
     assert {colour for colour, _ in curves} <= {*colours, PALETTE["rest"].lower()}
-    at = bundle.steps.tolist().index(step)
     for colour, runs in zip(colours, bunches, strict=False):
         heights = {own[step] for c, own in curves if c == colour and step in own}
         assert bundle.min_dissimilarity[runs[0], at] in heights

@@ -4,7 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import corpuscope as cs
 from benchmarks import labelled, problems
-from tests.conftest import need_archive, texts_on
+from tests.conftest import need_archive, texts_on, word
 
 
 @pytest.mark.parametrize("weighting", ["tf", "tfidf"])
@@ -66,6 +66,18 @@ def test_counts_are_flagged_alike_as_a_dense_and_a_sparse_matrix(docs):
     )
     assert sparse.outlier.any()
     assert sparse.outlier.equals(dense.outlier)
+
+
+@pytest.mark.parametrize("odd", ["zebra", "zebra lion tiger puma gnu"])
+def test_a_text_that_shares_no_word_is_flagged_among_several_groups(odd):
+    corpus = cs.Corpus([*texts_on("ant", 25), *texts_on("bee", 25), odd])
+    assert cs.find_outliers(corpus, random_state=0).outlier[50]
+
+
+def test_sharing_no_word_is_no_reason_where_most_words_are_used_once():
+    rng = np.random.default_rng(0)
+    texts = [f"{word('ant', i)} {word('bee', rng.integers(300))}" for i in range(200)]
+    assert cs.find_outliers(cs.Corpus(texts), random_state=0).outlier.mean() <= 0.02
 
 
 def test_strangers_cannot_mask_each_other():

@@ -191,6 +191,8 @@ def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
     # Student's t, since the spread is only estimated, and roughly so from few rows.
     limit = -special.stdtrit(_MAD_EFFICIENCY * n, alpha)
     outlier = _shortfall(units, core, similarity) > limit
+    if _are_words(units):
+        outlier |= _chance_of_sharing_no_term(sparse.csr_matrix(units)) < alpha
     return Judgement(core, similarity, score, outlier)
 
 
@@ -232,3 +234,14 @@ def _common_words_cosine(units: Matrix, core: Ints) -> Floats:
     return np.asarray(
         product / np.linalg.norm(users.astype(float) ** _COMMONNESS_POWER)
     )
+
+
+def _chance_of_sharing_no_term(units: sparse.csr_matrix) -> Floats:
+    """Return how likely a row is to share no term by chance, or 1 if it shares one.
+
+    Such a row must stand out even where several groups widen the spread. The chance
+    that a term is new is Good and Turing's estimate: the share of terms used once.
+    """
+    is_used_once = units.getnnz(axis=0)[units.indices] == 1
+    n_shared = np.bincount(entry_rows(units), ~is_used_once, units.shape[0])
+    return np.where(n_shared > 0, 1.0, is_used_once.mean() ** units.getnnz(axis=1))
