@@ -103,7 +103,7 @@ def test_both_papers_share_one_selection_on_reuters(lab):
     expect(categories.root.locator("tbody tr")).to_have_count(1)
     listed = categories.column(3)
     categories.root.get_by_text("crude").click()
-    assert listed == [f"{lab.value('e.test_scores.f1'):.3f}"]
+    assert listed == [f"{lab.value('e.report.categories.f1.crude'):.3f}"]
     assert lab.value("[e.tab, e.category]") == ["category", "crude"]
     for act, follower in (
         (lambda: traces.drag((0.9, 0.01), (0.99, 0.3)), plane),

@@ -1,6 +1,6 @@
 // A toolbar's controls are ipywidgets' own. This only watches over them.
 
-import { make } from "./dom.js";
+import { make, swallow } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const DRAFT_NAME = /cs-is-(\w+)/;
@@ -8,6 +8,7 @@ const DOWNLOAD_STARTS_MS = 10_000;
 
 export default class Toolbar extends Panel {
   start() {
+    this.on(this.root, "click", (event) => this.ignoreSecondClick(event), true);
     this.watchControls(() => this.tellSeen());
     this.on(this.root, "keydown", (event) => this.passSave(event), true);
     super.start();
@@ -15,6 +16,16 @@ export default class Toolbar extends Panel {
 
   announces() {
     return Boolean(this.models.channel.get("scene").announces);
+  }
+
+  /**
+   * A decision changes what its buttons apply to, so a double click is one press.
+   * @param {MouseEvent} event
+   */
+  ignoreSecondClick(event) {
+    const decides = Boolean(this.models.channel.get("scene").seen);
+    const presses = event.target instanceof Element && event.target.closest("button");
+    if (decides && presses && event.detail > 1) swallow(event);
   }
 
   /** A press must act on what was on screen, however far behind Python is. */
