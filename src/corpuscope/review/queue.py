@@ -239,12 +239,9 @@ class Queue:
     def matches(self, query: str) -> Bools:
         """Tell which suspects a query names: by kind or label, or else by text."""
         ledger = self._log.ledger
-        if self._matched is None or self._matched[:3] != (
-            ledger,
-            ledger.revision,
-            query,
-        ):
-            self._matched = ledger, ledger.revision, query, self._search(query)
+        asked = ledger, ledger.revision, query
+        if self._matched is None or self._matched[:3] != asked:
+            self._matched = *asked, self._search(query)
         return self._matched[3]
 
     def _search(self, query: str) -> Bools:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpuscope.findings.basis import Basis
-from corpuscope.findings.finding import BATCH, DOUBTFUL, KINDS, WRONG
+from corpuscope.findings.finding import DOUBTFUL, KINDS, MISLABELLED, WRONG
 from corpuscope.findings.wrong import REPORTED_DOUBT
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.lessons import Learner, Suspects
@@ -15,7 +15,7 @@ from corpuscope.utils.typing import Bools, Floats, Ints
 # doubtful documents are ranked anew, from so many of the latest readings.
 _MOST_RANKED = 10_000
 _MOST_LEARNT = 2000
-_ASKS_IF_WRONG = (WRONG, BATCH, DOUBTFUL)
+_ASKS_IF_WRONG = (*MISLABELLED, DOUBTFUL)
 
 
 class Ranking(NamedTuple):

@@ -190,19 +190,20 @@ def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
 
     # Student's t, since the spread is only estimated, and roughly so from few rows.
     limit = -special.stdtrit(_MAD_EFFICIENCY * n, alpha)
-    outlier = _shortfall(units, core, similarity) > limit
     if _are_words(units):
-        outlier |= _chance_of_sharing_no_term(sparse.csr_matrix(units)) < alpha
+        terms = sparse.csr_matrix(units)
+        outlier = _shortfall(terms, core, similarity) > limit
+        outlier |= _chance_of_sharing_no_term(terms) < alpha
+    else:
+        # A cosine of signed vectors may well be zero, where a logit has no floor.
+        outlier = _z_scores(np.arccos(np.clip(similarity, -1, 1))) > limit
     return Judgement(core, similarity, score, outlier)
 
 
-def _shortfall(units: Matrix, core: Ints, similarity: Floats) -> Floats:
-    """Return a robust z-score of how much less like the core each row is than most."""
-    if not _are_words(units):
-        # A cosine of signed vectors may well be zero, where a logit has no floor.
-        return _z_scores(np.arccos(np.clip(similarity, -1, 1)))
-    units = sparse.csr_matrix(units)
-    trust = units.getnnz(axis=1) / (units.getnnz(axis=1) + _PRIOR_TERMS)
+def _shortfall(units: sparse.csr_matrix, core: Ints, similarity: Floats) -> Floats:
+    """Return a robust z-score of how much less like the core each text is than most."""
+    n_terms = units.getnnz(axis=1)
+    trust = n_terms / (n_terms + _PRIOR_TERMS)
     z_scores = []
     for cosines in (similarity, _common_words_cosine(units, core)):
         cosines = np.maximum(cosines, _FLOOR)

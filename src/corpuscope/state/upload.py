@@ -62,10 +62,14 @@ class UploadState(traitlets.HasTraits):
             return None
         return self.upload.folder.parent
 
+    @property
+    def _is_ours(self) -> bool:
+        """Whether an upload is open, and no other browser made it."""
+        return self.upload is not None and self.owner in (None, self.browser)
+
     def resume(self, *places: Path | None) -> None:
         """Open the latest upload in some places, unless one of ours is open."""
-        is_ours = self.upload is not None and self.owner in (None, self.browser)
-        if not is_ours and (folders := uploads.folders_in(*places)):
+        if not self._is_ours and (folders := uploads.folders_in(*places)):
             self.reopen(folders[0])
 
     def reopen(self, folder: Path) -> None:
@@ -82,7 +86,7 @@ class UploadState(traitlets.HasTraits):
             self._open(_with_options(upload, options), journals)
             return
         self.resume(browser or self.root)
-        if self.upload is None or self.owner not in (None, self.browser):
+        if self.upload is None or not self._is_ours:
             raise ValueError(
                 "These are decisions. Upload them together with the file that they "
                 "are about."

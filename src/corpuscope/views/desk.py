@@ -105,6 +105,7 @@ class DeskView(View):
             return False
         log = self._workspace.log
         if action == "accept":
+            # Not `offer`: if another reviewer was quicker, that makes a conflict.
             if (move := moves.accepting(case.finding, case.ledger)) is None:
                 raise ValueError("There is no suggestion to accept.")
         elif label is None:

@@ -70,6 +70,14 @@ export class Link {
     return this.queue.some((gesture) => !gesture.quiet);
   }
 
+  /**
+   * Tell whether a gesture of some type still waits for its answer.
+   * @param {string} type
+   */
+  awaits(type) {
+    return this.queue.some((gesture) => gesture.type === type);
+  }
+
   get lost() {
     return this.trouble === "offline" || this.trouble === "ended";
   }

@@ -44,7 +44,7 @@ export default class Toolbar extends Panel {
    * @param {string} gesture
    */
   async download(name, gesture, values = {}) {
-    if (this.link.queue.some(({ type }) => type === gesture)) return;
+    if (this.link.awaits(gesture)) return;
     const content = await this.ask(gesture, values);
     if (!ArrayBuffer.isView(content)) return;
     const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (content)]));

@@ -52,8 +52,7 @@ export default class Upload extends Toolbar {
     this.el.append(picker);
     this.onButton("choose", () => picker.click());
     this.onButton("example", async () => {
-      const isOnItsWay = this.link.queue.some(({ type }) => type === "example");
-      if (!isOnItsWay && (await this.identify())) this.ask("example");
+      if (!this.link.awaits("example") && (await this.identify())) this.ask("example");
     });
     this.on(picker, "change", () => {
       this.send([...(picker.files ?? [])]);
