@@ -19,7 +19,7 @@ _READING = {
     "split": "the column that says train or test",
     "vectors": "a column with a vector in each cell, to use in place of the words",
     "label_separator": "what separates several labels in one cell",
-    "encoding": "if the file is not UTF-8, UTF-16 or Windows-1252",
+    "encoding": "such as windows-1252, if the file is not UTF-8",
     "sheet": "a workbook's sheet",
     "language": "such as german or de (default: english)",
 }

@@ -10,12 +10,14 @@ from typing import Any
 
 import corpuscope as cs
 from corpuscope.explorers.code import call, source_of
-from corpuscope.files.writing import check_destination, source_at
+from corpuscope.files.formats import check_writable
+from corpuscope.files.raw import suffix_of
+from corpuscope.files.writing import source_at
 from corpuscope.findings.page.rendering import is_page
 from corpuscope.findings.report import summary_of
 from corpuscope.review.copying import writable
 from corpuscope.utils.checks import printable
-from corpuscope.utils.files import check_folder
+from corpuscope.utils.files import check_target
 
 _MOST_PRINTED = 10  # Findings, which then fit a terminal with the summary.
 
@@ -39,10 +41,10 @@ def review_code(options: Namespace, reading: dict[str, Any]) -> str:
 def audit(options: Namespace, reading: dict[str, Any]) -> None:
     """Print the worst findings, and write all of them if asked to."""
     wants_page = options.out is not None and is_page(options.out)
-    if wants_page:
-        check_folder(options.out)
-    elif options.out is not None:
-        check_destination(options.out)
+    if options.out is not None:
+        if not wants_page:
+            check_writable(suffix_of(options.out))
+        check_target(options.out)
     corpus = _read(options, reading) if options.files else cs.datasets.load_scipy_docs()
     report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
     if options.out is not None:

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from corpuscope.corpus import chats
+from corpuscope.corpus.spelling import are_flags
 from corpuscope.files.cells import as_text, flat, is_list, key_of, parts_of
-from corpuscope.files.names import SPLITS
+from corpuscope.files.names import SPLITS, USUAL
 from corpuscope.files.table import Table
 
 YES = {"1", "true", "yes", "y", "x"}
@@ -33,6 +35,10 @@ class Column:
         self.position = position
         self.header = as_text(table.frame.columns[position]).strip()
         self.key = key_of(self.header)
+
+    def cells(self) -> list[Any]:
+        """Return all the cells."""
+        return self._table.cells(self.position)
 
     @cached_property
     def _sample(self) -> list[Any]:
@@ -61,10 +67,44 @@ class Column:
     def holds_names(self) -> bool:
         """Whether each cell is a value or a list of names, and so no vector or span."""
         lists = [cell for cell in self._sample if _is_opaque(cell)]
+        if self.key in USUAL["labels"] and lists and all(map(are_flags, lists)):
+            return not self.is_constant
         if any(isinstance(cell, dict | bytes) for cell in lists):
             return False
         parts = [part for cell in lists for part in parts_of(cell)]
         return not any(_is_opaque(part) or _is_fraction(part) for part in parts)
+
+    @cached_property
+    def holds_chats(self) -> bool:
+        """Whether each cell that holds anything is a list of turns."""
+        cells = [
+            cell for cell in self._sample if not self.holds_scalars and parts_of(cell)
+        ]
+        return bool(cells) and all(map(chats.is_chat, cells))
+
+    @cached_property
+    def is_constant(self) -> bool:
+        """Whether there are several values, and all are the same."""
+        return len(self.spellings) > 1 and len(set(self.spellings)) == 1
+
+    def holds_sentences(self) -> bool:
+        """Tell whether the cells are sentences, which mostly differ."""
+        differ = 2 * len(set(self.spellings)) > len(self._sample)
+        return self.words >= SENTENCE and differ and self.has_letters()
+
+    def holds_answers(self) -> bool:
+        """Tell whether chats end in answers that are as short and few as labels."""
+        answers = list(filter(None, map(key_of, map(chats.answer_of, self._sample))))
+        words = median([len(answer.split()) for answer in answers] or [SENTENCE])
+        return words < SENTENCE and _repeat_enough(answers)
+
+    def holds_documents(self) -> bool:
+        """Tell whether the cells are objects, or lists of them, with a text inside."""
+        cells = ([c] if isinstance(c, dict) else parts_of(c) for c in self._sample)
+        objects = (own for cell in cells for own in cell if isinstance(own, dict))
+        # A span or an option has a "text" too, but only of a word or two.
+        texts = [flat(own["text"]) for own in objects if "text" in own]
+        return median([len(text.split()) for text in texts] or [0]) >= SENTENCE
 
     def has_letters(self) -> bool:
         """Tell whether most cells have words, unlike numbers and dates."""
@@ -97,7 +137,7 @@ class Column:
             return False
         # A sample of very many categories may show each of them only once.
         return _repeat_enough(self.spellings) or _repeat_enough(
-            [key_of(cell) for cell in self._table.cells(self.position)]
+            list(map(key_of, self.cells()))
         )
 
     def holds_flags(self) -> bool:
@@ -106,7 +146,7 @@ class Column:
 
     def holds_splits(self) -> bool:
         """Tell whether each cell names a split."""
-        cells = self._table.cells(self.position) if self.holds_scalars else [None]
+        cells = self.cells() if self.holds_scalars else [None]
         return set(map(key_of, cells)) <= SPLITS.keys()
 
     def holds_ids(self) -> bool:
@@ -114,7 +154,7 @@ class Column:
         if not self.holds_scalars:
             return False
         table = self._table
-        ids = [flat(cell).strip() for cell in table.cells(self.position)]
+        ids = [flat(cell).strip() for cell in self.cells()]
         files = ids if table.file_column is None else table.cells(table.file_column)
         return all(ids) and len(set(zip(files, ids, strict=True))) == len(ids)
 

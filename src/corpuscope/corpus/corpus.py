@@ -23,7 +23,7 @@ from corpuscope.corpus.weighting import (
     tidy,
     weigh,
 )
-from corpuscope.files.frames import from_object
+from corpuscope.files.reading import from_object
 from corpuscope.files.table import Table
 from corpuscope.files.writing import write_table
 from corpuscope.utils.checks import check_option, count, some
@@ -43,7 +43,7 @@ class Corpus(Rows):
         The documents. A missing text is an empty document, and keeps its row.
     labels : iterable, optional
         For each document one label, a list of labels, or None. Labels become
-        strings; those that differ only in case or surrounding space are merged.
+        strings; those that differ only in case, space or invisible marks are merged.
     ids : iterable of str or int, optional
         Distinct names for the documents. By default, their positions.
     titles : iterable of str, optional
@@ -258,7 +258,8 @@ class Corpus(Rows):
         """Write the documents and their labels, atomically.
 
         With its source's ending, the file is a copy in which only the changed labels
-        and the dropped documents differ. A warning tells of anything else.
+        and the dropped documents differ. A warning tells of anything else. If the source
+        has changed since it was read, no copy is written, since it would lack that.
 
         Parameters
         ----------
@@ -297,9 +298,9 @@ class Corpus(Rows):
         self = cls.__new__(cls)
         titles = source.cells("title")
         self._describe(
-            source.texts(), source.labels, source.ids, titles, source.cells("split")
+            source.texts, source.labels, source.ids, titles, source.cells("split")
         )
-        self.origin = Origin(source, numbered=not source.columns["id"])
+        self.origin = Origin(source, numbered=source.numbered)
         self.notes = (*source.notes, *self.notes)
         if source.columns["text"]:
             self._count(preprocessor)

@@ -1,38 +1,79 @@
 """From new labels to the edits that put them into a corpus's source."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+from corpuscope.corpus import chats
 from corpuscope.corpus.column import YES
 from corpuscope.corpus.source import Source
 from corpuscope.corpus.spelling import Speller
 from corpuscope.files.cells import flat, key_of
 from corpuscope.files.names import distinct
 from corpuscope.files.table import Edits
+from corpuscope.utils.checks import quoted
 from corpuscope.utils.typing import Id, Labels
+
+#: What a header may have beside its stem, as in label_text and category_id.
+_SPELLED_AS = re.compile(r"s?([ _.-]?(text|name|str|string|id|idx|index|code|num)s?)?$")
+#: A column so named follows the labels if it does in this share of the rows.
+_TWIN_SHARE = 0.9
 
 
 def edits_for(
     source: Source, ids: Sequence[Id], labels: Sequence[Labels], notes: list[str]
 ) -> Edits:
     """Keep the source's rows for these ids, with new labels where they changed."""
-    index = source.table.frame.index.tolist()
-    rows = [source.row_of[id_] for id_ in ids]
-    kept = [index[row] for row in rows]
+    documents = [source.row_of[id_] for id_ in ids]
     changed = {
-        index[row]: own
-        for row, own in zip(rows, labels, strict=True)
-        if list(own) != source.labels[row]
-        and set(map(key_of, own)) != set(map(key_of, source.labels[row]))
+        at: own
+        for at, own in zip(documents, labels, strict=True)
+        if list(own) != source.labels[at] and _keys(own) != _keys(source.labels[at])
     }
-    edits = Edits(kept, frozenset(index).difference(kept))
+    edits, changed = _by_rows(source, documents, changed)
     if not changed:
         return edits
     given = dict.fromkeys(label for own in changed.values() for label in own)
     edits = replace(edits, labels=tuple(given))
     if len(source.columns["labels"]) > 1:
         return _with_flags(edits, source, changed)
-    return _with_cells(edits, source, changed, notes)
+    edits = _with_cells(edits, source, changed, notes)
+    return _with_twins(edits, source, changed, notes)
+
+
+def _keys(labels: Sequence[str]) -> frozenset[str]:
+    return frozenset(map(key_of, labels))
+
+
+def _by_rows(
+    source: Source, documents: list[int], changed: dict[int, Labels]
+) -> tuple[Edits, dict[int, Labels]]:
+    """Return which rows stay, go and come, and the new labels by the rows' index."""
+    index = source.table.frame.index.tolist()
+    if (groups := source.groups) is None:
+        kept = [index[at] for at in documents]
+        edits = Edits(kept, frozenset(index).difference(kept))
+        return edits, {index[at]: own for at, own in changed.items()}
+    staying = {index[row]: None for at in documents for row in groups.rows[at]}
+    labels = {}
+    repeats: dict[int, int] = {}
+    for at, own in changed.items():
+        changes, lacking = groups.relabel(at, own, source.labels_of_rows)
+        for row, new in changes.items():
+            if new is None:
+                del staying[index[row]]
+            else:
+                labels[index[row]] = new
+        for label in lacking:
+            repeats[new_row := -1 - len(repeats)] = index[groups.rows[at][-1]]
+            labels[new_row] = (label,)
+    firsts = (index[groups.rows[at][0]] for at in documents)
+    kept = list(firsts if groups.are_copies else staying)
+    if documents == sorted(documents):  # A document's rows need not be neighbours.
+        kept.sort()
+    return Edits(kept, frozenset(index).difference(staying), repeats=repeats), labels
 
 
 def _with_cells(
@@ -42,19 +83,91 @@ def _with_cells(
     table = source.table
     [column] = source.columns["labels"] or [table.frame.shape[1]]
     added = {}
-    if not source.columns["labels"]:
+    old: dict[int, Any] = {}
+    if source.columns["labels"]:
+        old = dict(zip(table.frame.index.tolist(), table.cells(column), strict=True))
+    else:
         added[column] = distinct([*table.header_keys(), "label"])[-1]
-    speller = Speller(
-        source.cells("labels") or [], source.separator, table.exact_labels
-    )
+    is_chat = any(map(chats.is_chat, old.values()))
+    shown = [chats.answer_of(cell) if is_chat else cell for cell in old.values()]
+    speller = Speller(shown, source.separators, table.exact_labels)
     cells = {(row, column): None for row in edits.kept if added}
-    cells |= {(row, column): speller.cell(own) for row, own in changed.items()}
-    if misfits := [own for own in changed.values() if speller.is_misfit(own)]:
+    examples = {}
+    for row, own in changed.items():
+        before = old.get(edits.origin(row))
+        if is_chat:
+            cell = chats.with_answer(before, speller.cell(own, chats.answer_of(before)))
+        else:
+            cell = speller.cell(own, before)
+        cells[row, column] = examples[own] = cell
+    if misfits := [own for own in examples if speller.is_misfit(own)]:
         notes.append(
-            f"The labels were numbers, but new ones such as {flat(misfits[0])!r} are "
-            "text."
+            f"The labels were numbers, but new ones such as {quoted(flat(misfits[0]))} "
+            "are text."
         )
-    return replace(edits, cells=cells, added=added, column=column)
+    spelled = tuple(examples.values())
+    return replace(edits, cells=cells, added=added, column=column, examples=spelled)
+
+
+def _with_twins(
+    edits: Edits, source: Source, changed: dict[int, Labels], notes: list[str]
+) -> Edits:
+    """Correct a column that spells the labels in another way. If unsure, name it."""
+    table = source.table
+    used = {column for own in source.columns.values() for column in own}
+    stems = [_SPELLED_AS.sub("", key, 1) for key in table.header_keys()]
+    cells = dict(edits.cells)
+    for column in set(range(len(stems))) - used - table.beside - {table.file_column}:
+        is_twin = any(stems[column] == stems[own] for own in source.columns["labels"])
+        meant = _counterparts(source, column, _TWIN_SHARE if is_twin else 1)
+        header = quoted(table.frame.columns[column])
+        if meant and is_twin:
+            are_alike = all(keys == {key_of(cell)} for keys, cell in meant.items())
+            for row, own in changed.items():
+                unknown = flat(own) if are_alike else None
+                cells[row, column] = meant.get(_keys(own), unknown)
+            blank = any(cells[row, column] is None for row in changed if changed[row])
+            notes.append(
+                f"Corrected the column {header} too, which spells the labels otherwise."
+                + (
+                    " It is blank where it has no value for a new label."
+                    if blank
+                    else ""
+                )
+            )
+        elif meant and len(table.frame) >= 2 * len(meant):
+            notes.append(
+                f"The column {header} had one value for each label, and is unchanged. If "
+                "it follows from the labels, it is now out of date."
+            )
+    return replace(edits, cells=cells)
+
+
+def _counterparts(
+    source: Source, column: int, share: float
+) -> dict[frozenset[str], Any]:
+    """Return a column's own value for each label, if a share of the rows have it."""
+    cells = source.table.frame.iloc[:, column]
+    if cells.dtype.kind in "Mm":  # Times are no names, and some have no Python value.
+        return {}
+    uses: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    spelled = {}
+    for labels, cell in zip(source.labels_of_rows, cells, strict=True):
+        if labels:
+            (own := uses[tuple(labels)])[key := key_of(cell)] += 1
+            spelled.setdefault(key, cell)
+            if share == 1 and len(own) > 1:
+                return {}
+    usual = {labels: own.most_common(1)[0] for labels, own in uses.items()}
+    meant = {_keys(labels): key for labels, (key, _) in usual.items()}
+    agreeing = sum(n for _, n in usual.values())
+    is_close = agreeing >= share * sum(own.total() for own in uses.values())
+    is_distinct = len(set(meant.values()) - {""}) == len(meant) > 1
+    return (
+        {k: spelled[key] for k, key in meant.items()}
+        if is_close and is_distinct
+        else {}
+    )
 
 
 def _with_flags(edits: Edits, source: Source, changed: dict[int, Labels]) -> Edits:
@@ -68,10 +181,12 @@ def _with_flags(edits: Edits, source: Source, changed: dict[int, Labels]) -> Edi
     new = [label for label in edits.labels if key_of(label) not in columns]
     added = dict(enumerate(new, frame.shape[1]))
     columns |= {key_of(label): column for column, label in added.items()}
-    cells = {(row, column): no for row in edits.kept for column in added}
+    cells = {
+        (row, column): no for row in edits.arranged(edits.kept) for column in added
+    }
     for row, own in changed.items():
-        before = set(map(key_of, source.labels[frame.index.get_loc(row)]))
-        after = set(map(key_of, own))
+        before = _keys(source.labels_of_rows[frame.index.get_loc(edits.origin(row))])
+        after = _keys(own)
         cells |= {
             (row, columns[key]): yes if key in after else no for key in before ^ after
         }

@@ -48,7 +48,8 @@ def read(
         The column of labels, several 0/1 columns, or an empty list for none.
     id : str, optional
         The column of ids, read as text. Without one, or with an empty string,
-        documents are numbered from 0.
+        documents are numbered from 0. Rows with the same id and text are one document,
+        with the labels of all of them.
     label_separator : str, optional
         What separates the labels in one cell. An empty string keeps cells whole.
     title, split : str, optional
@@ -59,9 +60,10 @@ def read(
         False if the first row is a document; the columns are then "1", "2" and so on.
         True if it is the header, though it reads like a document.
     encoding : str, optional
-        For text that is not UTF-8, UTF-16 or Windows-1252.
+        Such as "windows-1252", for text that is not UTF-8 and has no byte-order mark.
+        The corrected copy keeps it.
     sheet : str, optional
-        A workbook's sheet. By default, the one with most rows.
+        A workbook's sheet. By default, the one with most rows that is not hidden.
     preprocessor : Preprocessor, optional
         How texts become counts.
 
@@ -72,16 +74,14 @@ def read(
     Raises
     ------
     ValueError
-        If a file is malformed or cut short, or if a column is in doubt.
+        If a file is malformed or cut short, or if its encoding or a column is in doubt.
     """
     paths = _paths(path)
     columns = {"text": text, "labels": labels, "id": id, "title": title}
     columns |= {"split": split, "vectors": vectors}
     names = names_given(**columns)
     named = tuple(name for own in names.values() for name in own if name != "")
-    reading = Reading(
-        named, names.get("labels"), label_separator, header, encoding, sheet
-    )
+    reading = Reading(named, names.get("labels"), header, encoding, sheet)
     with busy("Reading"):
         source = interpret(read_table(paths, reading), names, label_separator, header)
         corpus = Corpus._from_source(source, preprocessor)

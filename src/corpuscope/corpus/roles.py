@@ -6,10 +6,13 @@ from corpuscope.corpus.column import SENTENCE, Column
 from corpuscope.files.cells import is_list, key_of
 from corpuscope.files.names import USUAL
 from corpuscope.files.table import Table
-from corpuscope.utils.checks import some, unknown
+from corpuscope.utils.checks import quoted, some, unknown
 
 #: The order of choosing: what is easier to recognise is taken out of the way first.
 _GUESSED = ("id", "split", "text", "title", "labels")
+#: Usual names for a text that is often one of two, as an answer is with its question.
+_HALVES = ("answer", "response", "sentence")
+_MOST_LISTED = 30
 #: The headers that the user named for each role, which may be none.
 Names: TypeAlias = dict[str, list[Any]]
 
@@ -38,12 +41,18 @@ class Roles:
             self.chosen[role] = [c for header in headers for c in self._named(header)]
         #: The roles whose columns the user named.
         self.named = {role for role, own in self.chosen.items() if own}
+        #: The roles that the user wants no column for.
+        self.declined = names.keys() - self.named
+        #: For a role that is in doubt, the columns that could be meant.
+        self._rivals: dict[str, list[Column]] = {}
         guesses = []
         for role in _GUESSED:
             if role not in names and (found := self._guess(role)):
                 self.chosen[role] = found
                 guesses.append(f"{role} from {_listed(found)}")
-        if guesses and not table.texts:
+        if guesses and "id" not in table.roles:  # A folder of texts leaves no choice.
+            if others := [c.header for c in self.free() if c.spellings]:
+                guesses.append(f"and nothing from {some(others, _MOST_LISTED)}")
             self.notes.append(
                 f"Took {', '.join(guesses)}. Name the columns to choose others."
             )
@@ -57,33 +66,54 @@ class Roles:
         return self._offered("labels") or [
             column
             for column in self.free()
-            if column.holds_names and column.repeats() and column.key != "id"
+            if column.holds_names
+            and column.repeats()
+            and column.key != "id"
+            and not (column.is_constant and column.words >= SENTENCE)
         ]
+
+    def id_candidates(self) -> list[Column]:
+        """Return the columns without a role that are named like ids."""
+        free = [column for column in self.free() if column.holds_scalars]
+        return _usual("id", free) or [c for c in free if c.key.endswith(("_id", " id"))]
 
     def free(self) -> list[Column]:
         """Return the columns that a role can still be guessed for."""
-        aside = self.table.aside
-        return [c for c in self._untaken() if c.key and c.key not in aside]
+        table = self.table
+        free = (c for c in self._untaken() if c.key and c.key not in table.aside)
+        return [column for column in free if column.position not in table.beside]
 
     def question(self, role: str) -> str:
         """Ask for the column of a role."""
-        none = " (labels=[] for none)" if role == "labels" else ""
+        headers = some((column.header for column in self.columns), _MOST_LISTED)
+        choices = f"The columns are {headers}."
+        hint = " (labels=[] for none)" if role == "labels" else ""
+        if len(rivals := self._rivals.get(role, [])) > 1:
+            choices = f"It could be any of {_listed(rivals)}. {choices}"
+            if role == "text":
+                hint = f" (text=[{_listed(rivals[:2])}] joins two)"
+        elif role == "text" and (nested := self._nested()):
+            choices += (
+                f" The texts seem to lie inside {_listed(nested)}: save them flat."
+            )
         headless = " If the file has no header, pass header=False or --no-header."
         return (
-            f"Which column holds the {role}? The columns are "
-            f"{some((c.header for c in self.columns), 30)}. "
-            f"Name it with {role}={none}, or --{role} on the command line."
+            f"Which column holds the {role}? {choices} "
+            f"Name it with {role}={hint}, or --{role} on the command line."
             + (headless if self.table.header_rows else "")
         )
 
     def _named(self, name: Any) -> list[Column]:
-        exact = [column for column in self.columns if column.header == name]
-        same = exact or [c for c in self.columns if c.key == key_of(name)]
+        columns = [c for c in self.columns if c.position not in self.table.beside]
+        exact = [column for column in columns if column.header == name]
+        same = exact or [c for c in columns if c.key == key_of(name)]
         # "" names no column, unless one has no header, as an index from pandas.
         if not same and name != "":
             raise unknown("column", name, [column.header for column in self.columns])
         if len(same) > 1:
-            raise ValueError(f"{len(same)} columns are called {name!r}. Rename one.")
+            raise ValueError(
+                f"{len(same)} columns are called {quoted(name)}. Rename one."
+            )
         return same
 
     def _untaken(self) -> list[Column]:
@@ -99,7 +129,7 @@ class Roles:
         if offered := self._offered(role):
             if role == "text" or len(offered) == 1:
                 return offered
-            found = _usual(role, offered)
+            found = offered
         elif role == "id":
             found = self._ids()
         elif role == "split":
@@ -110,18 +140,20 @@ class Roles:
             found = self._texts()
         else:
             found = self._labels()
-            if all(column.holds_flags() for column in found):
-                return found
+        if role == "labels" and all(column.holds_flags() for column in found):
+            return found
+        self._rivals[role] = found
         return found if len(found) == 1 else []
 
     def _ids(self) -> list[Column]:
-        free = self.free()
-        usual = _usual("id", free)
-        ending = [column for column in free if column.key.endswith(("_id", " id"))]
-        found = [column for column in usual or ending if column.holds_ids()]
-        if not found:
-            self._pass_over(usual, "ids repeat or are blank, so documents are numbered")
+        candidates = self.id_candidates()
+        if not (found := [column for column in candidates if column.holds_ids()]):
+            why = "ids repeat or are blank, so documents are numbered"
+            self._pass_over(_usual("id", candidates), why)
         return found
+
+    def _nested(self) -> list[Column]:
+        return [c for c in self.free() if not c.holds_scalars and c.holds_documents()]
 
     def _texts(self) -> list[Column]:
         free = self.free()
@@ -130,23 +162,38 @@ class Roles:
             column
             for column in free
             if column.has_letters()
+            and not column.is_constant
             and (column.words >= SENTENCE or column.key not in USUAL["labels"])
         ]
         prose = [column for column in worded if not column.holds_codes()]
         # A name is overruled only where another column plainly does better.
         has_sentences = any(column.words >= SENTENCE for column in prose)
         fitting = prose if has_sentences else worded
+        found = [column for column in named if column in fitting]
         misfits = [column for column in named if column not in fitting]
-        if not named or (prose and misfits):
+        if not found and (talks := [column for column in free if column.holds_chats]):
+            return talks
+        if named and not (prose and misfits):
+            found = named
+        else:
             self._pass_over(misfits, "its values are no texts")
-            return _usual("text", fitting) or _longest(prose if named else worded)
-        return named
+            found = _usual("text", fitting)
+        if found and found[0].key not in _HALVES:
+            if found[0].is_constant:
+                self.notes.append(f"All texts under {_listed(found)} are the same.")
+            return found
+        if not found and self._nested():
+            return []
+        found = found or _longest(prose if named else worded)
+        rivals = [c for c in prose if c.key != "title" and c.holds_sentences()]
+        return [column for column in free if column in found + rivals]
 
     def _labels(self) -> list[Column]:
         free = self.free()
         named = _usual("labels", free)
         if not named:
-            return self.label_candidates()
+            talks = [column for column in self.chosen["text"] if column.holds_chats]
+            return [c for c in talks if c.holds_answers()] or self.label_candidates()
         misfits = [column for column in named if not column.could_hold_labels()]
         if not misfits:
             return named

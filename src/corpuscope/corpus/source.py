@@ -1,13 +1,15 @@
 """A table, read as documents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from corpuscope.corpus import values
-from corpuscope.corpus.column import NO, YES
+from corpuscope.corpus import chats, values
+from corpuscope.corpus.column import NO, YES, Column
+from corpuscope.corpus.grouping import Groups, group_rows
 from corpuscope.corpus.headers import check_header, check_no_header_below
 from corpuscope.corpus.meta import other_columns
 from corpuscope.corpus.roles import Names, Roles
@@ -15,8 +17,12 @@ from corpuscope.corpus.spelling import split_cells
 from corpuscope.files.cells import Formula, as_text, is_blank, key_of
 from corpuscope.files.table import Table
 from corpuscope.files.tools import huggingface
-from corpuscope.utils.checks import count
+from corpuscope.utils.checks import count, quoted
 from corpuscope.utils.typing import Id
+
+#: doccano's CSV has these columns, and joins labels in its own way.
+_DOCCANO_COLUMNS = {"id", "label", "comments"}
+_DOCCANO_SEPARATOR = "#"
 
 
 @dataclass(frozen=True)
@@ -25,41 +31,45 @@ class Source:
 
     table: Table
     columns: dict[str, list[int]]
-    labels: list[list[str]]
+    #: By row, where the others are by document.
+    labels_of_rows: list[list[str]]
+    #: None if each row is a document.
+    groups: Groups | None
+    texts: tuple[str, ...]
     ids: tuple[Id, ...]
     #: What separates the labels in a cell, as `split_cells` returned it.
-    separator: str | None
+    separators: tuple[str, ...]
+    #: The labels that the file's own values stand for, such as a class's number.
+    aliases: dict[str, list[str]]
     notes: list[str]
 
     @cached_property
+    def labels(self) -> list[list[str]]:
+        """The labels of each document."""
+        groups = self.groups
+        return groups.labels(self.labels_of_rows) if groups else self.labels_of_rows
+
+    @property
+    def numbered(self) -> bool:
+        """Whether the ids are mere positions."""
+        return _is_numbered(self.columns, self.groups)
+
+    @cached_property
     def row_of(self) -> dict[Id, int]:
-        """The position of each document in the table."""
+        """The position of each document."""
         return {id_: row for row, id_ in enumerate(self.ids)}
 
     @cached_property
     def meta(self) -> pd.DataFrame:
         """The columns that have no role."""
         used = {column for own in self.columns.values() for column in own}
-        return other_columns(self.table, used)
-
-    @property
-    def aliases(self) -> dict[str, list[str]]:
-        """The labels that the file's own values stand for, such as a class's number."""
-        headers = self.table.frame.columns[self.columns["labels"]]
-        return self.table.aliases.get(headers[0], {}) if len(headers) == 1 else {}
+        columns = other_columns(self.table, used)
+        return columns.take(_by_document(range(len(columns)), self.groups))
 
     def cells(self, role: str) -> list[Any] | None:
-        """Return the cells of a role's column, if it has one."""
+        """Return each document's cell in a role's column, if it has one."""
         own = self.columns[role]
-        return self.table.cells(own[0]) if own else None
-
-    def texts(self) -> tuple[str, ...]:
-        """Return each document's text. Several columns make a paragraph each."""
-        parts = [values.clean_texts(self.table.cells(c)) for c in self.columns["text"]]
-        if len(parts) < 2:
-            return parts[0] if parts else ("",) * len(self.ids)
-        rows = zip(*parts, strict=True)
-        return values.clean_texts("\n\n".join(filter(str.strip, row)) for row in rows)
+        return _by_document(self.table.cells(own[0]), self.groups) if own else None
 
 
 def interpret(
@@ -81,17 +91,63 @@ def interpret(
         notes += check_header(roles)
     notes += _check_complete(roles, names)
     chosen = roles.positions()
-    if len(chosen["labels"]) > 1:
-        labels = _flagged(table, chosen["labels"])
-    else:
-        cells = _label_cells(table, chosen["labels"], notes)
-        if table.exact_labels and not separator:
-            labels = [values.labels_in(cell) for cell in cells]
-        else:
-            labels, separator = split_cells(cells, separator, notes)
-            notes += huggingface.doubt({label for own in labels for label in own})
-    ids = _ids(table, chosen["id"], notes)
-    return Source(table, chosen, labels, ids, separator, notes)
+    labels, separators, aliases = _labels(roles, separator, notes)
+    texts = _texts(roles)
+    groups = group_rows(roles, texts, labels, notes)
+    ids = _ids(table, chosen, groups, notes)
+    texts = tuple(_by_document(texts, groups))
+    return Source(table, chosen, labels, groups, texts, ids, separators, aliases, notes)
+
+
+def _is_numbered(columns: dict[str, list[int]], groups: Groups | None) -> bool:
+    """Tell whether there are no ids, or only texts by which rows were gathered."""
+    return not columns["id"] or (
+        groups is not None and columns["id"] == columns["text"]
+    )
+
+
+def _by_document(cells: Sequence[Any], groups: Groups | None) -> list[Any]:
+    return [cells[rows[0]] for rows in groups.rows] if groups else list(cells)
+
+
+def _texts(roles: Roles) -> tuple[str, ...]:
+    """Return each row's text. Several columns make a paragraph each."""
+    parts = []
+    for column in roles.chosen["text"]:
+        cells = column.cells()
+        if column.holds_chats:
+            with_answer = column not in roles.chosen["labels"]
+            cells = [chats.text_of(cell, with_answer=with_answer) for cell in cells]
+        parts.append(values.clean_texts(cells))
+    if len(parts) < 2:
+        return parts[0] if parts else ("",) * len(roles.table.frame)
+    rows = zip(*parts, strict=True)
+    return values.clean_texts("\n\n".join(filter(str.strip, row)) for row in rows)
+
+
+def _labels(
+    roles: Roles, separator: str | None, notes: list[str]
+) -> tuple[list[list[str]], tuple[str, ...], dict[str, list[str]]]:
+    """Return each row's labels, what separates them, and what cells stand for."""
+    table = roles.table
+    columns = roles.chosen["labels"]
+    if len(columns) > 1:
+        return _flagged(table, [column.position for column in columns]), (), {}
+    if not columns:
+        return [[]] * len(table.frame), (), {}
+    cells = _label_cells(columns[0], notes)
+    aliases = table.aliases.get(table.frame.columns[columns[0].position], {})
+    if table.exact_labels and not separator:
+        return [values.labels_in(cell) for cell in cells], (), aliases
+    is_doccanos = table.untyped and _DOCCANO_COLUMNS <= set(table.header_keys())
+    known = _DOCCANO_SEPARATOR if is_doccanos else None
+    labels, separators = split_cells(cells, separator, known, notes)
+    notes += huggingface.doubt({label for own in labels for label in own})
+    pairs = zip(cells, labels, strict=True)
+    joined = {
+        cell: own for cell, own in pairs if len(own) > 1 and isinstance(cell, str)
+    }
+    return labels, separators, {key_of(c): own for c, own in joined.items()} | aliases
 
 
 def _check_complete(roles: Roles, names: Names) -> list[str]:
@@ -106,7 +162,7 @@ def _check_complete(roles: Roles, names: Names) -> list[str]:
             notes.append(f"The corpus has no texts. {roles.question('text')}")
     for column in chosen["text"] + chosen["labels"]:
         if file := table.lacking.get(column.position):
-            lack = f"{file} has no column {column.header!r}"
+            lack = f"{file} has no column {quoted(column.header)}"
             if column in chosen["text"]:
                 raise ValueError(f"{lack}. Name it alike in all files, or omit that.")
             notes.append(f"{lack}, so its documents lack those labels.")
@@ -123,8 +179,8 @@ def _without_empty_rows(table: Table) -> Table:
     """Return the table less its rows of blank cells, with a note of them."""
     frame = empty = table.frame
     # Where several tables are joined, the split and the file follow their own columns.
-    width = len(table.parts.headers) if table.parts else frame.shape[1]
-    for column in range(width):
+    added = table.file_column and table.file_column - bool(table.roles.get("split"))
+    for column in range(added or frame.shape[1]):
         empty = empty.loc[_blanks(empty.iloc[:, column])]
     if len(empty) in (0, len(frame)):
         return table
@@ -138,8 +194,10 @@ def _blanks(cells: pd.Series) -> pd.Series:
     )
 
 
-def _label_cells(table: Table, columns: list[int], notes: list[str]) -> list[Any]:
-    cells = table.cells(columns[0]) if columns else [None] * len(table.frame)
+def _label_cells(column: Column, notes: list[str]) -> list[Any]:
+    cells = column.cells()
+    if column.holds_chats:
+        return list(map(chats.answer_of, cells))
     if formulas := [cell for cell in cells if isinstance(cell, Formula)]:
         notes.append(
             f"{count(len(formulas), 'formula')} among the labels, such as "
@@ -159,22 +217,24 @@ def _flagged(table: Table, columns: list[int]) -> list[list[str]]:
             elif key not in NO:
                 raise ValueError(
                     f"Several label columns must hold 0 or 1, but document number "
-                    f"{row + 1} has {key!r:.40} under {header!r}."
+                    f"{row + 1} has {key!r:.40} under {quoted(header)}."
                 )
     return labels
 
 
-def _ids(table: Table, columns: list[int], notes: list[str]) -> tuple[Id, ...]:
-    n = len(table.frame)
-    if not columns:
-        return values.clean_ids(table.numbers, n)
-    ids = table.cells(columns[0])
+def _ids(
+    table: Table, columns: dict[str, list[int]], groups: Groups | None, notes: list[str]
+) -> tuple[Id, ...]:
+    n = len(groups.rows) if groups else len(table.frame)
+    if _is_numbered(columns, groups):
+        return values.clean_ids(None if groups else table.numbers, n)
+    ids = _by_document(table.cells(columns["id"][0]), groups)
     if table.path is not None:
         ids = [as_text(id_).strip() for id_ in ids]
     if table.file_column is not None and len(set(ids)) < n:
-        files = table.cells(table.file_column)
+        files = _by_document(table.cells(table.file_column), groups)
         ids = [f"{file}:{as_text(id_)}" for file, id_ in zip(files, ids, strict=True)]
         notes.append(
-            f"The files share ids, so each is led by its file, as in {ids[0]!r}."
+            f"The files share ids, so each is led by its file, as in {quoted(ids[0])}."
         )
     return values.clean_ids(ids, n)

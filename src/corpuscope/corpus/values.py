@@ -1,5 +1,6 @@
 """Texts, labels, ids and splits as people give them, made regular."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from numbers import Integral
@@ -8,13 +9,14 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 
-from corpuscope.files.cells import as_text, is_list, key_of, parts_of
+from corpuscope.files.cells import INVISIBLE, as_text, is_list, key_of, parts_of
 from corpuscope.files.names import SPLITS
 from corpuscope.utils.checks import (
     MAX_CATEGORIES,
     MAX_CHARACTERS,
     check_limit,
     check_size,
+    quoted,
     some,
     unknown,
 )
@@ -22,6 +24,10 @@ from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Id, Labels
 
 _NO_IDS = 'leave the ids out to number the documents (from a table, with id="").'
+#: Space and marks around a label. A variation selector belongs to its emoji.
+_AROUND = re.compile(
+    rf"^(?:\s|{INVISIBLE.pattern})+|(?:\s|(?![\ufe00-\ufe0f]){INVISIBLE.pattern})+$"
+)
 _INDICATOR = (
     "The labels are rows of 0 and 1, which name no categories. Give each document's "
     "list of names, or a table with one named 0/1 column for each category."
@@ -67,13 +73,18 @@ def clean_texts(
 def labels_in(cell: Any) -> list[str]:
     """Return the labels in a cell that holds none, one or several."""
     if isinstance(cell, str):
-        return [str(cell)] if cell.strip() else []
+        return [str(cell)] if key_of(cell) else []
     if isinstance(cell, set | frozenset):
         cell = sorted(map(as_text, cell))
     parts = parts_of(cell)
     if isinstance(cell, Mapping) or any(map(is_list, parts)):
         raise TypeError(f"A label must be a name or a number, not {cell!r:.60}.")
-    return [text for text in map(as_text, parts) if text.strip()]
+    return [text for text in map(as_text, parts) if key_of(text)]
+
+
+def trimmed(label: str) -> str:
+    """Return a label without the space and the invisible marks around it."""
+    return _AROUND.sub("", label)
 
 
 def clean_labels(labels: Any, n: int) -> tuple[tuple[Labels, ...], list[str]]:
@@ -94,11 +105,12 @@ def clean_labels(labels: Any, n: int) -> tuple[tuple[Labels, ...], list[str]]:
         spellings[key_of(label)].append(label)
     remedy = "Check that the labels are not ids or free text."
     check_limit("categories", len(spellings), MAX_CATEGORIES, remedy)
-    name = {label: same[0].strip() for same in spellings.values() for label in same}
+    name = {label: trimmed(same[0]) for same in spellings.values() for label in same}
     merged = [same for same in spellings.values() if len(same) > 1]
     notes = [
-        f"The labels {some(same)} differ only in case, space or a final .0, "
-        f"and were merged into {name[same[0]]!r}."
+        # `repr` shows what is invisible.
+        f"The labels {', '.join(map(repr, same[:5]))} differ only in case, space, "
+        f"invisible marks or a final .0, and were merged into {quoted(name[same[0]])}."
         for same in merged[:10]
     ]
     if len(merged) > 10:

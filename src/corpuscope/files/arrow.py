@@ -1,5 +1,6 @@
-"""Reading Parquet files, Arrow files and Arrow tables. It is slow to import."""
+"""Parquet files, Arrow files and Arrow tables. A copy keeps types and metadata."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,50 +8,90 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpuscope.files.arrow_copy import ArrowTable
-from corpuscope.files.raw import PARQUET_FILES, check_room, suffix_of
-from corpuscope.files.table import Table
-from corpuscope.files.tools import huggingface
-from corpuscope.files.tools.pandas_metadata import UNNAMED_INDEX, with_stored_range
+from corpuscope.files.cells import flat, is_list, is_missing
+from corpuscope.files.names import distinct
+from corpuscope.files.raw import check_room, suffix_of
+from corpuscope.files.table import Edits, Reading, Table, Writing
+from corpuscope.files.tools import huggingface, pandas_metadata
 from corpuscope.utils.checks import check_size
 
-#: The first bytes of an Arrow file that can be read in any order, unlike a stream.
-_RANDOM_ACCESS = b"ARROW1"
+_PARQUET_FILES = (".parquet", ".pq")
+_ARROW_FILES = (".arrow", ".feather")
+_MISFIT = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
 
-def parse_arrow(raw: bytes, path: Path) -> Table:
-    """Read a Parquet file or an Arrow file."""
-    is_parquet = suffix_of(path) in PARQUET_FILES
-    stream = not is_parquet and not raw.startswith(_RANDOM_ACCESS)
+def read(content: bytes, path: Path, reading: Reading) -> Table:
+    """Read Parquet, an Arrow file or an Arrow stream, as its first bytes say."""
     try:
-        if is_parquet:
-            file = pq.ParquetFile(pa.BufferReader(raw))
+        if content.startswith(b"PAR1"):
+            file = pq.ParquetFile(pa.BufferReader(content))
             check_size(file.metadata.num_rows)
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             check_room(path, sum(group.total_byte_size for group in groups))
-            content = file.read()
-        else:
-            open_arrow = pa.ipc.open_stream if stream else pa.ipc.open_file
-            content = open_arrow(raw).read_all()
+            return from_arrow(file.read(), {suffix_of(path): pq.ParquetWriter})
+        if content.startswith(b"ARROW1"):
+            return from_arrow(pa.ipc.open_file(content).read_all(), {})
+        stream = pa.ipc.open_stream(content).read_all()
+        return from_arrow(stream, {".arrow": pa.ipc.new_stream})
     except (pa.ArrowException, OSError) as error:
-        kind = "Parquet" if is_parquet else "Arrow"
-        raise ValueError(f"{path} is cut short or is not {kind}: {error}") from None
-    return from_arrow(content, stream)
+        raise ValueError(
+            f"{path} is cut short, or is neither Parquet nor Arrow: {error}"
+        ) from None
 
 
-def from_arrow(content: Any, stream: bool = False) -> Table:
-    """Show an Arrow table as a frame, without copying its cells."""
+def from_arrow(content: Any, writers: dict[str, Any]) -> Table:
+    """Show an Arrow table as a frame. `writers` overrule what some endings suggest."""
     check_size(content.num_rows)
     fields = [field.with_type(_without_views(field.type)) for field in content.schema]
     schema = pa.schema(fields, content.schema.metadata)
     content = content if schema == content.schema else content.cast(schema)
-    indexed = with_stored_range(content)
+    indexed = pandas_metadata.with_stored_range(content)
     arrays = map(pd.arrays.ArrowExtensionArray, indexed.columns)
     frame = pd.DataFrame(dict(enumerate(arrays)), copy=False)
-    frame.columns = ["index" if n == UNNAMED_INDEX else n for n in indexed.column_names]
-    table = Table(frame, original=ArrowTable(content, stream))
+    frame.columns = indexed.column_names
+    table = Table(frame.rename(columns={pandas_metadata.UNNAMED_INDEX: "index"}))
+    table.copy = partial(_copy, content, writers)
+    table.suffixes = (*_PARQUET_FILES, *_ARROW_FILES)
     huggingface.name_classes(table, content.schema.metadata or {})
     return table
+
+
+def write(frame: pd.DataFrame, table: Table, writing: Writing) -> bytes:
+    """Write a new file."""
+    arrays = [_array(cells) for _, cells in frame.items()]
+    return _spell(pa.table(arrays, distinct(frame.columns)), writing.suffix, {})
+
+
+def _copy(
+    content: Any, writers: dict[str, Any], edits: Edits, writing: Writing
+) -> bytes:
+    """Change the edited cells, and keep each column's type if it can hold them."""
+    before = content.schema
+    rows = list(edits.arranged(range(content.num_rows)))
+    moved = rows != list(range(content.num_rows))
+    if moved or edits.added:
+        content = pandas_metadata.with_stored_range(content)
+    for header in edits.added.values():
+        content = content.append_column(header, pa.nulls(content.num_rows))
+    if moved:
+        content = content.take(pa.array(map(edits.origin, rows), pa.int64()))
+    examples = {} if edits.column is None else {edits.column: edits.examples}
+    for column in sorted(edits.by_column.keys() | examples.keys()):
+        changes = edits.by_column.get(column, {})
+        cells = [*map(changes.get, rows, content.column(column).to_pylist())]
+        cells += examples.get(column, ())
+        content = _with_cells(content, column, cells, writing.notes)
+    metadata = huggingface.described_anew(before, content.schema, edits)
+    content = content.replace_schema_metadata(metadata or None)
+    return _spell(content, writing.suffix, writers)
+
+
+def _spell(content: Any, suffix: str, writers: dict[str, Any]) -> bytes:
+    usual = pq.ParquetWriter if suffix in _PARQUET_FILES else pa.ipc.new_file
+    file = pa.BufferOutputStream()
+    with writers.get(suffix, usual)(file, content.schema) as writer:
+        writer.write_table(content.unify_dictionaries())
+    return bytes(file.getvalue())
 
 
 def _without_views(kind: Any) -> Any:
@@ -66,3 +107,63 @@ def _without_views(kind: Any) -> Any:
             kind.index_type, _without_views(kind.value_type), kind.ordered
         )
     return kind
+
+
+def _array(cells: Any) -> Any:
+    try:
+        return pa.array(cells, from_pandas=True)
+    except _MISFIT:
+        # A column has one type, and text can hold any cell.
+        return pa.array([None if is_missing(cell) else flat(cell) for cell in cells])
+
+
+def _with_cells(content: Any, column: int, cells: list[Any], notes: list[str]) -> Any:
+    """Replace a column. Cells beyond its end only have a say in its type."""
+    field = content.field(column)
+    old = content.column(column)
+    try:
+        new = _like(old, cells)
+    except _MISFIT:
+        new = _array([_as_texts(cell, old.type) for cell in cells])
+        content = pandas_metadata.without_pandas_type(content, field.name)
+        notes.append(
+            f"The column {field.name!r} is now {new.type}, since {old.type} cannot "
+            "hold the new labels."
+        )
+    new = new[: len(old)]
+    nullable = field.nullable or new.null_count > 0
+    field = field.with_type(new.type).with_nullable(nullable)
+    if pa.types.is_dictionary(new.type):
+        # polars lists an Enum's values here, and would read any other as null.
+        known = old.combine_chunks().dictionary
+        field = field if len(new.dictionary) == len(known) else field.remove_metadata()
+    return content.set_column(column, field, new)
+
+
+def _like(old: Any, cells: list[Any]) -> Any:
+    """Return cells in the type of a column, or raise one of `_MISFIT`."""
+    kind = old.type
+    if pa.types.is_struct(kind):  # It has a field for each label, and may gain one.
+        new = pa.array(cells)
+        return new.cast(kind) if new.type.num_fields == kind.num_fields else new
+    nested = pa.types.is_nested(kind)
+    if pa.types.is_null(kind.value_type if nested else kind):  # It was all blank.
+        return _array(cells)
+    if not pa.types.is_dictionary(kind):
+        if not nested:
+            cells = [flat(cell) if is_list(cell) else cell for cell in cells]
+        return pa.array(cells).cast(kind)
+    known = old.combine_chunks().dictionary.to_pylist()
+    values = list(dict.fromkeys([*known, *(c for c in cells if c is not None)]))
+    code = {value: number for number, value in enumerate(values)}
+    return pa.DictionaryArray.from_arrays(
+        pa.array(map(code.get, cells), kind.index_type),
+        pa.array(values, kind.value_type),
+        ordered=kind.ordered,
+    )
+
+
+def _as_texts(cell: Any, kind: Any) -> Any:
+    if cell is None:
+        return None
+    return [flat(part) for part in cell] if pa.types.is_nested(kind) else flat(cell)

@@ -8,6 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+#: Direction marks, joiners, the soft hyphen, and their like. None has a shape.
+INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069"
+    "\ufe00-\ufe0f\ufeff]"
+)
+
 
 class Formula(str):
     """A workbook's formula that no program has computed, so that it has no value."""
@@ -61,7 +67,9 @@ def as_text(value: Any) -> str:
 
 def key_of(name: object) -> str:
     """Return what two spellings of one label or header have in common."""
-    key = unicodedata.normalize("NFKC", _any_text(name)).strip().casefold()
+    if not (key := _any_text(name)).isascii():
+        key = unicodedata.normalize("NFKC", INVISIBLE.sub("", key))
+    key = " ".join(key.split()).casefold()
     # pandas writes 3 as 3.0 once a column has a blank.
     return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
 

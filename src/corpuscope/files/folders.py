@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from corpuscope.files.raw import DAMAGE, check_room
+from corpuscope.files.raw import DAMAGE, check_room, load
 from corpuscope.utils.checks import check_size
 
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "_success")
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,13 @@ class Folder:
     #: Everything in an archive, hidden files too, which its copy must not lose.
     packed: list[str]
 
+    def peek(self, name: str) -> bytes:
+        """Return a file's bytes, without making it one of the sources."""
+        return self.read(name) if self.packed else (self.path / name).read_bytes()
 
-def open_folder(path: Path) -> Folder:
-    """List a folder's files, without the hidden ones."""
+
+def open_folder(path: Path, digests: dict[Path, bytes]) -> Folder:
+    """List a folder's files, without the hidden ones. Reading one notes its digest."""
     names: list[str] = []
     unreadable: list[str] = []
     for file in _files(path, ()):
@@ -34,7 +38,7 @@ def open_folder(path: Path) -> Folder:
             file.relative_to(path).as_posix()
         )
         check_size(len(names))
-    return Folder(path, names, lambda name: (path / name).read_bytes(), unreadable, [])
+    return Folder(path, names, lambda name: load(path / name, digests), unreadable, [])
 
 
 def open_zip(raw: bytes, path: Path) -> Folder:

@@ -1,17 +1,19 @@
 """Finding the table among rows of cells, as CSV files and workbooks hold them."""
 
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
 from corpuscope.files.cells import as_text, filled, is_blank, key_of
-from corpuscope.files.names import has_usual_name, is_usual_header
+from corpuscope.files.names import USUAL, has_usual_name, is_usual_header
 from corpuscope.files.table import Reading, Table
 from corpuscope.files.tools import orange
-from corpuscope.utils.checks import count
+from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import track
 
 #: The cells of each row, by the number of its line.
@@ -19,10 +21,28 @@ Grid: TypeAlias = dict[int, list[Any]]
 
 #: How far down a header is looked for.
 TOP_ROWS = 30
+#: A row of totals, with its cells joined by spaces: that word, and then only numbers.
+_TOTALS = re.compile(r"(grand )?(totals?|sum|count)( ?:)?( [-+\d.,%]+)*")
+#: Columns that stand apart are the table's if they share this part of its rows.
+_SAME_ROWS = 0.9
 
 
-def table_in(grid: Grid, path: Path, reading: Reading) -> Table:
-    """Pass over titles, empty rows and repeats of the header, and say so."""
+class Outline(NamedTuple):
+    """What a workbook says about its rows and columns, beyond their cells."""
+
+    #: The rows of totals, each with a column that holds one.
+    totals: Mapping[int, int]
+    #: The rows into which a merged cell reaches from above.
+    merged: Collection[int]
+    #: The columns at whose left a table or a dropdown's list starts or ends.
+    edges: Collection[int]
+
+
+def table_in(
+    grid: Grid, path: Path, reading: Reading, outline: Outline | None = None
+) -> Table:
+    """Pass over titles, empty rows, totals and repeats of the header, and say so."""
+    outline = outline or Outline({}, (), ())
     rows = track(grid.items(), "Finding the table", len(grid))
     numbers = [number for number, row in rows if not all(map(is_blank, row))]
     if not numbers:
@@ -30,15 +50,39 @@ def table_in(grid: Grid, path: Path, reading: Reading) -> Table:
     if reading.header is False:
         width = max(used_width(grid[number]) for number in numbers)
         headers = [str(column) for column in range(1, width + 1)]
-        return Table(_frame(grid, numbers, headers, path), header_rows=[])
+        table = Table(_frame(grid, numbers, headers, path), header_rows=[])
+    else:
+        table = _under_header(grid, numbers, path, reading, outline)
+        orange.adapt(table, path)
+        _pass_over_side(table, reading, outline)
+    _pass_over_totals(table, outline)
+    return table
 
+
+def _under_header(
+    grid: Grid, numbers: list[int], path: Path, reading: Reading, outline: Outline
+) -> Table:
     at = _header_position([grid[n] for n in numbers[:TOP_ROWS]], reading.named)
-    first = numbers[at]
-    headers = [as_text(cell) for cell in grid[first]]
+    header_rows = numbers[at : at + 1]
+    headers = [as_text(cell) for cell in grid[numbers[at]]]
+    roles: dict[str, list[str]] = {}
+    for number in numbers[at + 1 : TOP_ROWS]:
+        lower = [as_text(cell) for cell in grid[number]]
+        if number not in outline.merged and not _divides(headers, lower):
+            break
+        header_rows.append(number)
+        roles = _roles_above(headers, lower)
+        headers = [own or upper for upper, own in zip(headers, lower, strict=True)]
+    below = numbers[at + len(header_rows) :]
     # Files that were joined end to end each bring their header.
-    repeats = _repeats(grid, numbers[at + 1 :], headers)
-    body = [number for number in numbers[at + 1 :] if number not in repeats]
-    table = Table(_frame(grid, body, headers, path), header_rows=[first, *repeats])
+    repeats = _repeats(grid, below, headers)
+    frame = _frame(grid, [n for n in below if n not in repeats], headers, path)
+    table = Table(frame, header_rows=[*header_rows, *repeats], roles=roles)
+    if len(header_rows) > 1:
+        table.notes.append(
+            f"The header fills rows {header_rows[0]} to {header_rows[-1]}. A column "
+            "goes by its lowest name."
+        )
     if repeats:
         table.notes.append(
             f"The header is repeated in {count(len(repeats), 'row')}, first in row "
@@ -47,11 +91,82 @@ def table_in(grid: Grid, path: Path, reading: Reading) -> Table:
     if at:
         table.preamble = [grid[number] for number in numbers[:at]]
         table.notes.append(
-            f"The header is row {first}; "
+            f"The header is row {header_rows[0]}; "
             f"{count(at, 'row')} above it did not count as documents."
         )
-    orange.adapt(table, path)
     return table
+
+
+def _divides(upper: list[str], lower: list[str]) -> bool:
+    """Tell whether a row names the columns under a wide header, and no others."""
+    if len(upper) != len(lower) or all(upper):
+        return False
+    columns = list(zip(upper, [*upper[1:], "end"], lower, strict=True))
+    narrow = [own for name, following, own in columns if name and following]
+    wide = [own for name, following, own in columns if not (name and following)]
+    return bool(narrow) and not any(narrow) and all(wide[:2])
+
+
+def _roles_above(upper: list[str], lower: list[str]) -> dict[str, list[str]]:
+    """Return the lower names that stand under a usual name, such as "labels"."""
+    roles: dict[str, list[str]] = {}
+    above = ""
+    for name, own in zip(upper, lower, strict=True):
+        above = key_of(name) or above
+        for role in (role for role, names in USUAL.items() if above in names):
+            if own and own != name:
+                roles.setdefault(role, []).append(own)
+    return roles
+
+
+def _pass_over_totals(table: Table, outline: Outline) -> None:
+    frame = table.frame
+    stated = outline.totals.items()
+    totals = [row for row, c in stated if row in frame.index and c not in table.beside]
+    if len(frame) > 1 and frame.shape[1] > 1:
+        own = (c for at, c in enumerate(frame.iloc[-1]) if at not in table.beside)
+        if _TOTALS.fullmatch(key_of(" ".join(map(as_text, own)))):
+            totals.append(frame.index[-1])
+    if totals := sorted(set(map(int, totals))):
+        table.frame = frame.drop(totals)
+        table.notes.append(f"Passed over the totals in row {some(totals)}.")
+
+
+def _pass_over_side(table: Table, reading: Reading, outline: Outline) -> None:
+    """Find columns that stand apart and have rows of their own, as a legend has."""
+    frame = table.frame
+    keys = table.header_keys()
+    gaps = {c for c, key in enumerate(keys) if not key and not filled(table.cells(c))}
+    edges = {0, len(keys), *gaps, *(gap + 1 for gap in gaps), *outline.edges}
+    spans = pairwise(sorted(edge for edge in edges if edge <= len(keys)))
+    blocks = [range(*span) for span in spans if span[0] not in gaps]
+    if len(blocks) < 2:
+        return
+    lengths = frame.map(lambda cell: len(as_text(cell).strip())).to_numpy(int, copy=True)
+    main = max(blocks, key=lambda block: lengths[:, block].sum())
+    main_rows = lengths[:, main].any(axis=1)
+    named = set(map(key_of, reading.named)) - {keys[column] for column in main}
+    if len(main) == 1:  # The labels must then be elsewhere.
+        named.update(USUAL["labels"])
+
+    def repeats(column: int) -> bool:
+        cells = frame.iloc[lengths[:, column] > 0, column]
+        return bool(keys[column]) and (cells.empty or cells.duplicated().any())
+
+    def belongs(block: range) -> bool:
+        rows = lengths[:, block].any(axis=1)
+        alike = (rows & main_rows).sum() >= _SAME_ROWS * (rows | main_rows).sum()
+        is_named = any(keys[column] in named for column in block)
+        return alike or is_named or all(map(repeats, block))
+
+    if beside := [c for block in blocks if not belongs(block) for c in block]:
+        table.beside = frozenset(beside)
+        lengths[:, beside] = 0
+        table.frame = frame.loc[lengths.any(axis=1)]
+        table.notes.append(
+            f"Column {some(frame.columns[c] or c + 1 for c in beside)} stands beside "
+            "the table, so it makes no documents, and stays when one is dropped."
+        )
 
 
 def used_width(row: list[Any]) -> int:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -51,7 +51,18 @@ def members_in(text: str, start: int) -> dict[str, Span]:
     }
 
 
-def patched(text: str, old: Span, new: Any) -> str:
+def depth_of(value: Any) -> int:
+    """Count the lists and objects within each other, level by level."""
+    depth = 0
+    level = [value]
+    while level:
+        depth += 1
+        parts = (own.values() if isinstance(own, dict) else own for own in level)
+        level = [p for own in parts for p in own if isinstance(p, (list, dict))]
+    return depth
+
+
+def patched(text: str, old: Span, new: Any, spell: Callable[[Any], str]) -> str:
     """Spell a new value, keeping the text of each part that it shares with the old."""
     value = old.value
     if dumps(value) == dumps(new):  # Unlike ==, this tells true from 1, and knows NaN.
@@ -61,17 +72,17 @@ def patched(text: str, old: Span, new: Any) -> str:
         members = members_in(text, old.start)
         pairs = [(span, new[key]) for key, span in members.items()]
         for key in (key for key in new if key not in value):
-            added += f", {dumps(key)}: {dumps(new[key])}"
+            added += f", {spell(key)}: {spell(new[key])}"
     elif isinstance(value, list) and isinstance(new, list) and len(value) == len(new):
         pairs = list(zip(items_in(text, old.start), new, strict=True))
     else:
         pairs = []
     if not pairs:
-        return dumps(new)
+        return spell(new)
     pieces = []
     at = old.start
     for span, part in sorted(pairs, key=lambda pair: pair[0].start):
-        pieces += [text[at : span.start], patched(text, span, part)]
+        pieces += [text[at : span.start], patched(text, span, part, spell)]
         at = span.stop
     return "".join([*pieces, added, text[at : old.stop]])
 

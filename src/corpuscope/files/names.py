@@ -14,7 +14,7 @@ USUAL = {
     ),
     "labels": (
         "label", "labels", "category", "categories", "class", "topic", "topics", "tag",
-        "tags", "target",
+        "tags", "target", "cats",
     ),
 }  # fmt: skip
 _USUAL_NAMES = {"id"}.union(*USUAL.values())
@@ -37,6 +37,11 @@ def is_usual_header(row: Iterable[Any]) -> bool:
     """Tell whether a row has usual names for both the texts and the labels."""
     keys = {key_of(cell) for cell in row}
     return all(keys.intersection(names) for names in USUAL.values())
+
+
+def starts_with_usual_header(text: str) -> bool:
+    """Tell whether the first line of a text is such a row, whatever its separator."""
+    return is_usual_header(re.split('[\t,;|"]', text.partition("\n")[0]))
 
 
 def split_named_in(name: str) -> str | None:

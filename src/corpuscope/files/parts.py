@@ -1,6 +1,7 @@
 """Several tables as one, such as the files for training and for testing."""
 
 from bisect import bisect
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 import pandas as pd
 
 from corpuscope.files.cells import key_of
+from corpuscope.files.formats import write_file
 from corpuscope.files.names import distinct, split_named_in
-from corpuscope.files.table import Edits, Table
+from corpuscope.files.table import Edits, Table, Writing
 from corpuscope.utils.checks import count, some
 
 
@@ -30,39 +32,50 @@ class Parts:
     parts: dict[str, Part]
     headers: list[Any]
 
-    def divide(self, edits: Edits) -> dict[str, Edits]:
-        """Return each table's share of the edits to the whole."""
-        parts = list(self.parts.values())
-        firsts = [part.first for part in parts]
-        kept: list[list[int]] = [[] for _ in parts]
+    def copy_files(self, edits: Edits, writing: Writing) -> dict[str, bytes]:
+        """Return each table's file, with its share of the edits to the whole."""
+        firsts = [part.first for part in self.parts.values()]
+        kept = defaultdict(list)
         for row in edits.kept:
             kept[bisect(firsts, row) - 1].append(row)
-        return {
-            name: self._share(part, rows, edits)
-            for name, part, rows in zip(self.parts, parts, kept, strict=True)
-        }
+        files = {}
+        for at, (name, part) in enumerate(self.parts.items()):
+            share = self._share(part, kept[at], edits)
+            files[name] = write_file(part.table, share, writing, name)
+        return files
+
+    def copy_only(self, edits: Edits, writing: Writing) -> bytes:
+        """Return the only table as a file of its own."""
+        [part] = self.parts.values()
+        share = self._share(part, edits.kept, edits)
+        return write_file(part.table, share, writing, f"copy{writing.suffix}")
 
     def _share(self, part: Part, kept: list[int], edits: Edits) -> Edits:
         own_row = dict(enumerate(part.table.frame.index.tolist(), part.first))
+        repeats = {
+            n: own_row[old] for n, old in edits.repeats.items() if old in own_row
+        }
+        own_row |= {new: new for new in repeats}
         headers = dict(enumerate(self.headers)) | edits.added
         columns = dict(part.columns)
         added = {}
         cells = {}
-        for row in kept:
-            for column, value in edits.by_row.get(row, {}).items():
+        for row in sorted(own_row.keys() & edits.by_row.keys()):
+            for column, value in edits.by_row[row].items():
                 if column not in columns:
                     columns[column] = len(columns)
                     added[columns[column]] = headers[column]
                 cells[own_row[row], columns[column]] = value
-        rows = [own_row[row] for row in kept]
+        dropped = frozenset(own_row[row] for row in edits.dropped & own_row.keys())
         # Every row of a file has a cell in a new column.
-        cells = {(row, column): None for column in added for row in rows} | cells
+        left = [row for row in own_row.values() if row not in dropped]
         return replace(
             edits,
-            kept=rows,
-            dropped=frozenset(own_row[row] for row in edits.dropped & own_row.keys()),
-            cells=cells,
+            kept=[own_row[row] for row in kept],
+            dropped=dropped,
+            cells={(row, column): None for column in added for row in left} | cells,
             added=added,
+            repeats=repeats,
             column=None if edits.column is None else columns.get(edits.column),
         )
 
@@ -85,7 +98,7 @@ def join_tables(tables: dict[str, Table]) -> Table:
     frame = pd.concat([f for f in frames if len(f)] or frames, ignore_index=True)
     whole = _merged(frame.reindex(columns=range(len(headers))), list(tables.values()))
     whole.frame.columns = headers
-    whole.parts = Parts(parts, headers)
+    whole.copy_files = Parts(parts, headers).copy_files
     whole.notes = _notes(tables)
     for name, part in parts.items():
         whole.lacking |= dict.fromkeys(
@@ -93,19 +106,24 @@ def join_tables(tables: dict[str, Table]) -> Table:
         )
     if len(tables) > 1:
         _add_files(whole, tables)
+    else:
+        [table] = tables.values()
+        whole.copy = Parts(parts, headers).copy_only
+        whole.suffixes, whole.numbers = table.suffixes, table.numbers
+        whole.beside = table.beside
     return whole
 
 
 def _merged(frame: pd.DataFrame, tables: list[Table]) -> Table:
     """Gather what the formats say about the columns."""
     first = tables[0]
-    whole = Table(frame, suffix=first.suffix, special=first.special)
+    whole = Table(frame, special=first.special, marked=first.marked)
     whole.header_rows = first.header_rows
-    whole.numbers = first.numbers if len(tables) == 1 else None
     for table in reversed(tables):
         whole.untyped |= table.untyped
         whole.exact_labels |= table.exact_labels
-        whole.roles |= table.roles
+        for role, offered in table.roles.items():
+            whole.roles[role] = [*dict.fromkeys([*offered, *whole.roles.get(role, ())])]
         whole.aside |= table.aside
         for header, aliases in table.aliases.items():
             whole.aliases.setdefault(header, {}).update(aliases)

@@ -1,29 +1,33 @@
 """Bytes on the disk: their ending, their compression, and their encoding."""
 
 import bz2
-import codecs
 import gzip
 import hashlib
 import io
 import lzma
 import re
 import zlib
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
-import charset_normalizer
+import webencodings
 
-from corpuscope.utils.checks import check_memory, unknown
+from corpuscope.utils.checks import check_memory, quoted, unknown
 
-#: These endings stand here since their reader is too slow to import for them.
-PARQUET_FILES = (".parquet", ".pq")
-ARROW_FILES = (*PARQUET_FILES, ".arrow", ".feather")
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 #: What the standard library raises for compressed data that is cut short or damaged.
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 #: Bytes of memory that reading takes for each byte of a file.
 _GROWTH = 8
 _CHUNK = 2**24
+#: The bytes by which a format is recognised.
+_START = 100_000
+_MARK = "\ufeff"
+
+
+class EncodingError(ValueError):
+    """The bytes of a file are not in the encoding that it was read with."""
 
 
 def suffix_of(name: str | PurePath) -> str:
@@ -47,7 +51,8 @@ def check_room(path: Path, size: int) -> None:
 
 def load(path: Path, digests: dict[Path, bytes]) -> bytes:
     """Return a file's bytes, and note their digest."""
-    check_room(path, path.stat().st_size)
+    if (size := path.stat().st_size) > _CHUNK:  # Asking takes longer than a small file.
+        check_room(path, size)
     raw = path.read_bytes()
     digests[path.resolve()] = digest(raw)
     return raw
@@ -78,43 +83,57 @@ def compress(content: bytes, name: str) -> bytes:
     return content if codec is None else bytes(codec.compress(content))
 
 
-def decode(raw: bytes, path: Path, encoding: str | None) -> tuple[str, str]:
-    """Return the text of a file, and the encoding that it was read with."""
-    if encoding is not None:
+@dataclass(frozen=True)
+class Text:
+    """The characters of a file, and how its bytes spell them."""
+
+    content: str
+    path: Path
+    encoding: str
+    #: The byte-order mark that came before them, if any.
+    mark: str
+
+    def encode(self, content: str) -> bytes:
+        """Spell a copy as the file is spelled."""
         try:
-            return raw.decode(encoding).removeprefix("\ufeff"), encoding
-        except LookupError:
-            raise unknown("encoding", encoding, ["utf-8", "utf-16", "cp1252"]) from None
-        except UnicodeError as error:
-            raise ValueError(f"{path} is not {encoding}: {error}.") from None
-    match = charset_normalizer.from_bytes(
-        raw,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        # Judging how natural the text looks misreads short UTF-8 files. With next to
-        # nothing to judge, the first encoding that fits the whole file wins.
-        steps=1,
-        chunk_size=1,
-        threshold=10,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise ValueError(
-            f"{path} is not UTF-8, UTF-16 or Windows-1252 text. Name its encoding."
+            return (self.mark + content).encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise ValueError(
+                f"{self.path} is {self.encoding}, so its copy cannot hold "
+                f"{quoted(error.object[error.start : error.end])}. Change that label, "
+                "or write .xlsx or .parquet."
+            ) from None
+
+
+def decode(raw: bytes, path: Path, encoding: str | None) -> Text:
+    """Decode by the named encoding, or else by a byte-order mark, or else as UTF-8."""
+    try:
+        if encoding is None:
+            content, found = webencodings.decode(raw, "utf-8", errors="strict")
+            used = found.codec_info.name
+            mark = _MARK if raw.startswith(_MARK.encode(used)) else ""
+            return Text(content, path, used, mark)
+        content = raw.decode(encoding)
+    except LookupError:
+        raise unknown("encoding", encoding, ["utf-8", "windows-1252"]) from None
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(
+            encoding or error.encoding, "ignore"
         )
-    marked = match.bom and match.encoding == "utf_8"
-    return str(match), "utf-8-sig" if marked else match.encoding
+        raise EncodingError(
+            f"{path}, line {len(lines_of(f'{before}.'))}: the byte "
+            f"0x{error.object[error.start]:02X} is not {encoding or error.encoding}, so "
+            "the file has another encoding, or is damaged there. In Excel, save it as "
+            '"CSV UTF-8", or else say which encoding it has. Name it with encoding= or '
+            '--encoding, such as "windows-1252".'
+        ) from None
+    mark = _MARK if content.startswith(_MARK) else ""
+    return Text(content.removeprefix(mark), path, encoding, mark)
 
 
-def encode(text: str, read_as: str, notes: list[str], mark: bool = False) -> bytes:
-    """Return a copy's text as UTF-8, and say so if the original was something else.
-
-    Excel reads UTF-8 only behind a byte-order mark, which `mark` adds to such a copy.
-    """
-    name = codecs.lookup(read_as).name
-    if name not in ("utf-8", "utf-8-sig"):
-        notes.append(f"The copy is UTF-8, where the original was {name}.")
-        name = "utf-8-sig" if mark else "utf-8"
-    return text.encode(name, "backslashreplace")
+def start_of(raw: bytes) -> str:
+    """Return the first characters of a file, only to tell its format by them."""
+    return str(webencodings.decode(raw[:_START], "utf-8")[0])
 
 
 def lines_of(text: str) -> list[str]:

@@ -5,15 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 import pandas as pd
 
 from corpuscope.files.cells import is_list, key_of
-
-if TYPE_CHECKING:
-    from corpuscope.files.parts import Parts
-    from corpuscope.files.texts import TextFolder
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,6 @@ class Reading:
     named: tuple[str, ...] = ()
     #: Those of them that hold the labels, if the user spoke of the labels at all.
     labels: list[str] | None = None
-    label_separator: str | None = None
     header: bool | None = None
     encoding: str | None = None
     sheet: str | None = None
@@ -51,10 +46,14 @@ class Edits:
     cells: dict[tuple[int, int], Any] = field(default_factory=dict)
     #: The headers of new columns, by their positions.
     added: dict[int, str] = field(default_factory=dict)
+    #: New rows, which have negative numbers, and the row that each repeats and follows.
+    repeats: dict[int, int] = field(default_factory=dict)
     #: For formats that list their classes: the column of labels, if there is one, and
     #: every label of the changed documents.
     column: int | None = None
     labels: tuple[str, ...] = ()
+    #: That column's new cells in all files, which must come to have one type.
+    examples: tuple[Any, ...] = ()
 
     @cached_property
     def by_row(self) -> dict[int, dict[int, Any]]:
@@ -67,13 +66,19 @@ class Edits:
         cells = self.cells.items()
         return _nested(((column, row), value) for (row, column), value in cells)
 
+    def origin(self, row: int) -> int:
+        """Return the row of the file that a row of the copy is made from."""
+        return self.repeats.get(row, row)
+
     def arranged(self, rows: Iterable[int]) -> Iterator[int]:
         """Go through a file's rows, with the kept ones in their new order."""
         documents = set(self.kept)
         following = iter(self.kept)
+        repeats = _nested(((old, new), None) for new, old in self.repeats.items())
         for row in rows:
             if row not in self.dropped:
-                yield next(following) if row in documents else row
+                yield (taken := next(following) if row in documents else row)
+                yield from repeats.get(taken, ())
 
 
 def _nested(cells: Iterable[tuple[tuple[int, int], Any]]) -> dict[int, dict[int, Any]]:
@@ -83,16 +88,6 @@ def _nested(cells: Iterable[tuple[tuple[int, int], Any]]) -> dict[int, dict[int,
     return dict(nested)
 
 
-class Original(Protocol):
-    """A file as it was read, which can be copied with nothing but some edits."""
-
-    def fits(self, suffix: str) -> bool:
-        """Tell whether a file with this ending can have the original's form."""
-
-    def copy(self, edits: Edits, writing: Writing) -> bytes:
-        """Return the edited file."""
-
-
 @dataclass
 class Table:
     """Cells under their headers, with what the format says about them."""
@@ -100,14 +95,18 @@ class Table:
     frame: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     path: Path | None = None
-    #: The ending of the file, without that of any compression.
-    suffix: str = ""
     #: A digest of each file that was read, to notice that it has changed.
     digests: dict[Path, bytes] = field(default_factory=dict)
+    #: The files that lay in the folder that was read, to notice new ones.
+    listing: frozenset[str] = frozenset()
 
-    original: Original | None = None
-    #: Spells edits to `frame` as the original spells its cells.
-    translate: Callable[[Edits], Edits] | None = None
+    #: Returns the edited original, as a file with one of the `suffixes`.
+    copy: Callable[[Edits, Writing], bytes] | None = None
+    suffixes: tuple[str, ...] = ()
+    #: They spell edits to `frame` as the original spells its cells, the last first.
+    translations: list[Callable[[Edits], Edits]] = field(default_factory=list)
+    #: For a folder, an archive or several files: returns each edited file by its name.
+    copy_files: Callable[[Edits, Writing], dict[str, bytes]] | None = None
     #: What a copy in another format loses, such as "Orange's header".
     special: str = ""
 
@@ -115,10 +114,12 @@ class Table:
     header_rows: list[int] | None = None
     #: The rows above the header.
     preamble: list[list[Any]] = field(default_factory=list)
-    #: Whether a new CSV file of this table starts with a byte-order mark.
-    marked: bool = False
+    #: The columns of what only stands beside the table, such as a dropdown's list.
+    beside: frozenset[int] = frozenset()
     #: Whether every cell is text, numbers too.
     untyped: bool = False
+    #: Whether a new CSV file of this table starts with a byte-order mark.
+    marked: bool = False
 
     #: The headers that the format offers for a role, such as "labels".
     roles: dict[str, list[str]] = field(default_factory=dict)
@@ -131,12 +132,6 @@ class Table:
     #: What to number the documents by, where that is not their position.
     numbers: list[int] | None = None
 
-    #: The tables that this one joins, if it comes from a folder or several files.
-    parts: "Parts | None" = None
-    #: The files of a folder that holds one document in each.
-    texts: "TextFolder | None" = None
-    #: Other files that a copy of a folder or an archive needs.
-    companions: dict[str, bytes] = field(default_factory=dict)
     #: The column that names each row's file, if there are several.
     file_column: int | None = None
     #: For each column that some file lacks, such a file.
@@ -157,23 +152,26 @@ class Table:
         """Return the headers, without their case and surrounding space."""
         return [key_of(header) for header in self.frame.columns]
 
-    def copy(self, edits: Edits, writing: Writing) -> bytes | None:
-        """Return the edited original, or None if the ending asks for another form."""
-        if self.original is None or not self.original.fits(writing.suffix):
-            return None
-        if self.translate is not None:
-            edits = self.translate(edits)
-        return self.original.copy(edits, writing)
+    def header(self, frame: pd.DataFrame) -> list[list[Any]]:
+        """Return the row of a frame's headers, unless this table had none."""
+        return [] if self.header_rows == [] else [frame.columns.tolist()]
+
+
+def from_pandas(frame: pd.DataFrame) -> Table:
+    """Copy a frame. An index with a name becomes a column."""
+    named = any(name not in (None, *frame.columns) for name in frame.index.names)
+    return Table(frame.reset_index(drop=not named).copy())
 
 
 def edited(frame: pd.DataFrame, edits: Edits) -> pd.DataFrame:
     """Return the kept rows of a frame, with their new cells."""
-    frame = frame.loc[edits.kept].copy()
+    rows = list(edits.arranged(edits.kept))
+    frame = frame.loc[list(map(edits.origin, rows))].set_axis(rows)
     for column, header in edits.added.items():
         frame.insert(column, header, None, allow_duplicates=True)
     for column, changes in edits.by_column.items():
         old = frame.iloc[:, column]
-        cells = list(map(changes.get, edits.kept, old.tolist()))
+        cells = list(map(changes.get, rows, old.tolist()))
         new = pd.Series(cells, frame.index, dtype=object)
         frame.isetitem(column, _with_type_of(old, new))
     return frame

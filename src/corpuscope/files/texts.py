@@ -1,6 +1,6 @@
 """A folder of text files, with one subfolder for each label."""
 
-from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePosixPath
 
 import pandas as pd
@@ -9,11 +9,12 @@ from corpuscope.files.cells import as_text, key_of, parts_of
 from corpuscope.files.folders import Folder
 from corpuscope.files.names import SPLITS
 from corpuscope.files.raw import decode
-from corpuscope.files.table import Edits, Table
-from corpuscope.utils.checks import count, some
+from corpuscope.files.table import Edits, Table, Writing
+from corpuscope.utils.checks import quoted, some
 from corpuscope.utils.progress import track
 
 _TEXT_FILES = ("", ".txt", ".text", ".md", ".rst", ".eml")
+_ROLES = ("id", "text", "labels", "split")
 #: Characters that some system allows in no folder's name.
 _FORBIDDEN = set('/\\:*?"<>|\0')
 
@@ -26,68 +27,55 @@ def is_text_file(name: str) -> bool:
 
 def read_texts(folder: Folder, names: list[str], encoding: str | None) -> Table:
     """Read each file as a document, with its path in the folder as its id."""
-    contents = []
-    texts = []
-    western = []
-    for name in track(names, "Reading files", len(names)):
-        contents.append(raw := folder.read(name))
-        text, used = decode(raw, folder.path / name, encoding)
-        texts.append(text.replace("\r\n", "\n").replace("\r", "\n"))
-        if encoding is None and used == "cp1252":
-            western.append(name)
+    files = {
+        name: folder.read(name) for name in track(names, "Reading files", len(names))
+    }
+    decoded = (decode(files[name], folder.path / name, encoding) for name in names)
+    texts = [text.content.replace("\r\n", "\n").replace("\r", "\n") for text in decoded]
     level, splits, notes = _layout(names)
-    if western:
-        notes.append(
-            f"Read {count(len(western), 'file')} as Windows-1252: {some(western)}. If "
-            "letters look wrong, pass encoding=."
-        )
     columns = {"id": names, "text": texts, "label": _folders_at(level, names)}
     if splits:
         columns["split"] = splits
     table = Table(pd.DataFrame(columns, dtype=object), notes, exact_labels=True)
-    table.texts = TextFolder(dict(zip(names, contents, strict=True)), level)
+    table.roles = {role: [own] for role, own in zip(_ROLES, columns, strict=False)}
+    table.copy_files = partial(_copy, files, level)
     return table
 
 
-@dataclass(frozen=True)
-class TextFolder:
-    """The documents' files. A row is known by its position among them."""
+def _copy(
+    contents: dict[str, bytes], level: int, edits: Edits, writing: Writing
+) -> dict[str, bytes]:
+    """Return the kept files, each in its new label's folder, `level` folders down."""
+    names = list(contents)
+    staying = (names[row] for row in edits.kept if row not in edits.by_row)
+    files = {name: contents[name] for name in staying}
+    taken = {name.casefold() for name in files}
+    renamed = []
+    for row, cells in edits.by_row.items():
+        [cell] = cells.values()
+        wanted = path = _moved(names[row], level, list(map(as_text, parts_of(cell))))
+        while str(path).casefold() in taken:
+            path = path.with_stem(f"{path.stem}-moved")
+        if path != wanted:
+            renamed.append(str(path))
+        taken.add(str(path).casefold())
+        files[str(path)] = contents[names[row]]
+    if renamed:
+        writing.notes.append(
+            f"Renamed files whose new folder had their name: {some(renamed)}."
+        )
+    return files
 
-    contents: dict[str, bytes]
-    #: How many folders lie above those that name the labels.
-    level: int
 
-    def files(self, edits: Edits, notes: list[str]) -> dict[str, bytes]:
-        """Return the kept files, each in the folder of its new label."""
-        names = list(self.contents)
-        staying = (names[row] for row in edits.kept if row not in edits.by_row)
-        files = {name: self.contents[name] for name in staying}
-        taken = {name.casefold() for name in files}
-        renamed = []
-        for row, cells in edits.by_row.items():
-            [cell] = cells.values()
-            wanted = path = self._moved(names[row], list(map(as_text, parts_of(cell))))
-            while str(path).casefold() in taken:
-                path = path.with_stem(f"{path.stem}-moved")
-            if path != wanted:
-                renamed.append(str(path))
-            taken.add(str(path).casefold())
-            files[str(path)] = self.contents[names[row]]
-        if renamed:
-            notes.append(
-                f"Renamed files whose new folder had their name: {some(renamed)}."
-            )
-        return files
-
-    def _moved(self, name: str, labels: list[str]) -> PurePosixPath:
-        if len(labels) > 1 or any(_FORBIDDEN & set(n) or n[0] == "." for n in labels):
-            raise ValueError(
-                f"{name} would need the folder of {some(labels)}, but a file lies in "
-                "one folder, with a plain name. Change that, or write .csv or .jsonl."
-            )
-        *folders, file = name.split("/")
-        below = folders[self.level + 1 :] if labels else []
-        return PurePosixPath(*folders[: self.level], *labels, *below, file)
+def _moved(name: str, level: int, labels: list[str]) -> PurePosixPath:
+    if len(labels) > 1 or any(_FORBIDDEN & set(n) or n[0] == "." for n in labels):
+        raise ValueError(
+            f"{name} would need the folder of {some(labels)}, but a file lies in "
+            "one folder, with a plain name. Change that, or write .csv or .jsonl."
+        )
+    *folders, file = name.split("/")
+    below = folders[level + 1 :] if labels else []
+    return PurePosixPath(*folders[:level], *labels, *below, file)
 
 
 def _folders_at(level: int, names: list[str]) -> list[str]:
@@ -108,11 +96,13 @@ def _layout(names: list[str]) -> tuple[int, list[str], list[str]]:
             splits = [name or "train" for name in here]
             notes.append(f"Took the split from the folders {some(folders)}.")
         elif len(folders) == 1:
-            notes.append(f"Took the labels from the folders inside {folders[0]!r}.")
+            notes.append(
+                f"Took the labels from the folders inside {quoted(folders[0])}."
+            )
         else:
             notes.append(
-                f"Files in deeper folders, such as {'/'.join(deeper[0])!r}, have the "
-                f"label of the folder above, {deeper[0][level]!r}."
+                f"Files in deeper folders, such as {quoted('/'.join(deeper[0]))}, have the "
+                f"label of the folder above, {quoted(deeper[0][level])}."
             )
             break
         level += 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 
 from corpuscope.findings.margins import MIN_SIZE
-from corpuscope.utils.checks import count, some
+from corpuscope.utils.checks import count, quoted, some
 from corpuscope.utils.typing import Id
 
 Words = tuple[str, ...]
@@ -31,9 +31,9 @@ def nothing_judged(sizes: Sequence[int]) -> str:
 def wrong_label(label: str, suggested: str | None, words: Words, batch: int) -> str:
     """Say that a label does not fit, alone or in a batch of some size."""
     if suggested is None:
-        reason = f"Does not read like {label!r}{_listed(words)}."
+        reason = f"Does not read like {quoted(label)}{_listed(words)}."
     else:
-        reason = f"Reads like {suggested!r}, not {label!r}{_listed(words)}."
+        reason = f"Reads like {quoted(suggested)}, not {quoted(label)}{_listed(words)}."
     if batch:
         return f"One of {batch} similar documents with this label. {reason}"
     return reason
@@ -41,22 +41,22 @@ def wrong_label(label: str, suggested: str | None, words: Words, batch: int) -> 
 
 def doubtful_label(label: str, rival: str | None, words: Words) -> str:
     """Say where else a document that was not reported might belong."""
-    opening = f"Not reported: the case against {label!r} is weak."
+    opening = f"Not reported: the case against {quoted(label)} is weak."
     if rival is None:
         return opening
-    return f"{opening} Its nearest rival is {rival!r}{_listed(words)}."
+    return f"{opening} Its nearest rival is {quoted(rival)}{_listed(words)}."
 
 
 def further_label(suggested: str, words: Words) -> str:
     """Propose one more label."""
-    return f"Also reads like {suggested!r}{_listed(words)}."
+    return f"Also reads like {quoted(suggested)}{_listed(words)}."
 
 
 def first_label(suggested: str, confidence: float, words: Words) -> str:
     """Propose a label for a document that has none."""
     # Rounding must not make a guess look certain.
     sure = f"{min(confidence, 0.99):.0%} sure"
-    return f"Has no label, and reads like {suggested!r} ({sure}){_listed(words)}."
+    return f"Has no label, and reads like {quoted(suggested)} ({sure}){_listed(words)}."
 
 
 def new_topic(size: int, words: Words) -> str:
@@ -67,7 +67,7 @@ def new_topic(size: int, words: Words) -> str:
 def indistinct(first: str, second: str, error: float) -> str:
     """Say why two categories might be one."""
     return (
-        f"{first!r} and {second!r} cannot be told apart: asked which of the two a "
+        f"{quoted(first)} and {quoted(second)} cannot be told apart: asked which of the two a "
         f"document has, the models err {error:.0%} of the time, and a coin would 50%."
     )
 
@@ -75,12 +75,12 @@ def indistinct(first: str, second: str, error: float) -> str:
 def separate(label: str, size: int, words: Words) -> str:
     """Say why a group might have a label of its own."""
     by = f", by their words{_listed(words)}" if words else ""
-    return f"{size:,} documents of {label!r} stand well apart{by}."
+    return f"{size:,} documents of {quoted(label)} stand well apart{by}."
 
 
 def outlier(label: str, words: Words) -> str:
     """Say that a document is unusual in its category."""
-    return f"Far from the core of {label!r}{_listed(words)}."
+    return f"Far from the core of {quoted(label)}{_listed(words)}."
 
 
 def subgroup(size: int, total: int, words: Words, *, apart: bool) -> str:

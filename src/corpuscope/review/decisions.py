@@ -12,7 +12,7 @@ from corpuscope.corpus.corpus import Corpus, check_corpus
 from corpuscope.review.ledger import Standing
 from corpuscope.review.log import Log, Stale
 from corpuscope.review.steps import PERSON
-from corpuscope.utils.checks import count, some
+from corpuscope.utils.checks import count, quoted, some
 from corpuscope.utils.typing import FilePath, Id
 
 Ids = Id | Iterable[Id]
@@ -192,7 +192,7 @@ class Decisions:
         for row in self._rows(ids):
             if reviewer not in (opinions := ledger.opinions(row)):
                 raise ValueError(
-                    f"{reviewer!r} has not decided on {ledger.corpus.ids[row]!r}. "
+                    f"{quoted(reviewer)} has not decided on {ledger.corpus.ids[row]!r}. "
                     + (f"Choose from {some(opinions)}." if opinions else "Nobody has.")
                 )
             outcomes[row] = opinions[reviewer]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.values import trimmed
 from corpuscope.files.cells import as_text, key_of
 from corpuscope.review.journal import Journal, encoded
 from corpuscope.review.ledger import Ledger, Standing
@@ -17,7 +18,7 @@ from corpuscope.review.records import Record, decider_of, new_record
 from corpuscope.review.spot import Draw, unchecked
 from corpuscope.review.steps import BULK, DECIDERS, Outcome, Step
 from corpuscope.review.wording import deed
-from corpuscope.utils.checks import check_option, count, some, unknown
+from corpuscope.utils.checks import check_option, count, quoted, some, unknown
 from corpuscope.utils.typing import Id
 
 _NO_CATEGORY = "no document has this label"
@@ -80,7 +81,7 @@ class Log:
         if not (key := key_of(label)):
             raise ValueError("Give a label.")
         known = self.corpus.name_of.get(key) or self._spellings.get(key)
-        return known or as_text(label).strip()
+        return known or trimmed(as_text(label))
 
     def take(
         self, action: str, rows: Iterable[int], *, by: str, **details: str | None
@@ -115,7 +116,7 @@ class Log:
         label = self.spell(into)
         if not set(merged) - {label}:
             raise ValueError(
-                f"Name a category other than {label!r} to merge into it. Names that "
+                f"Name a category other than {quoted(label)} to merge into it. Names that "
                 "differ only in case are one."
             )
         if self.ledger.size(label):
@@ -131,13 +132,15 @@ class Log:
         label = self.spell(into)
         if self.ledger.size(label):
             raise ValueError(
-                f"There is a category {label!r} already. Choose a new name, or relabel "
+                f"There is a category {quoted(label)} already. Choose a new name, or relabel "
                 "the documents."
             )
         rows = list(rows)
         if len(strangers := np.setdiff1d(rows, self.ledger.members(old))):
             ids = self.corpus.ids_at(strangers)
-            raise ValueError(f"Not in {old!r}, so not to be split off it: {some(ids)}.")
+            raise ValueError(
+                f"Not in {quoted(old)}, so not to be split off it: {some(ids)}."
+            )
         return self.take("split", rows, by=BULK, label=label, old=old, note=note)
 
     def last_own(self) -> Step | None:

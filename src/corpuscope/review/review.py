@@ -21,7 +21,7 @@ from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.queue import Queue, first_of_each
 from corpuscope.review.report import Report
 from corpuscope.review.spot import Estimate
-from corpuscope.utils.checks import check_integer
+from corpuscope.utils.checks import check_integer, quoted
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Id, Seed
@@ -267,7 +267,7 @@ def _decisions_on(
         raise ValueError("The decisions are about another corpus. Give their file.")
     if reviewer not in (None, given.reviewer):
         raise ValueError(
-            f"These decisions are made by {given.reviewer!r}, not {reviewer!r}. Give "
+            f"These decisions are made by {quoted(given.reviewer)}, not {quoted(reviewer)}. Give "
             "their file, to add to it under another name."
         )
     return given

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
+from corpuscope.utils.checks import quoted
 from corpuscope.utils.typing import Labels
 
 #: A document's labels; None if it is dropped.
@@ -87,7 +88,9 @@ class Step:
         if (after := self.applied(row, _renamed(original, then), seen)) is None:
             return self
         if unclear := [label for label in after if not meant(label)]:
-            note = f"Was labelled {unclear[0]!r}, whose merge is undone. {self.note}"
+            note = (
+                f"Was labelled {quoted(unclear[0])}, whose merge is undone. {self.note}"
+            )
             return replace(self, action="unsure", after={}, note=note.strip())
         outcome = tuple(dict.fromkeys(name for own in after for name in meant(own)))
         label, old = (n and next(iter(meant(n)), n) for n in (self.label, self.old))

@@ -2,7 +2,7 @@
 
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.steps import Outcome, Step, agree
-from corpuscope.utils.checks import count, some
+from corpuscope.utils.checks import count, quoted, some
 from corpuscope.utils.typing import Ints
 
 DRAWN = "Drawn at random, to estimate how many wrong labels are left."
@@ -20,12 +20,12 @@ def deed(ledger: Ledger, step: Step) -> str:
     if step.action == "unsure":
         return f"marked {whom} as unsure"
     if step.action == "split":
-        return f"split {whom} off {step.old!r} as {step.label!r}"
+        return f"split {whom} off {quoted(step.old)} as {quoted(step.label)}"
     if step.action == "merge" and len(step.renames) == 1:
-        return f"renamed {some(step.renames)} to {step.label!r}"
+        return f"renamed {some(step.renames)} to {quoted(step.label)}"
     if step.action == "merge":
         others = (name for name in step.renames if name != step.label)
-        return f"merged {some(others)} into {step.label!r}"
+        return f"merged {some(others)} into {quoted(step.label)}"
     changes = ledger.changes(step)
     if all(change.after is None for change in changes):
         return f"dropped {whom}"
@@ -79,12 +79,12 @@ def moved_up(place: int, label: str | None, n_decided: int, n_changed: int) -> s
     if label is None or not n_changed:
         return words
     alike = count(n_decided, "decided suspect")
-    return f"{words} Of {alike} under {label!r}, {n_changed:,} needed a change."
+    return f"{words} Of {alike} under {quoted(label)}, {n_changed:,} needed a change."
 
 
 def now_called(old: str | None, new: str | None) -> str:
     """Explain a name in one of the audit's reasons."""
-    return f"({old!r} is now {new!r}.)"
+    return f"({quoted(old)} is now {quoted(new)}.)"
 
 
 def harvest(found: Ints) -> str:

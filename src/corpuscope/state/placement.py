@@ -12,6 +12,7 @@ from corpuscope.category.presence import check_categories
 from corpuscope.category.scores import Scores, score
 from corpuscope.category.words import Word, telling_words
 from corpuscope.corpus.corpus import Corpus
+from corpuscope.utils.checks import quoted
 from corpuscope.utils.matrices import members
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
@@ -120,12 +121,12 @@ def obstacle_in(corpus: Corpus) -> str:
 def obstacle_between(corpus: Corpus, category: str, against: str) -> str:
     """Say why two categories can have no plane of their own; nothing if they can."""
     if category == against:
-        return f"Choose a category other than {category!r} to set it against."
+        return f"Choose a category other than {quoted(category)} to set it against."
     for one, other in ((category, against), (against, category)):
         alone = _holders(corpus, one) & ~_holders(corpus, other)
         if not len(rows_in(corpus, "train", alone)):
             return (
-                f"No training document has {one!r} without {other!r}, so there is no "
+                f"No training document has {quoted(one)} without {quoted(other)}, so there is no "
                 "line to draw between them."
             )
     return ""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import traitlets
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.utils.checks import check_option
+from corpuscope.utils.checks import check_option, quoted
 from corpuscope.utils.typing import Id, Ints
 
 T = TypeVar("T")
@@ -78,7 +78,7 @@ class Selection(traitlets.HasTraits):
         spare = (f"Group {number}" for number in range(1, len(self.groups) + 2))
         name = (name or "").strip() or next(n for n in spare if n not in self.groups)
         if self.groups.get(name, self.ids) != self.ids:
-            warnings.warn(f"Replaced the group {name!r}.", stacklevel=2)
+            warnings.warn(f"Replaced the group {quoted(name)}.", stacklevel=2)
         self.groups = self.groups | {name: self.ids}
         self.ids = ()
 

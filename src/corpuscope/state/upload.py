@@ -14,15 +14,15 @@ from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.reading import read
 from corpuscope.datasets.scipy_docs import load_scipy_docs
-from corpuscope.files import uploads
 from corpuscope.files.raw import stem_of
 from corpuscope.files.reading import read_table
 from corpuscope.files.table import Reading
-from corpuscope.files.uploads import Upload
 from corpuscope.findings.audit import audit
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.journal import Journal
 from corpuscope.review.review import Review
+from corpuscope.state import uploads
+from corpuscope.state.uploads import Upload
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.files import is_journal
 

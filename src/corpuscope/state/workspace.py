@@ -16,7 +16,7 @@ from corpuscope.review.decisions import Decisions
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.steps import Step
 from corpuscope.state.selection import Selection
-from corpuscope.utils.checks import unknown
+from corpuscope.utils.checks import quoted, unknown
 from corpuscope.utils.typing import Ints
 
 #: In place of a category: all documents.
@@ -94,7 +94,7 @@ class Workspace(traitlets.HasTraits):
             return category
         if self._is_emptied(name):
             raise ValueError(
-                f"The decisions leave no document in {name!r}. Show the original "
+                f"The decisions leave no document in {quoted(name)}. Show the original "
                 "labels to see it."
             )
         raise unknown("category", name, self.categories())

@@ -13,6 +13,10 @@ MAX_CHARACTERS = 20_000_000
 MAX_CATEGORIES = 50_000
 MAX_STARTS = 10_000
 
+#: Python calls these unprintable, but words are spelled with them: joiners, as in
+#: Persian, direction marks, and spaces that do not break or are wide.
+_SPELLING = frozenset("\u200b\u200c\u200d\u200e\u200f\u061c\u00a0\u202f\u3000")
+
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """Spell a number with its noun, as in "1,200 documents"."""
@@ -22,21 +26,31 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def some(values: Iterable[object], most: int = 5) -> str:
     """Quote the first few values, and count the rest."""
     values = list(values)
-    shown = ", ".join(repr(value)[:80] for value in values[:most])
+    shown = ", ".join(quoted(value)[:80] for value in values[:most])
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def quoted(value: object) -> str:
+    """Put a text in quotes. Unlike `repr`, leave its letters as they are spelled."""
+    if not isinstance(value, str):
+        return repr(value)
+    mark = '"' if "'" in value and '"' not in value else "'"
+    return f"{mark}{printable(value)}{mark}"
 
 
 def printable(text: str) -> str:
     """Keep users' text from breaking a line or steering the terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return "".join(
+        c if c.isprintable() or c in _SPELLING else repr(c)[1:-1] for c in text
+    )
 
 
 def unknown(what: str, value: object, options: Collection[str]) -> ValueError:
     """Build the error for a value that is not among the options."""
     nearest = difflib.get_close_matches(str(value), options, n=1, cutoff=0.5)
-    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    hint = f" Did you mean {quoted(nearest[0])}?" if nearest else ""
     choices = f"Choose from {some(options, 12)}." if options else "There are none."
-    return ValueError(f"Unknown {what} {value!r}.{hint} {choices}")
+    return ValueError(f"Unknown {what} {quoted(value)}.{hint} {choices}")
 
 
 def check_option(what: str, value: object, options: Collection[str]) -> None:

@@ -3,12 +3,15 @@
 import os
 import re
 import shutil
+import stat
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
+
+import psutil
 
 #: What each line of a decisions file calls its format. No write may replace one.
 JOURNAL_FORMAT = "corpuscope-decisions"
@@ -17,6 +20,8 @@ open_journals: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
 _JOURNAL_LINE = re.compile(rf'"format":\s*"{JOURNAL_FORMAT}"'.encode())
 _SNIFFED_BYTES = 4096
+#: What is being written has such a name, with the number of the process that writes it.
+_PARTIAL = ".corpuscope-partial-"
 
 
 def check_folder(path: Path) -> None:
@@ -32,41 +37,75 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CORPUSCOPE_CACHE") or pooch.os_cache("corpuscope"))
 
 
-@contextmanager
-def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield a temporary folder that becomes `path`, which is new or empty."""
-    path = path.resolve()
-    temporary = path.with_name(f".{uuid.uuid4().hex}")
-    temporary.mkdir()
-    try:
-        yield temporary
-        if path.exists():
-            path.rmdir()
-        temporary.rename(path)
-    finally:
-        shutil.rmtree(temporary, ignore_errors=True)
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that replaces `path` if the block succeeds."""
-    path = path.resolve()
+def check_target(path: Path) -> None:
+    """Refuse to write where there is no folder, or over what must stay."""
     check_folder(path)
     if is_journal(path):
         raise FileExistsError(
             f"{path} is a decisions file, and replacing it would lose them. Choose "
             "another name."
         )
-    temporary = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    try:
+    # An administrator has access to everything, so the owner's wish is asked too.
+    if path.exists() and not (
+        os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR
+    ):
+        raise PermissionError(
+            f"{path} is read-only. Choose another name, or allow writing to it."
+        )
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Yield a temporary folder that becomes `path`, which is new or empty."""
+    with _partial(path := path.resolve(), Path.mkdir) as temporary:
+        yield temporary
+        if path.exists():
+            path.rmdir()
+        temporary.rename(path)
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` if the block succeeds."""
+    with _partial(path := path.resolve(), Path.touch) as temporary:
         yield temporary
         with temporary.open("rb+") as file:
             os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, temporary)
         temporary.replace(path)
+
+
+@contextmanager
+def _partial(path: Path, make: Callable[..., None]) -> Iterator[Path]:
+    """Yield a file or folder beside `path`, as private as that. Errors name `path`."""
+    check_target(path)
+    for other in path.parent.glob(f"{_PARTIAL}*"):  # A killed process may have left it.
+        writer = other.name.removeprefix(_PARTIAL).partition("-")[0]
+        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+            _remove(other)
+    name = f"{_PARTIAL}{os.getpid()}-{uuid.uuid4().hex}{path.suffix}"
+    temporary = path.with_name(name)
+    try:
+        if path.exists():
+            make(temporary, mode=stat.S_IRWXU)
+            # Windows has no groups, and elsewhere the group may not be ours to give.
+            with suppress(AttributeError, PermissionError):
+                os.chown(temporary, -1, path.stat().st_gid)
+            shutil.copymode(path, temporary)
+        else:
+            make(temporary)
+        yield temporary
+    except OSError as error:
+        if error.errno is None or name not in str(error.filename or name):
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        temporary.unlink(missing_ok=True)
+        _remove(temporary)
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
 
 
 def is_journal(path: Path) -> bool:

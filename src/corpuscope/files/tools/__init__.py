@@ -1,11 +1,21 @@
-"""What labelling tools and libraries write, one module a tool."""
+"""What labelling tools and libraries write into a format, one module a tool."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from corpuscope.files.table import Table
-from corpuscope.files.tools import doccano, huggingface, labelstudio
+
+Record: TypeAlias = dict[str, Any]
+#: Returns a document's records with some cells changed, and any new ones after them.
+Amend: TypeAlias = Callable[[list[Record], Record], list[Record]]
 
 
-def adapt(table: Table) -> Table:
-    """Read what tools put into the cells of a plain table, whatever its format."""
-    for tool in (labelstudio, doccano, huggingface):
-        tool.adapt(table)
-    return table
+@dataclass(frozen=True)
+class Documents:
+    """A table whose index holds the position of each document's first record."""
+
+    table: Table
+    amend: Amend
+    #: The positions of all its records, for a document that has several.
+    groups: dict[int, list[int]]

@@ -15,6 +15,7 @@ from typing import Any
 from corpuscope.files.cells import is_list, is_missing, key_of, parts_of
 from corpuscope.files.names import USUAL
 from corpuscope.files.table import Edits, Table
+from corpuscope.utils.checks import some
 
 NO_LABEL = -1
 #: The files that `save_to_disk` puts beside the data.
@@ -25,6 +26,8 @@ SIDECARS = (
     "state.json",
 )
 _KEY = b"huggingface"
+#: The library's names for Arrow's types, where they differ.
+_DTYPES = {"float": "float32", "double": "float64"}
 
 
 def is_dataset(source: object) -> bool:
@@ -47,7 +50,7 @@ def name_classes(table: Table, metadata: dict[bytes, bytes]) -> None:
         table.exact_labels = True
         table.special = "Hugging Face's numbered classes"
         several = {c for c in classes if any(map(is_list, table.cells(c)))}
-        table.translate = partial(_numbered, classes, several)
+        table.translations.append(partial(_numbered, classes, several))
 
 
 def adapt(table: Table) -> None:
@@ -73,16 +76,22 @@ def doubt(labels: Collection[str]) -> list[str]:
     return []
 
 
-def with_new_classes(
-    metadata: dict[bytes, bytes], headers: list[str], edits: Edits
-) -> dict[bytes, bytes]:
-    """Return Arrow's metadata with the classes that the edits bring."""
+def described_anew(before: Any, after: Any, edits: Edits) -> dict[bytes, bytes]:
+    """Return the metadata of an edited schema, with its new classes and types."""
+    metadata: dict[bytes, bytes] = after.metadata or {}
     described = _described(metadata)
-    classes = _classes(described, headers)
     if not described or not (edits.labels or edits.dropped or edits.cells):
         return metadata
+    classes = _classes(described, after.names)
     for column in classes.keys() & {edits.column}:
         classes[column][:] = _extended(classes[column], edits)
+    features = described.get("info", {}).get("features") or {}
+    for field in after:
+        if (
+            field.name not in before.names
+            or before.field(field.name).type != field.type
+        ):
+            features[field.name] = _feature(field.type)
     # The library finds cached results by this, and they are of the old labels.
     described.pop("fingerprint", None)
     return metadata | {_KEY: json.dumps(described).encode()}
@@ -108,6 +117,15 @@ def refresh_sidecars(files: dict[str, bytes]) -> None:
 
 def _described(metadata: dict[bytes, bytes]) -> dict[str, Any]:
     return dict(json.loads(metadata.get(_KEY, "{}")))
+
+
+def _feature(kind: Any) -> dict[str, Any]:
+    """Describe an Arrow type as the library does."""
+    if hasattr(kind, "value_field"):
+        return {"feature": _feature(kind.value_type), "_type": "Sequence"}
+    if kind.num_fields:
+        return {field.name: _feature(field.type) for field in kind}
+    return {"dtype": _DTYPES.get(str(kind), str(kind)), "_type": "Value"}
 
 
 def _classes(described: dict[str, Any], headers: list[str]) -> dict[int, list[str]]:
@@ -140,17 +158,19 @@ def _extended(names: list[str], edits: Edits) -> list[str]:
 
 
 def _numbered(classes: dict[int, list[str]], several: set[int], edits: Edits) -> Edits:
-    if (column := edits.column) not in classes:
-        return edits
-    names = _extended(classes[column], edits)
-    number = {key_of(name): at for at, name in enumerate(names)}
     cells = dict(edits.cells)
-    for row, cell in edits.by_column.get(column, {}).items():
-        numbers = [number[key_of(label)] for label in parts_of(cell)]
-        if column not in several and len(numbers) > 1:
-            raise ValueError(
-                f"A ClassLabel column holds one label a document, not {cell!r}. "
-                "Remove one, or write .jsonl or .csv."
+    for column, names in classes.items():
+        names = _extended(names, edits) if column == edits.column else names
+        number = {key_of(name): at for at, name in enumerate(names)}
+        for row, cell in edits.by_column.get(column, {}).items():
+            numbers = [number.get(key_of(label), NO_LABEL) for label in parts_of(cell)]
+            if column not in several and len(numbers) > 1:
+                raise ValueError(
+                    f"A ClassLabel column holds one label a document, not {some(cell)}. "
+                    "Remove one, or write .jsonl or .csv."
+                )
+            cells[row, column] = (
+                numbers if column in several else [*numbers, NO_LABEL][0]
             )
-        cells[row, column] = numbers if column in several else [*numbers, NO_LABEL][0]
-    return replace(edits, cells=cells)
+    examples = () if edits.column in classes else edits.examples
+    return replace(edits, cells=cells, examples=examples)

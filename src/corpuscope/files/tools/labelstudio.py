@@ -1,6 +1,6 @@
 """Label Studio: tasks as JSON, and the flat JSON-MIN, CSV and TSV exports.
 
-A label is a choice, or a path of a taxonomy.
+A label is a choice, or a path of nested choices or of a taxonomy.
 """
 
 import json
@@ -15,8 +15,8 @@ import pandas as pd
 from corpuscope.files.cells import cell_of, is_list, key_of, parts_of
 from corpuscope.files.json_text import dumps
 from corpuscope.files.table import Edits, Table
-from corpuscope.files.tools.documents import Documents, Record
-from corpuscope.utils.checks import count, some
+from corpuscope.files.tools import Documents, Record
+from corpuscope.utils.checks import count
 
 _KINDS = ("choices", "taxonomy")
 #: What joins the levels of a taxonomy's path into one label.
@@ -42,22 +42,17 @@ def documents_in(records: list[Record]) -> Documents | None:
     """Make a document of each task, with a column for each control with labels."""
     if not records or not all(map(is_task, records)):
         return None
-    controls = {
-        _control(result): result
-        for record in records
-        for annotation in _annotations(record)
-        for result in _results(annotation)
-    }
+    annotations = (own for record in records for own in _annotations(record))
+    results = (result for own in annotations for result in _results(own))
+    controls: dict[str, Record] = {}
+    for result in results:  # One that has chosen something shows how to spell that.
+        if _labels_in(result["value"]) or _control(result) not in controls:
+            controls[_control(result)] = result
     frame = pd.DataFrame([_row(record, controls) for record in records], dtype=object)
     table = Table(frame, aside=set(_BOOKKEEPING), exact_labels=True)
     table.special = "Label Studio's tasks"
     if controls:  # Only these can be meant, whatever the imported data holds.
         table.roles["labels"] = list(controls)
-    if len(controls) > 1:  # Such as one that was renamed halfway through a project.
-        table.notes.append(
-            f"The annotations fill several controls: {some(controls)}. The labels "
-            "come from one alone, which labels= names."
-        )
     if disputed := sum(map(_is_disputed, records)):
         table.notes.append(
             f"The annotations of {count(disputed, 'task')} disagree. Took the one "
@@ -75,7 +70,7 @@ def adapt(table: Table) -> None:
     """Read the JSON in which the flat exports give several choices, or a taxonomy."""
     if table.special:
         return
-    kinds = {}
+    models = {}
     for column, header in enumerate(table.frame.columns):
         if table.frame.dtypes.iloc[column].kind not in "OU":
             continue
@@ -88,15 +83,15 @@ def adapt(table: Table) -> None:
             for row, value in found.items():
                 aliases[key_of(cells[row])] = _labels_in(value)
                 cells[row] = cell_of(_labels_in(value))
-                kinds[column] = _kind(value)
+                models[column] = value
             table.replace_cells(column, cells)
-    if kinds or _BOOKKEEPING - {"agreement"} <= set(table.header_keys()):
+    if models or _BOOKKEEPING - {"agreement"} <= set(table.header_keys()):
         table.aside |= _BOOKKEEPING
         table.exact_labels = True
         table.special = "Label Studio's spelling of several choices"
-        table.translate = partial(_flattened, kinds, table.untyped)
-    if kinds:
-        table.roles["labels"] = [table.frame.columns[column] for column in kinds]
+        table.translations.append(partial(_flattened, models, table.untyped))
+    if models:
+        table.roles["labels"] = [table.frame.columns[column] for column in models]
 
 
 def _annotations(record: Record) -> list[Record]:
@@ -133,9 +128,15 @@ def _labels_in(value: Record) -> list[str]:
     return [_LEVELS.join(map(str, parts_of(path))) for path in value[_kind(value)]]
 
 
-def _spelled(kind: str, labels: list[Any]) -> Record:
+def _has_paths(value: Record) -> bool:
+    return _kind(value) == "taxonomy" or any(map(is_list, value[_kind(value)]))
+
+
+def _spelled(model: Record, labels: list[Any]) -> Record:
+    """Return a value that holds some labels as another value holds its own."""
     names = [str(label) for label in labels]
-    return {kind: [n.split(_LEVELS) for n in names] if kind == "taxonomy" else names}
+    paths = [name.split(_LEVELS) for name in names]
+    return {_kind(model): paths if _has_paths(model) else names}
 
 
 def _labels(annotation: Record) -> dict[str, list[str]]:
@@ -190,7 +191,7 @@ def _relabel(record: Record, model: Record, labels: list[Any]) -> None:
         key = "annotations" if "annotations" in record else "completions"
         record[key].append(annotation)
     own = [r for r in _results(annotation) if _control(r) == _control(model)]
-    value = _spelled(_kind(model["value"]), labels)
+    value = _spelled(model["value"], labels)
     if not labels:
         annotation["result"] = [
             r for r in annotation.get("result") or [] if r not in own
@@ -212,7 +213,7 @@ def _value(cell: Any) -> Record | None:
             return None
         try:
             cell = json.loads(cell)
-        except ValueError:
+        except (ValueError, RecursionError):
             return None
     match cell:
         case [dict(value)] | dict(value) if len(value) == 1 and _kind(value):
@@ -220,15 +221,16 @@ def _value(cell: Any) -> Record | None:
     return None
 
 
-def _flattened(kinds: dict[int, str], as_text: bool, edits: Edits) -> Edits:
+def _flattened(models: dict[int, Record], as_text: bool, edits: Edits) -> Edits:
     cells = {}
     for (row, column), cell in edits.cells.items():
         labels = parts_of(cell)
-        if labels and kinds.get(column) == "taxonomy":
-            cell = [_spelled("taxonomy", labels)]
-        elif len(labels) > 1:
-            cell = _spelled("choices", labels)
+        model = models.get(column, {"choices": []})
+        if labels and _kind(model) == "taxonomy":
+            cell = [_spelled(model, labels)]
+        elif len(labels) > 1 or (labels and _has_paths(model)):
+            cell = _spelled(model, labels)
         else:
             cell = cell_of(labels)
         cells[row, column] = dumps(cell) if as_text and is_list(cell) else cell
-    return replace(edits, cells=cells)
+    return replace(edits, cells=cells, examples=())

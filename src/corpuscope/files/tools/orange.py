@@ -11,6 +11,7 @@ from pathlib import Path
 from corpuscope.files.cells import as_text, key_of, parts_of
 from corpuscope.files.raw import suffix_of
 from corpuscope.files.table import Edits, Table
+from corpuscope.utils.checks import some
 
 _STRING = {"s", "string", "text"}
 _DISCRETE = {"d", "discrete", "categorical"}
@@ -34,11 +35,11 @@ def adapt(table: Table, path: Path) -> None:
     if _are_types(types) and (any(flags) or suffix_of(path) == ".tab"):
         table.frame = table.frame.iloc[1 + any(flags) :].copy()
         flags_row = top.index[1] if any(flags) else top.index[0] + 1
-        table.translate = partial(_declared, (top.index[0], flags_row), types)
+        table.translations.append(partial(_declared, (top.index[0], flags_row), types))
     elif prefixes := _take_prefixes(table):
         types = ["s" if "S" in prefix else "" for prefix in prefixes]
         flags = [set(prefix) for prefix in prefixes]
-        table.translate = partial(_declared, None, types)
+        table.translations.append(partial(_declared, None, types))
     else:
         if _declare_a_class(types, flag_cells):
             table.notes.append(
@@ -106,7 +107,7 @@ def _declared(rows: tuple[int, int] | None, types: list[str], edits: Edits) -> E
     for cell in cells.values():
         if len(parts_of(cell)) > 1:
             raise ValueError(
-                f"Orange holds one class a document, not {cell!r}. Remove one, or "
+                f"Orange holds one class a document, not {some(cell)}. Remove one, or "
                 "write .jsonl."
             )
     if rows is None:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from corpuscope.files.cells import cell_of, is_list, key_of, parts_of
 from corpuscope.files.table import Reading, Table
-from corpuscope.files.tools.documents import Documents, Record
+from corpuscope.files.tools import Documents, Record
 from corpuscope.utils.checks import count, some
 
 _ANSWERS = ("accept", "reject", "ignore")

@@ -11,6 +11,7 @@ from corpuscope.review.wording import deed, sentence
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
 from corpuscope.state.workspace import EVERYTHING
+from corpuscope.utils.checks import quoted
 from corpuscope.utils.typing import Ints
 from corpuscope.views.channel import Scene
 from corpuscope.views.controls.sides import SideMenus
@@ -74,8 +75,10 @@ class RegroupControls(SideMenus):
             self.controls[name].disabled = not (can_change and able)
         chosen = f" {n_chosen:,} selected" if n_chosen else ""
         self.controls["split"].description = f"Split off{chosen}"
-        self.controls["rename"].tooltip = f"Give {category!r} the new name"
-        self.controls["merge"].tooltip = f"Under the new name, or else as {category!r}"
+        self.controls["rename"].tooltip = f"Give {quoted(category)} the new name"
+        self.controls[
+            "merge"
+        ].tooltip = f"Under the new name, or else as {quoted(category)}"
         self._say("advice", self._advice(), "news")
 
     def _chosen(self) -> Ints:
@@ -121,7 +124,7 @@ class RegroupControls(SideMenus):
             raise ValueError("Type the new name first.")
         if (name := log.spell(typed)) not in allowed and log.sync().size(name):
             raise ValueError(
-                f"There is a category {name!r} already. To merge with it, choose it "
+                f"There is a category {quoted(name)} already. To merge with it, choose it "
                 "under Against."
             )
         return name

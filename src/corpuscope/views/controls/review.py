@@ -12,6 +12,7 @@ from corpuscope.review.moves import Move
 from corpuscope.review.steps import BULK, PERSON
 from corpuscope.state.category import CategoryState
 from corpuscope.state.status import Status
+from corpuscope.utils.checks import quoted
 from corpuscope.utils.typing import Id
 from corpuscope.views.channel import Scene
 from corpuscope.views.controls.base import Toolbar
@@ -108,7 +109,7 @@ class ReviewControls(Toolbar):
         if move.action == "remove":
             rows = [row for row in rows if move.label in ledger.labels(row)]
             if not rows:
-                raise ValueError(f"None of these has the label {move.label!r}.")
+                raise ValueError(f"None of these has the label {quoted(move.label)}.")
         bulk = self._all_of is not None
         question = workspace.category
         # Of a pair, the label in question is the one that these documents were given.

@@ -8,10 +8,10 @@ from typing import Any
 from ipywidgets import Button, Dropdown, Text
 
 from corpuscope.corpus.languages import NAMES
-from corpuscope.files import uploads
-from corpuscope.files.formats import check_format
+from corpuscope.files.formats import check_readable
 from corpuscope.files.raw import check_room
 from corpuscope.review import copying
+from corpuscope.state import uploads
 from corpuscope.state.status import Status
 from corpuscope.state.upload import UploadState
 from corpuscope.views.base import LOCAL
@@ -139,8 +139,7 @@ class UploadControls(Toolbar):
         """Refuse what could not be read, before any of it is sent."""
         uploads.check_names([name for name, _ in files])
         for name, size in files:
-            if not name.lower().endswith(".zip"):
-                check_format(Path(name))
+            check_readable(Path(name))
             check_room(Path(name), size)
         self._hall.cleanup()
         self._hall = tempfile.TemporaryDirectory()

@@ -4,16 +4,16 @@ doccano writes such lines as a CSV file of one column, with its comments at thei
 """
 
 import re
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from corpuscope.files.cells import as_text, cell_of, parts_of
-from corpuscope.files.names import is_usual_header
-from corpuscope.files.raw import encode, joined, suffix_of
-from corpuscope.files.table import Edits, Table, Writing
-from corpuscope.utils.checks import check_size
+from corpuscope.files.names import starts_with_usual_header
+from corpuscope.files.raw import Text, decode, joined
+from corpuscope.files.table import Edits, Reading, Table, Writing
+from corpuscope.utils.checks import check_size, quoted
 from corpuscope.utils.progress import track
 
 PREFIX = "__label__"
@@ -25,20 +25,18 @@ _RUN = re.compile(rf"(?<!\S){PREFIX}\S+(?:[ \t]+{PREFIX}\S+)*")
 _RECORD = re.compile(
     rf'(?:"((?:{PREFIX}| )(?:[^"]++|"")*+)"(?=[\r\n]|\Z)|([^\r\n]*))(\r\n|\r|\n|\Z)'
 )
-#: The characters in which a label is looked for.
-_SAMPLE = 100_000
 
 
-def is_fasttext(text: str) -> bool:
+def recognises(start: str) -> bool:
     """Tell whether a line near the top starts or ends with a label, under no header."""
-    sample = text[:_SAMPLE]
-    first = sample.partition("\n")[0]
-    labelled = re.search(rf'^"?{PREFIX}\S|\s{PREFIX}\S+\s*$', sample, re.MULTILINE)
-    return bool(labelled) and not is_usual_header(re.split("[\t,;|]", first))
+    labelled = re.search(rf'^"?{PREFIX}\S|\s{PREFIX}\S+\s*$', start, re.MULTILINE)
+    return bool(labelled) and not starts_with_usual_header(start)
 
 
-def parse_fasttext(text: str, encoding: str, path: Path) -> Table:
+def read(content: bytes, path: Path, reading: Reading) -> Table:
     """Read each line that is not blank as a document."""
+    file = decode(content, path, reading.encoding)
+    text = file.content
     rows = {}
     records = track(_RECORD.finditer(text), "Reading lines", text.count("\n"))
     for number, record in enumerate(records):
@@ -51,38 +49,27 @@ def parse_fasttext(text: str, encoding: str, path: Path) -> Table:
     table = Table(pd.DataFrame(list(rows.values()), list(rows), dtype=object))
     table.roles = {"text": ["text"], "labels": ["label"]}
     table.exact_labels = True
-    table.original = FastTextFile(text, encoding, path)
+    table.copy = partial(_copy, file)
+    table.suffixes = (".txt",)
     return table
 
 
-@dataclass(frozen=True)
-class FastTextFile:
-    """The text of a fastText file. A row is known by its position among the lines."""
-
-    text: str
-    encoding: str
-    path: Path
-
-    def fits(self, suffix: str) -> bool:
-        """Tell whether the ending is the file's own, or that of plain text."""
-        return suffix in (".txt", suffix_of(self.path))
-
-    def copy(self, edits: Edits, writing: Writing) -> bytes:
-        """Put new labels where the old ones stood."""
-        records = [record for record in _RECORD.finditer(self.text) if record[0]]
-        lines = []
-        for row in edits.arranged(range(len(records))):
-            record = records[row]
-            if row not in edits.by_row:
-                lines.append(record[0])
-                continue
-            [cell] = edits.by_row[row].values()
-            line = _relabelled(_line(record), [as_text(p) for p in parts_of(cell)])
-            if record[1] is not None:
-                line = line if line.startswith((PREFIX, " ")) else f" {line}"
-                line = '"' + line.replace('"', '""') + '"'
-            lines.append(line + record[3])
-        return encode(joined(lines, self.text), self.encoding, writing.notes)
+def _copy(file: Text, edits: Edits, writing: Writing) -> bytes:
+    """Put new labels where the old ones stood. A row is known by its line."""
+    records = [record for record in _RECORD.finditer(file.content) if record[0]]
+    lines = []
+    for row in edits.arranged(range(len(records))):
+        record = records[edits.origin(row)]
+        if row not in edits.by_row:
+            lines.append(record[0])
+            continue
+        [cell] = edits.by_row[row].values()
+        line = _relabelled(_line(record), [as_text(p) for p in parts_of(cell)])
+        if record[1] is not None:
+            line = line if line.startswith((PREFIX, " ")) else f" {line}"
+            line = '"' + line.replace('"', '""') + '"'
+        lines.append(line + record[3])
+    return file.encode(joined(lines, file.content))
 
 
 def _line(record: re.Match[str]) -> str:
@@ -96,8 +83,8 @@ def _without_labels(line: str) -> str:
 def _relabelled(line: str, labels: list[str]) -> str:
     if spaced := [label for label in labels if len(label.split()) > 1]:
         raise ValueError(
-            f"A fastText label is one word, unlike {spaced[0]!r}. Use an underscore, "
-            "or write .csv or .jsonl."
+            f"A fastText label is one word, unlike {quoted(spaced[0])}. Use an "
+            "underscore, or write .csv or .jsonl."
         )
     words = " ".join(PREFIX + label for label in labels)
     if not words:

@@ -1,1 +1,0 @@
-"""Excel workbooks. These modules are slow to import, so import them late."""
