@@ -258,8 +258,8 @@ class Corpus(Rows):
         """Write the documents and their labels, atomically.
 
         With its source's ending, the file is a copy in which only the changed labels
-        and the dropped documents differ. A warning tells of anything else. If the source
-        has changed since it was read, no copy is written, since it would lack that.
+        and the dropped documents differ. A warning tells of anything else. If the
+        source has changed since it was read, the copy is refused: it would lack that.
 
         Parameters
         ----------

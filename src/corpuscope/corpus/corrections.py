@@ -91,7 +91,7 @@ def _with_cells(
     is_chat = any(map(chats.is_chat, old.values()))
     shown = [chats.answer_of(cell) if is_chat else cell for cell in old.values()]
     speller = Speller(shown, source.separators, table.exact_labels)
-    cells = {(row, column): None for row in edits.kept if added}
+    cells: dict[tuple[int, int], Any] = {(r, column): None for r in edits.kept if added}
     examples = {}
     for row, own in changed.items():
         before = old.get(edits.origin(row))
@@ -137,8 +137,8 @@ def _with_twins(
             )
         elif meant and len(table.frame) >= 2 * len(meant):
             notes.append(
-                f"The column {header} had one value for each label, and is unchanged. If "
-                "it follows from the labels, it is now out of date."
+                f"The column {header} had one value for each label, and is unchanged. "
+                "If it follows from the labels, it is now out of date."
             )
     return replace(edits, cells=cells)
 
@@ -151,7 +151,7 @@ def _counterparts(
     if cells.dtype.kind in "Mm":  # Times are no names, and some have no Python value.
         return {}
     uses: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    spelled = {}
+    spelled: dict[str, Any] = {}
     for labels, cell in zip(source.labels_of_rows, cells, strict=True):
         if labels:
             (own := uses[tuple(labels)])[key := key_of(cell)] += 1

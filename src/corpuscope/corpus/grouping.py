@@ -30,7 +30,7 @@ class Groups:
     def relabel(
         self, document: int, labels: Labels, of_rows: list[list[str]]
     ) -> tuple[dict[int, Labels | None], Labels]:
-        """Return rows' new labels, with None to drop one, and labels that lack a row."""
+        """Return each row's new labels (None drops it), and those that need a row."""
         rows = self.rows[document]
         if self.are_copies:
             return dict.fromkeys(
@@ -103,15 +103,15 @@ def _of_annotators(
         said = {row: frozenset(map(key_of, labels[row])) for row in rows}
         votes = Counter(filter(None, said.values()))
         disputed += len(votes) > 1
-        rows.sort(key=lambda row: -votes[said[row]])  # noqa: B023
+        rows.sort(key=lambda row: -votes[said[row]])
     notes.append(
         f"The files hold the same {count(len(groups), 'document')}, so each is read "
         'once, with the labels of those that give it any. id="" reads every row.'
     )
     if disputed:
         notes.append(
-            f"The files disagree on {count(disputed, 'document')}. Took the labels that "
-            "most give, or else the first."
+            f"The files disagree on {count(disputed, 'document')}. Took the labels "
+            "that most give, or else the first."
         )
     return Groups(groups, are_copies=True)
 

@@ -139,7 +139,7 @@ def _labels(
     aliases = table.aliases.get(table.frame.columns[columns[0].position], {})
     if table.exact_labels and not separator:
         return [values.labels_in(cell) for cell in cells], (), aliases
-    is_doccanos = table.untyped and _DOCCANO_COLUMNS <= set(table.header_keys())
+    is_doccanos = table.untyped and set(table.header_keys()) >= _DOCCANO_COLUMNS
     known = _DOCCANO_SEPARATOR if is_doccanos else None
     labels, separators = split_cells(cells, separator, known, notes)
     notes += huggingface.doubt({label for own in labels for label in own})

@@ -210,7 +210,7 @@ def _with_flags(old: Any, labels: tuple[str, ...]) -> Any:
 
 
 def _unquoted_lists(cells: list[Any]) -> list[Any]:
-    """Read [a, b] and {a,b} as lists if all cells are so, since [draft] may be a name."""
+    """Read [a, b] and {a,b} as lists only if all cells are so: [draft] is a name."""
     texts = {cell for cell in cells if isinstance(cell, str) and cell.strip()}
     if not all(re.fullmatch(r"\[[^][]*\]|\{[^{}:]*\}", text) for text in texts):
         return cells
@@ -262,9 +262,10 @@ def _separators(
                 'Pass label_separator="" to keep them whole.'
             )
         elif verdict is None:
+            typed = json.dumps(separator, ensure_ascii=False)
             doubts.append(
                 f"Kept labels such as {example} whole. "
-                f"Pass label_separator={json.dumps(separator, ensure_ascii=False)} to split them."
+                f"Pass label_separator={typed} to split them."
             )
     notes += doubts[:1]
     # A file that joins labels with a comma only looks like the format's.

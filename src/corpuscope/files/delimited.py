@@ -238,7 +238,8 @@ def _parse(file: Text, dialect: Dialect, reading: Reading) -> tuple[Table, range
     if not dialect.quoted:
         table.notes.append(
             "Read each line as a row, and quotes as part of its text. If they should "
-            "enclose texts, check that each is closed, and put the first cell in quotes."
+            "enclose texts, check that each is closed, and put the first cell in "
+            "quotes."
         )
     original = _Original(file, dialect, [*grid], table.header_rows or [], table.beside)
     table.copy = original.copy

@@ -142,7 +142,9 @@ def _pass_over_side(table: Table, reading: Reading, outline: Outline) -> None:
     blocks = [range(*span) for span in spans if span[0] not in gaps]
     if len(blocks) < 2:
         return
-    lengths = frame.map(lambda cell: len(as_text(cell).strip())).to_numpy(int, copy=True)
+    lengths = frame.map(lambda cell: len(as_text(cell).strip())).to_numpy(
+        int, copy=True
+    )
     main = max(blocks, key=lambda block: lengths[:, block].sum())
     main_rows = lengths[:, main].any(axis=1)
     named = set(map(key_of, reading.named)) - {keys[column] for column in main}

@@ -1,4 +1,4 @@
-"""A workbook as the zip archive of XML parts that it is, and the cells of its sheets."""
+"""A workbook as a zip archive of XML parts, and the cells of its sheets."""
 
 import datetime
 import io

@@ -23,6 +23,8 @@ from corpuscope.utils.progress import track
 Keys = tuple[str, ...]
 
 _LINE_FILES = (".jsonl", ".ndjson")
+#: Where pandas lists a table's columns, which are no records.
+_PANDAS_SCHEMA = ("schema",)
 _STRICTNESS = "JSON allows no comments, no other text and no comma before a bracket."
 #: Lists and objects within each other. Python gives up at a few hundred.
 _MAX_DEPTH = 100
@@ -168,8 +170,8 @@ def _values(text: str, path: Path) -> list[Any]:
         ) from None
     if is_too_deep:
         raise ValueError(
-            f"{path} is nested too deeply: lists and objects may lie {_MAX_DEPTH} deep. "
-            "Save the documents as a list of flat objects."
+            f"{path} is nested too deeply: lists and objects may lie {_MAX_DEPTH} "
+            "deep. Save the documents as a list of flat objects."
         )
     return values
 
@@ -219,9 +221,7 @@ def _lists_in(value: Record, above: Keys) -> Iterator[tuple[Keys, list[Record]]]
     for key, part in value.items():
         if isinstance(part, list) and part and isinstance(part[0], dict):
             yield (*above, key), part
-        elif isinstance(part, dict) and (*above, key) != (
-            "schema",
-        ):  # That is pandas'.
+        elif isinstance(part, dict) and (*above, key) != _PANDAS_SCHEMA:
             yield from _lists_in(part, (*above, key))
 
 
@@ -236,7 +236,8 @@ def _documents_among(
         found = [longest] if outermost == [longest] else [*lists]
     if len(found) > 1:
         raise ValueError(
-            f"{path} holds several lists of records: {some(map('.'.join, found))}. Save "
+            f"{path} holds several lists of records: {some(map('.'.join, found))}. "
+            "Save "
             'the documents as one list. A "split" key in each can say "train" or "test".'
         )
     if others := [".".join(keys) for keys in lists if keys != found[0]]:

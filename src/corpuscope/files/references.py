@@ -105,7 +105,7 @@ def is_on(match: re.Match[str], home: str | None, name: str) -> bool:
 
 def _cell_formulas(sheet: Sheet) -> Iterator[tuple[int, Any, str]]:
     """Yield each formula's row, element and text, also where cells share one."""
-    shared = {}
+    shared: dict[str, tuple[str, int, int]] = {}
     for formula in sheet.root.iter(f"{MAIN}f"):
         cell = formula.getparent()
         text = formula.text or ""

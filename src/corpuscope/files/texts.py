@@ -101,8 +101,8 @@ def _layout(names: list[str]) -> tuple[int, list[str], list[str]]:
             )
         else:
             notes.append(
-                f"Files in deeper folders, such as {quoted('/'.join(deeper[0]))}, have the "
-                f"label of the folder above, {quoted(deeper[0][level])}."
+                f"Files in deeper folders, such as {quoted('/'.join(deeper[0]))}, have "
+                f"the label of the folder above, {quoted(deeper[0][level])}."
             )
             break
         level += 1

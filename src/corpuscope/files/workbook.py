@@ -85,7 +85,8 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
         table.aliases[header] = no_labels | table.aliases.get(header, {})
     if others:
         table.notes.append(
-            f"Read the sheet {quoted(name)} and not {some(others)}; sheet= names another."
+            f"Read the sheet {quoted(name)} and not {some(others)}; sheet= names "
+            "another."
         )
     return table
 
@@ -124,8 +125,8 @@ class _Original:
         """Change the edited cells, and remove or empty the dropped rows."""
         if edits.repeats:
             raise ValueError(
-                "A further label needs a row of its own, which a workbook's copy cannot "
-                "gain. Write .csv."
+                "A further label needs a row of its own, which a workbook's copy "
+                "cannot gain. Write .csv."
             )
         if edits.kept != sorted(edits.kept):
             return self._reordered(edits, writing)
@@ -162,8 +163,9 @@ class _Original:
         for span in sheet.arrays():
             if not touched.isdisjoint(span.cells):
                 raise ValueError(
-                    f"One formula fills {span.coord}, so no cell of it can change alone. "
-                    "Write .csv, or paste that range as values and read the workbook again."
+                    f"One formula fills {span.coord}, so no cell of it can change "
+                    "alone. Write .csv, or paste that range as values and read the "
+                    "workbook again."
                 )
         unshare(sheet)
         self._unmerge(sheet, touched, edits.dropped)
@@ -178,7 +180,8 @@ class _Original:
             etree.strip_elements(sheet.root, f"{MAIN}dimension", with_tail=False)
         if package.recalculate_on_opening():
             notes.append(
-                "Formulas keep their stored results until a spreadsheet recalculates them."
+                "Formulas keep their stored results until a spreadsheet recalculates "
+                "them."
             )
         if any("pivotCacheRecords" in name for name in package.names):
             notes.append("A pivot table keeps the old rows until it is refreshed.")
@@ -269,7 +272,7 @@ def _formula_cells(content: bytes, name: str) -> dict[tuple[int, int], str]:
 def _outline(
     package: Package, name: str, grid: Grid, formulas: dict[tuple[int, int], str]
 ) -> Outline:
-    """Find totals, merges, tables and lists. A merged cell goes into each filled row."""
+    """Find totals, merges, tables and lists. Copy a merged cell into its rows."""
     part = package.sheets()[name]
     xml = package.raw(part)
     merged = set()

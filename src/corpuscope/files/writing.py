@@ -83,9 +83,9 @@ def _check_current(table: Table, path: Path) -> None:
     if changed or gained:
         what = f"{table.path} has gained {some(file.name for file in gained)}"
         raise FileExistsError(
-            f"{f'{changed[0]} has changed' if changed else what} since it was read, and "
-            "a copy would lack that. Read it again with your saved decisions, which "
-            "follow their documents, and write the copy then."
+            f"{f'{changed[0]} has changed' if changed else what} since it was read, "
+            "and a copy would lack that. Read it again with your saved decisions, "
+            "which follow their documents, and write the copy then."
         )
 
 

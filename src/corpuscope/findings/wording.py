@@ -67,8 +67,9 @@ def new_topic(size: int, words: Words) -> str:
 def indistinct(first: str, second: str, error: float) -> str:
     """Say why two categories might be one."""
     return (
-        f"{quoted(first)} and {quoted(second)} cannot be told apart: asked which of the two a "
-        f"document has, the models err {error:.0%} of the time, and a coin would 50%."
+        f"{quoted(first)} and {quoted(second)} cannot be told apart: asked which of "
+        f"the two a document has, the models err {error:.0%} of the time, and a coin "
+        "would 50%."
     )
 
 

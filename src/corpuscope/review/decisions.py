@@ -192,7 +192,8 @@ class Decisions:
         for row in self._rows(ids):
             if reviewer not in (opinions := ledger.opinions(row)):
                 raise ValueError(
-                    f"{quoted(reviewer)} has not decided on {ledger.corpus.ids[row]!r}. "
+                    f"{quoted(reviewer)} has not decided on "
+                    f"{ledger.corpus.ids[row]!r}. "
                     + (f"Choose from {some(opinions)}." if opinions else "Nobody has.")
                 )
             outcomes[row] = opinions[reviewer]

@@ -116,8 +116,8 @@ class Log:
         label = self.spell(into)
         if not set(merged) - {label}:
             raise ValueError(
-                f"Name a category other than {quoted(label)} to merge into it. Names that "
-                "differ only in case are one."
+                f"Name a category other than {quoted(label)} to merge into it. Names "
+                "that differ only in case are one."
             )
         if self.ledger.size(label):
             merged.append(label)
@@ -132,8 +132,8 @@ class Log:
         label = self.spell(into)
         if self.ledger.size(label):
             raise ValueError(
-                f"There is a category {quoted(label)} already. Choose a new name, or relabel "
-                "the documents."
+                f"There is a category {quoted(label)} already. Choose a new name, or "
+                "relabel the documents."
             )
         rows = list(rows)
         if len(strangers := np.setdiff1d(rows, self.ledger.members(old))):

@@ -267,7 +267,7 @@ def _decisions_on(
         raise ValueError("The decisions are about another corpus. Give their file.")
     if reviewer not in (None, given.reviewer):
         raise ValueError(
-            f"These decisions are made by {quoted(given.reviewer)}, not {quoted(reviewer)}. Give "
-            "their file, to add to it under another name."
+            f"These decisions are made by {quoted(given.reviewer)}, not "
+            f"{quoted(reviewer)}. Give their file, to add to it under another name."
         )
     return given

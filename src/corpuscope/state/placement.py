@@ -126,8 +126,8 @@ def obstacle_between(corpus: Corpus, category: str, against: str) -> str:
         alone = _holders(corpus, one) & ~_holders(corpus, other)
         if not len(rows_in(corpus, "train", alone)):
             return (
-                f"No training document has {quoted(one)} without {quoted(other)}, so there is no "
-                "line to draw between them."
+                f"No training document has {quoted(one)} without {quoted(other)}, so "
+                "there is no line to draw between them."
             )
     return ""
 

@@ -166,8 +166,8 @@ def _numbered(classes: dict[int, list[str]], several: set[int], edits: Edits) ->
             numbers = [number.get(key_of(label), NO_LABEL) for label in parts_of(cell)]
             if column not in several and len(numbers) > 1:
                 raise ValueError(
-                    f"A ClassLabel column holds one label a document, not {some(cell)}. "
-                    "Remove one, or write .jsonl or .csv."
+                    "A ClassLabel column holds one label a document, not "
+                    f"{some(cell)}. Remove one, or write .jsonl or .csv."
                 )
             cells[row, column] = (
                 numbers if column in several else [*numbers, NO_LABEL][0]

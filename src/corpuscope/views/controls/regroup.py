@@ -124,8 +124,8 @@ class RegroupControls(SideMenus):
             raise ValueError("Type the new name first.")
         if (name := log.spell(typed)) not in allowed and log.sync().size(name):
             raise ValueError(
-                f"There is a category {quoted(name)} already. To merge with it, choose it "
-                "under Against."
+                f"There is a category {quoted(name)} already. To merge with it, choose "
+                "it under Against."
             )
         return name
 
