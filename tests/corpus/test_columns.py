@@ -87,7 +87,7 @@ def test_a_column_that_is_not_needed_breaks_nothing(tmp_path, column, name):
 
 
 def test_repeated_ids_can_be_left_out(tmp_path):
-    path = saved(tmp_path, "id,text,label\n1,oil,a\n1,oil,b\n")
+    path = saved(tmp_path, "id,text,label\n1,oil,a\n1,gas,b\n")
     assert cs.read(path, id="").ids == cs.read(path).ids == (0, 1)
     assert cs.read(path).meta["id"].tolist() == [1, 1]
     with pytest.raises(ValueError, match='id=""'):
@@ -145,3 +145,65 @@ def test_frames_of_every_library(convert):
     corpus = cs.Corpus.from_frame(convert(columns))
     assert corpus.labels == (("1",), ("2",))
     assert corpus.meta.to_dict("list") == {"n": [0.5, 1.0], "when": when}
+
+
+SENTENCES = [f"this is sentence number {n}" for n in range(6)]
+LONGER = [
+    f"{sentence}, which goes on and on for a long while" for sentence in SENTENCES
+]
+TOPICS = ["oil", "gas"] * 3
+
+
+def read_columns(folder, **columns):
+    lines = pd.DataFrame(columns).to_json(orient="records", lines=True)
+    return cs.read(saved(folder, lines, "a.jsonl"))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("premise", "hypothesis"), ("sentence1", "sentence2"), ("question", "answer")],
+)
+def test_two_columns_that_could_be_the_text_are_both_named(tmp_path, pair):
+    columns = dict(zip(pair, (LONGER, SENTENCES), strict=True))
+    with pytest.raises(ValueError, match=f"any of '{pair[0]}', '{pair[1]}'"):
+        read_columns(tmp_path, **columns, label=TOPICS)
+
+
+@pytest.mark.parametrize("name", ["instruction", "text", "description"])
+def test_a_column_with_one_value_is_no_text(tmp_path, name):
+    columns = {name: LONGER[0], "input": SENTENCES, "output": TOPICS}
+    corpus = read_columns(tmp_path, **columns)
+    assert corpus.texts == tuple(SENTENCES)
+    assert corpus.categories == ("gas", "oil")
+
+
+def test_one_value_under_the_usual_name_and_only_phrases_beside_it(tmp_path):
+    phrases = [f"phrase {letter}" for letter in "abcdef"]
+    with pytest.raises(ValueError, match="any of 'text', 'input'"):
+        read_columns(tmp_path, text="Name the topic", input=phrases, label=TOPICS)
+
+
+def test_spacys_cats_are_the_labels(tmp_path):
+    cats = [{name: float(name == own) for name in TOPICS} for own in TOPICS]
+    corpus = read_columns(tmp_path, text=SENTENCES, cats=cats, source=["a", "b"] * 3)
+    assert corpus.labels == tuple((own,) for own in TOPICS)
+
+
+@pytest.mark.parametrize(
+    ("keys", "speakers"),
+    [
+        (("role", "content"), ("system", "user", "assistant")),
+        (("from", "value"), ("system", "human", "gpt")),
+    ],
+)
+def test_a_chat_is_a_text_and_its_short_answer_a_label(tmp_path, keys, speakers):
+    def chat(*said):
+        turns = zip(speakers, ("Name the topic.", *said), strict=True)
+        return [dict(zip(keys, turn, strict=True)) for turn in turns]
+
+    corpus = read_columns(tmp_path, messages=list(map(chat, SENTENCES, TOPICS)))
+    assert corpus.texts == tuple(SENTENCES)
+    assert corpus.labels == tuple((own,) for own in TOPICS)
+    chats = list(map(chat, SENTENCES, LONGER))
+    corpus = read_columns(tmp_path, messages=chats, label=TOPICS)
+    assert corpus.texts[0] == f"{SENTENCES[0]}\n\n{LONGER[0]}"

@@ -37,9 +37,8 @@ def grouped(corpus):
     ],
 )
 def test_dates_give_months_however_a_file_spells_them(tmp_path, spelling):
-    frame = pd.DataFrame(
-        {"text": "oil", "label": "crude", "c": DAYS.strftime(spelling)}
-    )
+    texts = ["oil", "gas", "tea", "tin"]
+    frame = pd.DataFrame({"text": texts, "label": "raw", "c": DAYS.strftime(spelling)})
     frame.to_csv(tmp_path / "a.csv", index=False)
     assert grouped(cs.read(tmp_path / "a.csv")) == MONTHS
 

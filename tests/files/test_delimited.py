@@ -129,12 +129,6 @@ def test_columns_are_added_where_a_label_needs_one(
     assert (tmp_path / "b.csv").read_text() == expected
 
 
-def test_a_copy_in_another_encoding_says_so(tmp_path):
-    corpus = cs.read(saved(tmp_path, "text,label\ncafé,a\n".encode("cp1252")))
-    assert "original was cp1252" in write(corpus, {0: "北"}, tmp_path / "b.csv")
-    assert rows_of(tmp_path / "b.csv")[1] == ["café", "北"]
-
-
 @pytest.mark.parametrize(
     ("suffix", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)]
 )

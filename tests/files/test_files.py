@@ -37,7 +37,7 @@ def content(corpus):
         CLEAN.replace(",", ";").replace("; again", ", again"),
         CLEAN.replace(",", "\t").replace("\t again", ", again"),
         "sep=;\n" + CLEAN.replace(",", ";").replace("; again", ", again"),
-        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16")),
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r")),
         CLEAN.replace(",", ", ").replace(",  again", ", again"),
         "Tickets, March\n\n" + CLEAN,
@@ -74,8 +74,7 @@ def test_several_labels_are_read_and_written_in_the_files_own_way(
     decisions.add(1, "b")
     decisions.corrected().write(tmp_path / "out.csv")
     _, first, second = csv.reader((tmp_path / "out.csv").read_text().splitlines())
-    assert second[1:] in (first[1:], ["['a', 'b']"])
-    assert (second[1][0] == "[") == (first[1][0] in "[(")
+    assert second[1:] == first[1:]
     assert cs.read(tmp_path / "out.csv", **options).labels == (("a", "b"),) * 2
 
 

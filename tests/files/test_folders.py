@@ -1,7 +1,7 @@
 import pytest
 
 import corpuscope as cs
-from tests.files.helpers import notes, write
+from tests.files.helpers import write
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -53,12 +53,6 @@ def test_links_are_followed_and_a_broken_one_is_named(tmp_path):
 def test_a_folder_with_no_text_names_what_it_holds(tmp_path):
     with pytest.raises(ValueError, match=r"no text files, only 'a/1\.pdf'"):
         cs.read(folder_of(tmp_path, "a/1.pdf"))
-
-
-def test_files_in_another_encoding_get_a_note(tmp_path):
-    folder_of(tmp_path, "a/1.txt", "b/1.txt")
-    (tmp_path / "b/1.txt").write_bytes("café crème".encode("cp1252"))
-    assert "1 file as Windows-1252: 'b/1.txt'" in notes(cs.read(tmp_path))
 
 
 def test_a_table_beside_the_texts_does_not_replace_them(tmp_path):

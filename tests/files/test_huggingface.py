@@ -102,3 +102,14 @@ def test_decisions_stored_by_class_number_still_apply(data, tmp_path):
     # An exported notebook names them in the same way.
     decisions.relabel([1], "0", old="1")
     assert decisions.corrected().category("0").ids == (1, 3)
+
+
+@pytest.mark.parametrize("label", [[0, 1, 0, 1], None])
+def test_the_features_follow_a_column_that_is_new_or_changes_type(tmp_path, label):
+    columns = {"text": ["refund", "printer", "invoice", "toner"]}
+    data = datasets.Dataset.from_dict(columns | ({"label": label} if label else {}))
+    data.save_to_disk(tmp_path / "in", num_shards=2)
+    write(cs.read(tmp_path / "in"), {3: "hardware"}, tmp_path / "out")
+    copy = datasets.load_from_disk(tmp_path / "out")
+    assert copy.features["label"] == datasets.Value("string")
+    assert copy[3]["label"] == "hardware"

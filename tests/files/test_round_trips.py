@@ -2,6 +2,7 @@
 
 Each format is written here without corpuscope. The copy must equal what that writer
 makes of the corrected rows: byte for byte, unless the format is an archive or binary.
+It must also read back as the corrected corpus.
 """
 
 import csv
@@ -19,7 +20,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpuscope as cs
-from tests.files.helpers import json_lines, saved, write
+from tests.files.helpers import corrected, json_lines, saved, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -81,6 +82,28 @@ def answers(rows):
         | {"options": options, "accept": [c], "answer": "accept"}
         for i, t, c, e in rows
     ]
+
+
+def chats(rows):
+    def turns(text, label):
+        said = {"system": "Name the topic.", "user": text, "assistant": label}
+        return [{"role": role, "content": words} for role, words in said.items()]
+
+    return [{"id": i, "messages": turns(t, c)} for i, t, c, _ in rows]
+
+
+def spacy(rows):
+    return [
+        {"id": i, "text": t, "cats": {name: float(name == c) for name in CLASSES}}
+        for i, t, c, _ in rows
+    ]
+
+
+def with_twin(rows):
+    # Every class is in use, so that the file says how to number each.
+    known = [[name, "oil", name, ""] for name in CLASSES]
+    twinned = ([i, t, c, CLASSES.index(c)] for i, t, c, _ in [*rows, *known])
+    return as_csv(twinned, top=[["id", "text", "label", "label_id"]])
 
 
 def arrow(rows, numbered=False):
@@ -158,6 +181,19 @@ FORMATS = {
     "quoted.tsv": (partial(as_csv, delimiter="\t", quoting=csv.QUOTE_ALL), bytes),
     "unquoted.tsv": (unquoted_tsv, bytes),
     "packed.csv.gz": (lambda rows: gzip.compress(as_csv(rows)), gzip.decompress),
+    "excel.txt": (
+        lambda rows: as_csv(rows, delimiter="\t", quoting=1).decode().encode("utf-16"),
+        bytes,
+    ),
+    "totals.csv": (lambda rows: as_csv([*rows, ["Total", "", "", "12"]]), bytes),
+    "twin.csv": (with_twin, bytes),
+    "padded.csv": (
+        lambda rows: as_csv([i, t, f" {c} ", e] for i, t, c, e in rows),
+        bytes,
+    ),
+    "chats.jsonl": (lambda rows: as_jsonl(chats(rows)), bytes),
+    "spacy.jsonl": (lambda rows: as_jsonl(spacy(rows)), bytes),
+    "deeper.json": (lambda rows: as_json({"a": {"b": records(rows), "c": []}}), bytes),
     "lines.jsonl": (lambda rows: as_jsonl(records(rows)), bytes),
     "list.json": (lambda rows: as_json(records(rows), indent=3), bytes),
     "wrapped.json": (lambda rows: as_json({"v": 1.0, "rows": records(rows)}), bytes),
@@ -192,8 +228,8 @@ def test_only_the_decided_cells_change(tmp_path_factory, name, documents, data):
     rows = [[f"00{i}", *document] for i, document in enumerate(documents)]
     if name == "book.xlsx":  # openpyxl makes a formula of any text that starts with =.
         rows = [[cell.lstrip("=") for cell in row] for row in rows]
-    labels = {} if name == "fasttext.txt" else {"text": "text"}
-    corpus = cs.read(saved(folder, render(rows), name), **labels)
+    options = {} if name in ("fasttext.txt", "chats.jsonl") else {"text": "text"}
+    corpus = cs.read(saved(folder, render(rows), name), **options)
     position = {id_: at for at, id_ in enumerate(corpus.ids)}
     if name == "fasttext.txt":
         places = range(len(rows))
@@ -213,3 +249,9 @@ def test_only_the_decided_cells_change(tmp_path_factory, name, documents, data):
         rows[row][2] = label
     expected = render([row for row in rows if row[2] is not None])
     assert load((folder / f"copy-{name}").read_bytes()) == load(expected)
+
+    def documents_of(own):
+        return sorted(zip(own.texts, own.labels, strict=True))
+
+    again = cs.read(folder / f"copy-{name}", **options)
+    assert documents_of(again) == documents_of(corrected(corpus, changes))

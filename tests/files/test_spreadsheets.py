@@ -241,3 +241,25 @@ def test_numbers_stay_numbers_and_a_new_column_gets_its_header(tmp_path):
             row[1] for row in openpyxl.load_workbook(tmp_path / "b.xlsx").active.values
         ]
         assert cells == (["label", "3", "2"] if options else ["label", 3, 2])
+
+
+def test_a_shared_formula_keeps_the_name_of_its_sheet(tmp_path):
+    def rates(book, sheet):
+        for row in range(2, 7):
+            sheet.write_formula(f"E{row}", f"='Lists'!A{row}+SUM(Lists!A:A)", value=1)
+        sheet.write("E1", "rate")
+
+    def shared(xml):
+        first = b"<f>'Lists'!A2+"
+        xml = xml.replace(
+            first, first.replace(b"f>", b'f t="shared" si="0" ref="E2:E6">')
+        )
+        return re.sub(rb"<f>'Lists'![^<]*</f>", b'<f t="shared" si="0"/>', xml)
+
+    tickets(tmp_path / "a.xlsx", rates)
+    source = saved(tmp_path, patched(tmp_path / "a.xlsx", shared), "shared.xlsx")
+    assert part(source).count('si="0"') == 5
+    write(cs.read(source), {0: None}, tmp_path / "b.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "b.xlsx").active["E"][1:]
+    expected = [f"='Lists'!A{row}+SUM(Lists!A:A)" for row in range(3, 7)]
+    assert [cell.value for cell in cells if cell.value] == expected

@@ -56,22 +56,38 @@ def test_label_studio_with_several_controls_asks_which(tmp_path):
     ]
     path = saved(tmp_path, json.dumps([task(1, {"result": results})]), "a.json")
     assert cs.read(path, labels="mood").labels == (("sad",),)
-    corpus = cs.read(path)  # "topic" is a usual name.
+    with pytest.raises(ValueError, match="could be any of 'topic', 'mood'"):
+        cs.read(path)
+    corpus = cs.read(path, labels="topic")
     assert corpus.labels == (("fuel > oil", "news"),)
-    assert "several controls: 'topic', 'mood'" in notes(corpus)
     write(corpus, {0: "fuel > gas"}, tmp_path / "b.json")
     results[0]["value"]["taxonomy"] = [["fuel", "gas"]]
     assert json.loads((tmp_path / "b.json").read_text()) == [
         task(1, {"result": results})
     ]
-    saved(tmp_path, path.read_text().replace("topic", "about"), "a.json")
-    with pytest.raises(ValueError, match="Which column holds the labels"):
-        cs.read(path)
 
 
-def test_label_studios_cloud_storage_has_a_file_for_each(tmp_path):
-    saved(tmp_path / "in", json.dumps(task(1, annotation("a"))), "1.json")
-    saved(tmp_path / "in", json.dumps(annotation("b", task=task(2))), "2.json")
+@pytest.mark.parametrize("suffix", ["json", "csv"])
+def test_label_studios_nested_choices_stay_paths(tmp_path, suffix):
+    def export(*paths):
+        values = [{"choices": [path]} for path in paths]
+        if suffix == "json":
+            tasks = (task(n, {"result": [result(v)]}) for n, v in enumerate(values))
+            return json.dumps(list(tasks))
+        cells = {"text": ["oil", "gas"], "topic": map(json.dumps, values)}
+        return pd.DataFrame(cells).to_csv(index=False)
+
+    source = saved(tmp_path, export(["fuel", "oil"], ["fuel", "oil"]), f"a.{suffix}")
+    corpus = cs.read(source)
+    assert corpus.labels == (("fuel > oil",),) * 2
+    write(corpus, {1: "fuel > gas"}, copy := tmp_path / f"b.{suffix}")
+    assert copy.read_text() == export(["fuel", "oil"], ["fuel", "gas"])
+
+
+@pytest.mark.parametrize("ending", [".json", ""])
+def test_label_studios_cloud_storage_has_a_file_for_each(tmp_path, ending):
+    saved(tmp_path / "in", json.dumps(task(1, annotation("a"))), f"1{ending}")
+    saved(tmp_path / "in", json.dumps(annotation("b", task=task(2))), f"2{ending}")
     write(cs.read(tmp_path / "in"), {1: "c"}, tmp_path / "out")
     assert cs.read(tmp_path / "out").labels == (("a",), ("c",))
 

@@ -1,4 +1,4 @@
-"""Documents that stand in several rows: one for each label, or one for each annotator."""
+"""Documents that stand in several rows: a row for each label, or for each annotator."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence

@@ -86,7 +86,8 @@ class Roles:
     def question(self, role: str) -> str:
         """Ask for the column of a role."""
         headers = some((column.header for column in self.columns), _MOST_LISTED)
-        choices = f"The columns are {headers}."
+        # The notes may tell that another sheet or row was meant.
+        choices = " ".join([f"The columns are {headers}.", *self.table.notes])
         hint = " (labels=[] for none)" if role == "labels" else ""
         if len(rivals := self._rivals.get(role, [])) > 1:
             choices = f"It could be any of {_listed(rivals)}. {choices}"
@@ -109,7 +110,8 @@ class Roles:
         same = exact or [c for c in columns if c.key == key_of(name)]
         # "" names no column, unless one has no header, as an index from pandas.
         if not same and name != "":
-            raise unknown("column", name, [column.header for column in self.columns])
+            error = unknown("column", name, [column.header for column in self.columns])
+            raise ValueError(" ".join([str(error), *self.table.notes]))
         if len(same) > 1:
             raise ValueError(
                 f"{len(same)} columns are called {quoted(name)}. Rename one."
@@ -175,6 +177,8 @@ class Roles:
             return talks
         if named and not (prose and misfits):
             found = named
+        elif not has_sentences and any(column.is_constant for column in misfits):
+            return list(dict.fromkeys(named + prose))
         else:
             self._pass_over(misfits, "its values are no texts")
             found = _usual("text", fitting)

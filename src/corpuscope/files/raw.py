@@ -1,6 +1,7 @@
 """Bytes on the disk: their ending, their compression, and their encoding."""
 
 import bz2
+import codecs
 import gzip
 import hashlib
 import io
@@ -107,29 +108,32 @@ class Text:
 
 def decode(raw: bytes, path: Path, encoding: str | None) -> Text:
     """Decode by the named encoding, or else by a byte-order mark, or else as UTF-8."""
+    used = encoding
     try:
-        if encoding is None:
+        if used is None:
             content, found = webencodings.decode(raw, "utf-8", errors="strict")
             used = found.codec_info.name
-            mark = _MARK if raw.startswith(_MARK.encode(used)) else ""
-            return Text(content, path, used, mark)
-        content = raw.decode(encoding)
+        else:
+            # These two would give a copy their own mark, whatever the file has.
+            order = "be" if raw.startswith(codecs.BOM_UTF16_BE) else "le"
+            unmarked = {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}"}
+            used = unmarked.get(codecs.lookup(used).name, used)
+            content = raw.decode(used)
     except LookupError:
         raise unknown("encoding", encoding, ["utf-8", "windows-1252"]) from None
     except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(
-            encoding or error.encoding, "ignore"
-        )
+        used = used or error.encoding
+        before = error.object[: error.start].decode(used, "ignore")
         raise EncodingError(
             f"{path}, line {len(lines_of(f'{before}.'))}: the byte "
-            f"0x{error.object[error.start]:02X} is not {encoding or error.encoding}, "
+            f"0x{error.object[error.start]:02X} is not {used}, "
             "so the file has another encoding, or is damaged there. In Excel, save it "
             "as "
             '"CSV UTF-8", or else say which encoding it has. Name it with encoding= or '
             '--encoding, such as "windows-1252".'
         ) from None
-    mark = _MARK if content.startswith(_MARK) else ""
-    return Text(content.removeprefix(mark), path, encoding, mark)
+    mark = _MARK if raw[:4].decode(used, "ignore").startswith(_MARK) else ""
+    return Text(content.removeprefix(_MARK), path, used, mark)
 
 
 def start_of(raw: bytes) -> str:

@@ -90,11 +90,7 @@ class _Original:
             records = (changed.get(row) or [spans[row].value] for row in order)
             return _spell([record for own in records for record in own], writing)
 
-        # Escapes spell any letter in any encoding, and some files prefer them.
-        escapes = not self.text.encoding.lower().startswith("utf") or any(
-            json.dumps(label) in text for label in edits.labels if not label.isascii()
-        )
-        spell = partial(dumps, ensure_ascii=escapes)
+        spell = partial(self._spelled, any(map(self._is_escaped, edits.labels)))
         usual_gap = "\n" if self.inside is None else ",\n"
         pieces: list[str] = []
         for row in track(order, "Writing", len(order)):
@@ -108,6 +104,15 @@ class _Original:
                 pieces += [gap, text[span.start : span.stop]]
         whole = [text[: spans[0].start], *pieces[1:], text[spans[-1].stop :]]
         return self.text.encode("".join(whole))
+
+    def _is_escaped(self, label: str) -> bool:
+        return not label.isascii() and json.dumps(label) in self.text.content
+
+    def _spelled(self, escapes: bool, value: Any) -> str:
+        """Spell a value. Escapes stand for the letters that the encoding lacks."""
+        text = dumps(value)
+        held = text.encode(self.text.encoding, "ignore").decode(self.text.encoding)
+        return dumps(value, ensure_ascii=escapes or held != text)
 
     def _spans(self) -> list[Span]:
         text = self.text.content
@@ -237,8 +242,8 @@ def _documents_among(
     if len(found) > 1:
         raise ValueError(
             f"{path} holds several lists of records: {some(map('.'.join, found))}. "
-            "Save "
-            'the documents as one list. A "split" key in each can say "train" or "test".'
+            'Save the documents as one list. A "split" key in each can say "train" or '
+            '"test".'
         )
     if others := [".".join(keys) for keys in lists if keys != found[0]]:
         notes.append(f"Read the list {some(['.'.join(found[0])])}, not {some(others)}.")

@@ -108,7 +108,8 @@ def write(frame: pd.DataFrame, table: Table, writing: Writing) -> bytes:
         book.save(file)
     except etree.SerialisationError as error:  # It puts each sheet on the disk first.
         code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
-        raise OSError(code, os.strerror(code), tempfile.gettempdir()) from None
+        where = f"in {tempfile.gettempdir()}, where the workbook is put together"
+        raise OSError(code, f"{os.strerror(code)} {where}") from None
     return file.getvalue()
 
 
