@@ -1,4 +1,5 @@
 import base64
+import json
 import shutil
 from pathlib import Path
 
@@ -145,16 +146,75 @@ def test_python_gets_errors_raised(uploader):
     assert uploader.bench.corpus.categories == ("ant", "bee", "cod")
 
 
-def test_the_frozen_record_of_version_1_opens_and_a_later_one_is_refused(uploader):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_frozen_record_opens_and_a_later_one_is_refused(uploader, version):
     folder = Path("corpuscope-uploads/a-0123456789")
     folder.mkdir(parents=True)
     (folder / "a.csv").write_text(TWO_LABELS, encoding="utf-8")
     record = folder / ".upload.json"
-    shutil.copy(Path(__file__).with_name("upload-v1.json"), record)
+    shutil.copy(Path(__file__).with_name(f"upload-v{version}.json"), record)
     assert uploader.bench.corpus.categories == ("p", "q")
-    record.write_text(record.read_text().replace('"version": 1', '"version": 2'))
+    record.write_text(record.read_text().replace('"version": 2', '"version": 3'))
     with pytest.raises(ValueError, match="later corpuscope"):
         _ = cs.Uploader().bench
+
+
+PAIRS = "premise,hypothesis,label\n" + "".join(
+    f"this is short {n},the café of number {n} is a longer text,{n % 2}\n"
+    for n in range(9)
+)
+LONG = "id,text,label\n1,oil,a\n1,oil,b\n2,tin,b\n2,tin,c\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "menus"),
+    [
+        (
+            "text,label\nПривет,a\nмир,a\n".encode("cp1251"),
+            {"encoding": "windows-1251"},
+            {"encoding": "windows-1251"},
+        ),
+        (
+            PAIRS.encode(),
+            {"text": ["premise", "hypothesis"]},
+            {"text": "premise", "second": "hypothesis"},
+        ),
+        (LONG.encode(), {"id": "id"}, {"id": "id"}),
+        (LONG.encode(), {"id": ""}, {"id": "\0"}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_each_question_has_its_menu(uploader, content, options, menus):
+    send(uploader, {"b.csv": content})
+    assert uploader.bench is None
+    controls = uploader.children[0].controls
+    for name, value in menus.items():
+        controls[name].value = value
+    Path("b.csv").write_bytes(content)
+    assert uploader.bench.corpus.texts == cs.read("b.csv", **options).texts
+    assert {name: controls[name].value for name in menus} == menus
+
+
+@pytest.mark.parametrize(
+    ("content", "former"),
+    [
+        (PAIRS.encode("cp1252"), {"encoding": "cp1252", "text": "hypothesis"}),
+        (LONG.encode(), {"id": ""}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_version_1_opens_as_it_was_read_when_its_decisions_were_made(
+    uploader, content, former
+):
+    folder = Path("corpuscope-uploads/a-0123456789")
+    folder.mkdir(parents=True)
+    (folder / "a.csv").write_bytes(content)
+    record = {"format": "corpuscope-upload", "version": 1, "files": ["a.csv"]}
+    (folder / ".upload.json").write_text(json.dumps(record | {"options": {}}))
+    corpus = cs.read(folder / "a.csv", **former)
+    cs.Decisions(corpus, folder / "a-decisions.jsonl").drop(1)
+    for opened in (uploader, cs.Uploader()):
+        assert opened.bench.corrected().texts == corpus.texts[:1] + corpus.texts[2:]
 
 
 def test_a_replaced_workbench_is_closed(uploader):

@@ -68,7 +68,7 @@ class Column:
         """Whether each cell is a value or a list of names, and so no vector or span."""
         lists = [cell for cell in self._sample if _is_opaque(cell)]
         if self.key in USUAL["labels"] and lists and all(map(are_flags, lists)):
-            return any(any(flags.values()) for flags in lists)
+            return len(lists[0]) > 1 or not self.is_constant
         if any(isinstance(cell, dict | bytes) for cell in lists):
             return False
         parts = [part for cell in lists for part in parts_of(cell)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from corpuscope.corpus.column import Column
 from corpuscope.corpus.roles import Roles
 from corpuscope.files.cells import flat, key_of
-from corpuscope.utils.checks import count, quoted
+from corpuscope.utils.checks import AmbiguityError, count, quoted
 from corpuscope.utils.typing import Labels
 
 #: Fewer documents with rows under several labels may be slips, which an audit finds.
@@ -149,5 +149,5 @@ def _check_row_for_each_label(
         for rows in repeated
     )
     if column and are_many and is_plain and not roles.table.special:
-        raise ValueError(doubt)
+        raise AmbiguityError(doubt, {"id": ""})
     notes.append(doubt)

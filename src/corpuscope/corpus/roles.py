@@ -6,7 +6,7 @@ from corpuscope.corpus.column import SENTENCE, Column
 from corpuscope.files.cells import is_list, key_of
 from corpuscope.files.names import USUAL
 from corpuscope.files.table import Table
-from corpuscope.utils.checks import quoted, some, unknown
+from corpuscope.utils.checks import AmbiguityError, quoted, some, unknown
 
 #: The order of choosing: what is easier to recognise is taken out of the way first.
 _GUESSED = ("id", "split", "text", "title", "labels")
@@ -83,7 +83,7 @@ class Roles:
         free = (c for c in self._untaken() if c.key and c.key not in table.aside)
         return [column for column in free if column.position not in table.beside]
 
-    def question(self, role: str) -> str:
+    def question(self, role: str) -> AmbiguityError:
         """Ask for the column of a role."""
         headers = some((column.header for column in self.columns), _MOST_LISTED)
         # The notes may tell that another sheet or row was meant.
@@ -98,10 +98,11 @@ class Roles:
                 f" The texts seem to lie inside {_listed(nested)}: save them flat."
             )
         headless = " If the file has no header, pass header=False or --no-header."
-        return (
+        return AmbiguityError(
             f"Which column holds the {role}? {choices} "
             f"Name it with {role}={hint}, or --{role} on the command line."
-            + (headless if self.table.header_rows else "")
+            + (headless if self.table.header_rows else ""),
+            *({role: column.header} for column in rivals),
         )
 
     def _named(self, name: Any) -> list[Column]:

@@ -157,7 +157,7 @@ def _check_complete(roles: Roles, names: Names) -> list[str]:
     notes = []
     if not chosen["text"]:
         if not chosen["vectors"]:
-            raise ValueError(roles.question("text"))
+            raise roles.question("text")
         if "text" not in names and any(c.has_letters() for c in roles.free()):
             notes.append(f"The corpus has no texts. {roles.question('text')}")
     for column in chosen["text"] + chosen["labels"]:
@@ -169,7 +169,7 @@ def _check_complete(roles: Roles, names: Names) -> list[str]:
     if "labels" not in names and not chosen["labels"]:
         candidates = roles.label_candidates()
         if candidates and table.path is not None:
-            raise ValueError(roles.question("labels"))
+            raise roles.question("labels")
         if candidates or not all(column.holds_scalars for column in roles.free()):
             notes.append(f"The corpus is unlabelled. {roles.question('labels')}")
     return notes

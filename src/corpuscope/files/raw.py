@@ -14,7 +14,7 @@ from typing import Any
 
 import webencodings
 
-from corpuscope.utils.checks import check_memory, quoted, unknown
+from corpuscope.utils.checks import AmbiguityError, check_memory, quoted, unknown
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 #: What the standard library raises for compressed data that is cut short or damaged.
@@ -25,10 +25,6 @@ _CHUNK = 2**24
 #: The bytes by which a format is recognised.
 _START = 100_000
 _MARK = "\ufeff"
-
-
-class EncodingError(ValueError):
-    """The bytes of a file are not in the encoding that it was read with."""
 
 
 def suffix_of(name: str | PurePath) -> str:
@@ -124,13 +120,13 @@ def decode(raw: bytes, path: Path, encoding: str | None) -> Text:
     except UnicodeDecodeError as error:
         used = used or error.encoding
         before = error.object[: error.start].decode(used, "ignore")
-        raise EncodingError(
+        raise AmbiguityError(
             f"{path}, line {len(lines_of(f'{before}.'))}: the byte "
-            f"0x{error.object[error.start]:02X} is not {used}, "
-            "so the file has another encoding, or is damaged there. In Excel, save it "
-            "as "
-            '"CSV UTF-8", or else say which encoding it has. Name it with encoding= or '
-            '--encoding, such as "windows-1252".'
+            f"0x{error.object[error.start]:02X} is not {used}, so the file has another "
+            'encoding, or is damaged there. In Excel, save it as "CSV UTF-8", or else '
+            "say which encoding it has. Name it with encoding= or --encoding, such as "
+            '"windows-1252".',
+            {"encoding": "windows-1252"},
         ) from None
     mark = _MARK if raw[:4].decode(used, "ignore").startswith(_MARK) else ""
     return Text(content.removeprefix(_MARK), path, used, mark)

@@ -3,11 +3,8 @@
 openpyxl would lose the results of formulas, rich text, charts and some dropdowns.
 """
 
-import errno
 import io
-import os
 import re
-import tempfile
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator
@@ -22,7 +19,9 @@ from lxml import etree
 from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.writer.excel import ExcelWriter
 
 from corpuscope.files.cells import Formula, filled, key_of
 from corpuscope.files.grid import Grid, Outline, table_in
@@ -104,13 +103,17 @@ def write(frame: pd.DataFrame, table: Table, writing: Writing) -> bytes:
             if cell.data_type in ("f", "e"):  # Such as "=1" or "#N/A", which are text.
                 cell.data_type = "s"
     file = io.BytesIO()
-    try:
-        book.save(file)
-    except etree.SerialisationError as error:  # It puts each sheet on the disk first.
-        code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
-        where = f"in {tempfile.gettempdir()}, where the workbook is put together"
-        raise OSError(code, f"{os.strerror(code)} {where}") from None
+    _InMemory(book, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED)).save()
     return file.getvalue()
+
+
+class _InMemory(ExcelWriter):  # type: ignore[misc]
+    """Saves a plain workbook without the temporary file that openpyxl would use."""
+
+    def write_worksheet(self, sheet: Any) -> None:
+        WorksheetWriter(sheet, xml := io.BytesIO()).write()
+        self._archive.writestr(sheet.path.lstrip("/"), xml.getvalue())
+        self.manifest.append(sheet)
 
 
 @dataclass(frozen=True)

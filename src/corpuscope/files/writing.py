@@ -1,7 +1,5 @@
 """From a table and its edits to a file or a folder, with no loss to its source."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from corpuscope.files.folders import zipped
@@ -46,7 +44,7 @@ def write_table(
         _write_folder(table.copy_files(edits, writing), path, sources, overwrite)
     else:
         _check_replaceable(path, sources, overwrite)
-        _write_file(partial(_content, table, edits, writing, path), path, sources)
+        _write_file(_content(table, edits, writing, path), path, sources)
     return list(dict.fromkeys(writing.notes))
 
 
@@ -56,7 +54,7 @@ def write_bytes(
     """Write any other file with the same care."""
     path = Path(path).expanduser()
     _check_replaceable(path, sources, overwrite)
-    _write_file(lambda: content, path, sources)
+    _write_file(content, path, sources)
 
 
 def source_at(path: Path, sources: dict[Path, bytes]) -> Path | None:
@@ -92,6 +90,7 @@ def _check_current(table: Table, path: Path) -> None:
 
 
 def _check_replaceable(path: Path, sources: dict[Path, bytes], overwrite: bool) -> None:
+    check_target(path)
     if (source := source_at(path, sources)) is None:
         return
     if not overwrite:
@@ -106,12 +105,10 @@ def _check_replaceable(path: Path, sources: dict[Path, bytes], overwrite: bool) 
         )
 
 
-def _write_file(
-    make: Callable[[], bytes], path: Path, sources: dict[Path, bytes]
-) -> None:
+def _write_file(content: bytes, path: Path, sources: dict[Path, bytes]) -> None:
     source = source_at(path, sources)
     with atomic(path) as temporary:
-        temporary.write_bytes(content := make())
+        temporary.write_bytes(content)
     if source is not None and source.samefile(path):
         sources[source] = digest(content)  # Our own change may be replaced in turn.
 
@@ -133,6 +130,5 @@ def _write_folder(
         raise FileExistsError(f"{folder} holds other files. Choose a new folder.")
     for name in files:
         _check_replaceable(folder / name, sources, overwrite)
-        check_target(folder / name)
     for name, content in files.items():
-        _write_file(partial(bytes, content), folder / name, sources)
+        _write_file(content, folder / name, sources)

@@ -1,10 +1,12 @@
 """The upload that is open, with its review."""
 
+import math
 import os
 import tempfile
 import warnings
 from contextlib import suppress
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,6 @@ from corpuscope.corpus.corpus import Corpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.reading import read
 from corpuscope.datasets.scipy_docs import load_scipy_docs
-from corpuscope.files.raw import stem_of
 from corpuscope.files.reading import read_table
 from corpuscope.files.table import Reading
 from corpuscope.findings.audit import audit
@@ -23,7 +24,7 @@ from corpuscope.review.journal import Journal
 from corpuscope.review.review import Review
 from corpuscope.state import uploads
 from corpuscope.state.uploads import Upload
-from corpuscope.utils.checks import check_option
+from corpuscope.utils.checks import AmbiguityError, check_option
 from corpuscope.utils.files import is_journal
 
 #: Those of `read`, and the language of its preprocessor.
@@ -108,10 +109,10 @@ class UploadState(traitlets.HasTraits):
             self._open(_with_options(self.upload, options))
 
     def _open(self, upload: Upload, journals: list[Path] | None = None) -> None:
+        upload = _migrated(upload)
         upload.save()
-        kept = upload.folder / f"{stem_of(upload.names[0])}-decisions.jsonl"
         for journal in journals or ():
-            _append(journal, kept)
+            _append(journal, upload.decisions)
         with self.hold_trait_notifications():
             self.review = None
             self.upload = upload
@@ -120,7 +121,7 @@ class UploadState(traitlets.HasTraits):
             # The widgets show the notes on the file and on its decisions.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
                 corpus = _read(upload)
-                decisions = Decisions(corpus, kept, reviewer=self._reviewer)
+                decisions = Decisions(corpus, upload.decisions, reviewer=self._reviewer)
         except (ValueError, TypeError, OSError) as error:
             self.columns = _columns_of(upload)
             self.problem = str(error).replace(f"{upload.folder}{os.sep}", "")
@@ -134,6 +135,34 @@ def _with_options(upload: Upload, changes: dict[str, Any]) -> Upload:
         check_option("option", name, OPTIONS)
     options = (upload.options | changes).items()
     return replace(upload, options={k: v for k, v in options if v is not None})
+
+
+def _migrated(upload: Upload) -> Upload:
+    """Give a record of version 1 the options under which its decisions were made.
+
+    Its reader chose an encoding or a column where today's asks for one.
+    """
+    if upload.version > 1:
+        return upload
+    if upload.decisions.exists() and upload.decisions.stat().st_size:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            _, upload = _best_answered(upload)
+    return replace(upload, version=uploads.VERSIONS[-1])
+
+
+def _best_answered(upload: Upload) -> tuple[float, Upload]:
+    """Answer the reader so that fewest decisions are stale. Return their number too."""
+    answers: list[dict[str, str]] = []
+    try:
+        return len(Decisions(_read(upload), upload.decisions).stale), upload
+    except AmbiguityError as error:
+        answers = [
+            own for own in error.answers if own.keys().isdisjoint(upload.options)
+        ]
+    except (ValueError, TypeError, OSError):
+        pass  # Opening the upload says what is wrong.
+    tried = (_best_answered(_with_options(upload, answer)) for answer in answers)
+    return min([(math.inf, upload), *tried], key=itemgetter(0))
 
 
 def _read(upload: Upload) -> Corpus:

@@ -18,7 +18,8 @@ from corpuscope.utils.files import atomic, atomic_folder
 
 _RECORD = ".upload.json"
 _FORMAT = "corpuscope-upload"
-_VERSION = 1
+#: Those that are read. The last is written.
+VERSIONS = (1, 2)
 _DIGITS = 10  # Of the digest. Two uploads of one name then never meet.
 _BROWSER_DIGITS = 24  # Of the digest of a browser's key, which nobody can guess.
 _LONGEST_STEM = 40  # Characters, so that any file system takes the folder's name.
@@ -31,6 +32,7 @@ class Upload:
     folder: Path
     names: list[str]
     options: dict[str, Any]
+    version: int = VERSIONS[-1]
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -42,8 +44,8 @@ class Upload:
             record = None
         match record:
             case {"version": version, "files": [*names], "options": dict(options)}:
-                if version == _VERSION:
-                    return cls(folder, names, options)
+                if version in VERSIONS:
+                    return cls(folder, names, options, version)
         raise ValueError(
             f"{path} is damaged, or from a later corpuscope. Delete it, and upload the "
             "file again: its decisions stay."
@@ -54,9 +56,14 @@ class Upload:
         """The files."""
         return [self.folder / name for name in self.names]
 
+    @property
+    def decisions(self) -> Path:
+        """The decisions file, which may not exist yet."""
+        return self.folder / f"{stem_of(self.names[0])}-decisions.jsonl"
+
     def save(self) -> None:
         """Write the record, which also makes this the latest upload."""
-        record = {"format": _FORMAT, "version": _VERSION}
+        record = {"format": _FORMAT, "version": VERSIONS[-1]}
         content = record | {"files": self.names, "options": self.options}
         with atomic(self.folder / _RECORD) as temporary:
             temporary.write_text(json.dumps(content))

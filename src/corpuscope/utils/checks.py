@@ -18,6 +18,14 @@ MAX_STARTS = 10_000
 _SPELLING = frozenset("\u200b\u200c\u200d\u200e\u200f\u061c\u00a0\u202f\u3000")
 
 
+class AmbiguityError(ValueError):
+    """A file can be read in several ways. Each of `answers` holds options for one."""
+
+    def __init__(self, message: str, *answers: dict[str, str]) -> None:
+        super().__init__(message)
+        self.answers = answers
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """Spell a number with its noun, as in "1,200 documents"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

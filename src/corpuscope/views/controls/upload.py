@@ -2,12 +2,14 @@
 
 import base64
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ipywidgets import Button, Dropdown, Text
 
 from corpuscope.corpus.languages import NAMES
+from corpuscope.files.cells import cell_of, parts_of
 from corpuscope.files.formats import check_readable
 from corpuscope.files.raw import check_room
 from corpuscope.review import copying
@@ -20,13 +22,32 @@ from corpuscope.views.controls.base import Toolbar
 
 # The menus' values are texts, since one whose value is None shows no words.
 _UNSET = ""
-_COLUMN_MENUS = {"text": "Texts", "labels": "Labels", "id": "Ids"}
+#: In the menu of ids, for numbering the documents. No header holds this character.
+_NO_COLUMN = "\0"
 _HEADERS = {_UNSET: None, "names the columns": True, "is a document": False}
-_FIELDS = {
-    "sheet": "Sheet",
-    "encoding": "Encoding",
-    "label_separator": "Label separator",
+#: What Excel and other programs on Windows and older Macs write, by region.
+_ENCODINGS = {
+    _UNSET: "Unicode (UTF-8)",
+    "windows-1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac)",
+    "windows-1250": "Central European (Windows-1250)",
+    "windows-1257": "Baltic (Windows-1257)",
+    "windows-1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "windows-1253": "Greek (Windows-1253)",
+    "windows-1254": "Turkish (Windows-1254)",
+    "windows-1255": "Hebrew (Windows-1255)",
+    "windows-1256": "Arabic (Windows-1256)",
+    "windows-1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "gb18030": "Chinese, simplified (GB18030)",
+    "cp950": "Chinese, traditional (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc-jp": "Japanese (EUC-JP)",
+    "cp949": "Korean (EUC-KR)",
+    "utf-16-le": "Unicode (UTF-16 with no mark)",
 }
+_FIELDS = {"sheet": "Sheet", "label_separator": "Label separator"}
 
 
 class UploadControls(Toolbar):
@@ -52,9 +73,15 @@ class UploadControls(Toolbar):
 
     def _build(self) -> list[Any]:
         settings = [
-            *(self._setting(Dropdown, *menu) for menu in _COLUMN_MENUS.items()),
+            self._input(Dropdown, "text", partial(self._choose_text, 0), "Texts"),
+            self._input(
+                Dropdown, "second", partial(self._choose_text, 1), "Second text"
+            ),
+            self._setting(Dropdown, "labels", "Labels"),
+            self._setting(Dropdown, "id", "Ids"),
             self._input(Dropdown, "header", self._choose_header, "First row"),
             self._setting(Dropdown, "language", "Language"),
+            self._setting(Dropdown, "encoding", "Encoding"),
             *(self._setting(Text, *field) for field in _FIELDS.items()),
         ]
         more, folded = self._fold(settings, "Columns, language and more", "Reading")
@@ -79,7 +106,8 @@ class UploadControls(Toolbar):
 
     def _setting(self, kind: Any, name: str, words: str) -> Any:
         def configure(value: str) -> None:
-            self._state.configure(**{name: value or None})
+            option = "" if value == _NO_COLUMN else value or None
+            self._state.configure(**{name: option})
 
         return self._input(kind, name, configure, words)
 
@@ -107,16 +135,37 @@ class UploadControls(Toolbar):
             self._say("notes", " ".join(notes), "faint")
 
     def _show_options(self, options: dict[str, Any]) -> None:
-        for name in _COLUMN_MENUS:
-            chosen = str(options.get(name, _UNSET))
-            columns = {own: own for own in (*self._state.columns, chosen) if own}
-            self._offer(name, {_UNSET: "automatic"} | columns, chosen)
+        first, second, *_ = self._texts()
+        automatic = {_UNSET: "automatic"}
+        self._offer_columns("text", first, automatic)
+        self._offer_columns("second", second, {_UNSET: "none"})
+        self._offer_columns("labels", options.get("labels", _UNSET), automatic)
+        ids = (options["id"] or _NO_COLUMN) if "id" in options else _UNSET
+        self._offer_columns("id", ids, automatic | {_NO_COLUMN: "none"})
+        encoding = options.get("encoding", _UNSET)
+        named = {encoding: _ENCODINGS.get(encoding, encoding)}
+        self._offer("encoding", _ENCODINGS | named, encoding)
         header = next(k for k, v in _HEADERS.items() if v is options.get("header"))
         self._offer("header", {k: k or "automatic" for k in _HEADERS}, header)
         language = options.get("language", "english")
         languages = sorted({*NAMES.values(), language})
         self._offer("language", {name: name for name in languages}, language)
         self._set({name: options.get(name, _UNSET) for name in _FIELDS})
+
+    def _offer_columns(self, name: str, chosen: object, others: dict[str, str]) -> None:
+        headers = (*self._state.columns, str(chosen))
+        columns = {own: own for own in headers if own not in others}
+        self._offer(name, others | columns, str(chosen))
+
+    def _texts(self) -> list[str]:
+        """Return the named columns of texts, and a blank for each of their menus."""
+        upload = self._state.upload
+        return [*parts_of(upload and upload.options.get("text")), _UNSET, _UNSET]
+
+    def _choose_text(self, place: int, header: str) -> None:
+        headers = self._texts()
+        headers[place] = header
+        self._state.configure(text=cell_of(parts_of(list(dict.fromkeys(headers)))))
 
     def _choose_header(self, words: str) -> None:
         self._state.configure(header=_HEADERS[words])
