@@ -12,8 +12,16 @@ from corpuscope.findings.basis import Basis
 from corpuscope.findings.copies import copies
 from corpuscope.findings.evidence import Evidence, f1_of
 from corpuscope.findings.features import Features, choose_features
-from corpuscope.findings.finding import BATCH, OUTLIER, WRONG, Finding, frame_of
+from corpuscope.findings.finding import (
+    BATCH,
+    MISSPELT,
+    OUTLIER,
+    WRONG,
+    Finding,
+    frame_of,
+)
 from corpuscope.findings.missing import empty_documents, further_labels
+from corpuscope.findings.misspelt import misspelt_labels
 from corpuscope.findings.models import measure
 from corpuscope.findings.pairs import find_copies
 from corpuscope.findings.probabilities import joined, read_probabilities
@@ -40,7 +48,9 @@ def audit(
     """Go through every category, and rank what looks wrong.
 
     The kinds of finding are "wrong label", "missing label", "mislabelled batch",
-    "outlier", "subgroup", "duplicate", "near duplicate" and "empty document".
+    "misspelt label", "outlier", "subgroup", "duplicate", "near duplicate" and "empty
+    document".
+
     Short texts are read with their stop words, word pairs and pieces of words, and
     vectors beside any words. `Report.features` says what was chosen.
 
@@ -82,9 +92,13 @@ def audit(
     arrivals = sort_arrivals(corpus, seed)
     findings = _detect(corpus, features, evidence, arrivals, seed)
     basis = Basis(corpus, seed, features.units, evidence, tuple(findings), arrivals)
+    scores = evidence.scores.copy()
+    for finding in findings:
+        if finding.kind == MISSPELT:  # Its category may be too small to judge.
+            scores[finding.row] = max(scores[finding.row], finding.score)
     return Report(
         issues=frame_of(corpus, findings),
-        scores=pd.Series(evidence.scores, corpus.id_index, name="score", copy=True),
+        scores=pd.Series(scores, corpus.id_index, name="score"),
         categories=_by_category(corpus, evidence, findings),
         skipped=basis.skipped,
         features=judged_by,
@@ -106,9 +120,12 @@ def _detect(
     empty = norms(units) == 0
     alike = find_copies(corpus, features.wordings, np.random.default_rng(seed))
     wrong = list(wrong_labels(corpus, units, evidence, terms))
+    misspelt = list(misspelt_labels(corpus, units))
+    slips = {(finding.label, finding.suggested) for finding in misspelt}
     findings = [
-        *wrong,
-        *further_labels(corpus, evidence, terms, wrong),
+        *misspelt,
+        *(own for own in wrong if (own.label, own.suggested) not in slips),
+        *further_labels(corpus, evidence, terms, wrong + misspelt),
         *first_labels(corpus, arrivals, terms, empty),
         *outliers(corpus, evidence.margins, terms, wrong),
         *subgroups(corpus, units, shapes, terms),

@@ -12,12 +12,15 @@ from corpuscope.utils.typing import Bools
 WRONG = "wrong label"
 MISSING = "missing label"
 BATCH = "mislabelled batch"
+MISSPELT = "misspelt label"
 OUTLIER = "outlier"
 SUBGROUP = "subgroup"
 DUPLICATE = "duplicate"
 NEAR_DUPLICATE = "near duplicate"
 EMPTY = "empty document"
-KINDS = (WRONG, MISSING, BATCH, OUTLIER, SUBGROUP, DUPLICATE, NEAR_DUPLICATE, EMPTY)
+KINDS = (
+    WRONG, MISSING, BATCH, MISSPELT, OUTLIER, SUBGROUP, DUPLICATE, NEAR_DUPLICATE, EMPTY
+)  # fmt: skip
 COPIES = (DUPLICATE, NEAR_DUPLICATE)
 #: The kinds that say that a label is wrong.
 MISLABELLED = (WRONG, BATCH)
@@ -40,7 +43,7 @@ class Finding(NamedTuple):
     reason: str
     #: The terms that the reason names, strongest first.
     terms: tuple[int, ...] = ()
-    #: All the rows of its batch, its group or its set of copies.
+    #: All the rows of its batch, its misspelt label, its group or its set of copies.
     company: tuple[int, ...] = ()
     #: For a set of copies, the least cosine between its first and another.
     cosine: float = 1.0

@@ -17,6 +17,7 @@ from corpuscope.findings.page.rendering import is_page, render
 from corpuscope.findings.sheet import sheet_of
 from corpuscope.findings.sources import by_value, suspects_by
 from corpuscope.findings.survey import Survey
+from corpuscope.utils.bidi import isolated
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath
@@ -54,8 +55,9 @@ class Report:
         return "\n".join(summary_of(self))
 
     def _repr_html_(self) -> str:
-        lines = "".join(f"<p>{escape(line)}</p>" for line in summary_of(self))
-        tables = self.issues.head(10).to_html(
+        lines = "".join(f"<p>{escape(isolated(line))}</p>" for line in summary_of(self))
+        worst = self.issues.head(10)
+        tables = worst.assign(reason=worst["reason"].map(isolated)).to_html(
             index=False, na_rep="", float_format="{:.2f}".format
         )
         tables += self.categories.head(10).to_html(float_format="{:.2f}".format)

@@ -13,7 +13,7 @@ from corpuscope.findings import wording
 from corpuscope.findings.basis import Basis
 from corpuscope.findings.blocks import Square, square_of
 from corpuscope.findings.confusions import Confusions
-from corpuscope.findings.finding import SUBGROUP, Finding, are_suspects
+from corpuscope.findings.finding import MISSPELT, SUBGROUP, Finding, are_suspects
 from corpuscope.findings.margins import MIN_SIZE
 from corpuscope.utils.typing import Bools, Labels
 
@@ -27,6 +27,8 @@ class Proposal(NamedTuple):
     #: The documents to split off.
     rows: tuple[int, ...]
     reason: str
+    #: Whether the second label of a merge is a misspelling of the first.
+    is_misspelt: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,20 +82,25 @@ class Survey:
 
     @cached_property
     def proposals(self) -> list[Proposal]:
-        """Merges of what cannot be told apart, and splits of what stands apart."""
-        merges = []
+        """Merges of slips and of what cannot be told apart, and splits of groups."""
+        merges = {}
+        for own in self.findings:
+            if own.kind == MISSPELT and own.label and own.suggested:
+                labels = own.suggested, own.label
+                merge = Proposal("merge", labels, (), own.reason, is_misspelt=True)
+                merges[frozenset(labels)] = merge
         for first, second, error in self.confusions.indistinct():
             labels = self.corpus.categories[first], self.corpus.categories[second]
             reason = wording.indistinct(*labels, error)
-            merges.append(Proposal("merge", labels, (), reason))
+            merges.setdefault(frozenset(labels), Proposal("merge", labels, (), reason))
         splits = map(self._split, self.groups)
-        return [*merges, *(split for split in splits if len(split.rows) >= MIN_SIZE)]
+        return [*merges.values(), *(own for own in splits if len(own.rows) >= MIN_SIZE)]
 
     def regroupings(self) -> pd.DataFrame:
         """Return `proposals` with ids for rows."""
         rows = [
             (action, labels, self.corpus.ids_at(rows), reason)
-            for action, labels, rows, reason in self.proposals
+            for action, labels, rows, reason, _ in self.proposals
         ]
         return pd.DataFrame(rows, columns=["action", "labels", "ids", "reason"])
 

@@ -39,6 +39,14 @@ def wrong_label(label: str, suggested: str | None, words: Words, batch: int) -> 
     return reason
 
 
+def misspelt(label: str, size: int, meant: str, meant_size: int) -> str:
+    """Say that a label seems to be a slip for another."""
+    return (
+        f"{quoted(label)} ({count(size, 'document')}) is spelled almost like "
+        f"{quoted(meant)} ({count(meant_size, 'document')})."
+    )
+
+
 def doubtful_label(label: str, rival: str | None, words: Words) -> str:
     """Say where else a document that was not reported might belong."""
     opening = f"Not reported: the case against {quoted(label)} is weak."

@@ -8,6 +8,7 @@ from corpuscope.findings.finding import (
     DOUBTFUL,
     EMPTY,
     MISSING,
+    MISSPELT,
     SPOT,
     SUBGROUP,
     Finding,
@@ -26,7 +27,8 @@ NO_LABEL = ""
 class Move(NamedTuple):
     """An answer: "keep", "relabel", "add", "remove", "drop", "unsure" or "side".
 
-    Or "match", which gives a document all the `labels` of its copy and no others.
+    Or "match", which gives a document all the `labels` of its copy and no others. Or
+    "merge", which renames the label in question wherever it stands.
     """
 
     action: str
@@ -51,7 +53,9 @@ def accepting(finding: Finding, ledger: Ledger) -> Move | None:
     if finding.kind in COPIES:
         return _between_copies(finding, ledger)
     if finding.suggested is not None:
-        return Move("relabel", finding.suggested)
+        return Move(
+            "merge" if finding.kind == MISSPELT else "relabel", finding.suggested
+        )
     if finding.kind == EMPTY:
         return Move("drop")
     if finding.kind in (MISSING, SUBGROUP, DOUBTFUL, SPOT):
@@ -127,6 +131,8 @@ def make(
     Only a move on one document alone brings it back if it was dropped.
     """
     ledger = log.ledger
+    if move.action == "merge":
+        return sentence(deed(ledger, log.merge([question], move.label, note)))
     reached = [row for row in rows if not (bulk and ledger.dropped[row])]
     if rows and not reached:
         raise ValueError("These documents are dropped. Bring them back one by one.")

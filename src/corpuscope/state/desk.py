@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import traitlets
 
-from corpuscope.findings.finding import BATCH, COPIES, SPOT, Finding
+from corpuscope.findings.finding import BATCH, COPIES, MISSPELT, SPOT, Finding
 from corpuscope.review import moves, wording
 from corpuscope.review.duplicates import Pair
+from corpuscope.review.ledger import Standing
 from corpuscope.review.moves import Move
 from corpuscope.review.queue import FINDINGS, LISTS, REST, REVISITS, UNDECIDED
 from corpuscope.review.review import Review
@@ -181,6 +182,8 @@ class DeskState(traitlets.HasTraits):
         question = moves.question_of(finding, log.ledger)
         rows = [finding.row] if ticked is None else ticked
         bulk = list(rows) != [finding.row]
+        if move.action == "merge" and self._leaves_out(finding, rows):
+            move = move._replace(action="relabel")
         said = moves.make(log, move, rows, question, note=note, bulk=bulk)
         if (step := log.last_own()) is not None:
             self._seat_of.setdefault(step.batch, self.seat)
@@ -190,9 +193,17 @@ class DeskState(traitlets.HasTraits):
             self.open(rest or self._next_seat(self.seat))
         return said
 
+    def _leaves_out(self, finding: Finding, ticked: Sequence[int]) -> bool:
+        """Tell whether a document is to keep a misspelt label: unticked, or decided."""
+        ledger = self.workspace.ledger
+        unticked = set(Case(finding, self.queue, ledger).batch).difference(ticked)
+        holders = ledger.members(finding.label or "")
+        is_kept = ledger.standing[holders] == Standing.DECIDED
+        return not unticked.isdisjoint(holders.tolist()) or bool(is_kept.any())
+
     def _rest_of_batch(self, finding: Finding, seat: Seat) -> Seat | None:
         """Find those that were not ticked, so that nobody reads a batch twice."""
-        if finding.kind != BATCH or self.listing in REVISITS:
+        if finding.kind not in (BATCH, MISSPELT) or self.listing in REVISITS:
             return None
         pending = self.pending()
         for position in pending[np.isin(self.queue.rows[pending], finding.company)]:
@@ -251,7 +262,7 @@ class DeskState(traitlets.HasTraits):
             self.workspace.visit(category or finding.suggested, rows)
 
     def _follow_undo(self, change: Any) -> None:
-        if (step := change.new).renames:
+        if (step := change.new).renames and step.batch not in self._seat_of:
             return
         seat = self._seat_of.get(step.batch)
         if seat is None:

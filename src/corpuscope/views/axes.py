@@ -7,6 +7,8 @@ from typing import Any
 import bqplot
 import traitlets
 
+from corpuscope.utils.bidi import isolated
+
 # Pixels around the data, for tick labels as long as "-0.035" and for the titles.
 _MARGIN = {"left": 61, "right": 14, "top": 6, "bottom": 36}
 _PLACES = {
@@ -58,7 +60,10 @@ class Frame:
         self.scales = {"x": Scale(*home[:2]), "y": Scale(*home[2:])}
         self._axes = [
             bqplot.Axis(
-                scale=self.scales[name], label=title, grid_lines="none", **place
+                scale=self.scales[name],
+                label=isolated(title),
+                grid_lines="none",
+                **place,
             )
             for (name, place), title in zip(_PLACES.items(), titles, strict=True)
         ]
@@ -84,7 +89,7 @@ class Frame:
             self.scales["y"].set_home(*home[2:], go=go)
         if titles != self._titles:
             for axis, title in zip(self._axes, titles, strict=True):
-                axis.label = title
+                axis.label = isolated(title)
         self.home = home
         self._titles = titles
 

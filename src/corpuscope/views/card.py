@@ -80,6 +80,8 @@ def _offer(case: Case, move: Move) -> str:
     if move.action == "match":
         whom = "the ticked copies" if case.batch else "the left copy"
         return f"label {whom} like the right one: {wording.spelled(move.labels)}"
+    if move.action == "merge":
+        return f"merge {case.question} into {move.label}"
     if move.action == "remove":
         is_last = case.ledger.labels(case.finding.row) == (move.label,)
         return f"remove {move.label}" + (", which leaves no label" if is_last else "")

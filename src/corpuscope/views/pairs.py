@@ -39,7 +39,8 @@ class PairsView(TableView):
         survey = self._overview.survey
         self._pairs = survey.confusions.to_frame()
         note = "Click a pair to see one against the other."
-        if merges := [own.labels for own in survey.proposals if own.action == "merge"]:
+        alike = (own for own in survey.proposals if not own.is_misspelt)
+        if merges := [own.labels for own in alike if own.action == "merge"]:
             note += " Those in bold cannot be told apart."
         self._indistinct = {frozenset(labels) for labels in merges}
         no_pairs = survey.basis.why_unjudged or wording.NO_CONFUSION

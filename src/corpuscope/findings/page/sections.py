@@ -28,6 +28,7 @@ _MEANINGS = {
     kinds.WRONG: "The text does not read like the others with its label.",
     kinds.MISSING: "It has no label, or seems to lack one.",
     kinds.BATCH: "It and several similar texts seem to share a wrong label.",
+    kinds.MISSPELT: "Its label is spelled almost like a more common one.",
     kinds.OUTLIER: "It is unusual in its category, though the label may be right.",
     kinds.SUBGROUP: "A group of texts stands apart within one category.",
     kinds.DUPLICATE: "The same text occurs more than once.",

@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets
 
+from corpuscope.utils.bidi import isolated
 from corpuscope.views.base import View
 
 
@@ -107,7 +108,8 @@ class Toolbar(View):
     def _say(self, name: str, text: str, tone: str = "plain", hint: str = "") -> None:
         """Put text, never markup, into a note."""
         opening = f'<span class="cs-{tone}" role="status" title="{html.escape(hint)}">'
-        self.controls[name].value = text and f"{opening}{html.escape(text)}</span>"
+        shown = html.escape(isolated(text))
+        self.controls[name].value = text and f"{opening}{shown}</span>"
 
     def _set(self, values: Mapping[str, Any]) -> None:
         """Give values to those of the named controls that this toolbar has."""
@@ -162,4 +164,4 @@ class Toolbar(View):
 
 def choices(options: Mapping[Any, str]) -> tuple[tuple[str, Any], ...]:
     """Turn values with their words into a menu's options."""
-    return tuple((words, value) for value, words in options.items())
+    return tuple((isolated(words), value) for value, words in options.items())

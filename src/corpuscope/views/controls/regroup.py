@@ -95,7 +95,11 @@ class RegroupControls(SideMenus):
         for proposal in self._review.queue.survey.proposals:
             is_chosen = not proposal.rows or set(proposal.rows) == set(self._chosen())
             if set(proposal.labels) == labels and is_chosen:
-                return _ADVICE[proposal.action]
+                return (
+                    proposal.reason
+                    if proposal.is_misspelt
+                    else _ADVICE[proposal.action]
+                )
         return ""
 
     def _merge(self) -> None:

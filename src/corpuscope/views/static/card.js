@@ -1,5 +1,6 @@
 // The parts of the suspect on the desk.
 
+import { directionOf } from "./bidi.js";
 import { make, whole } from "./dom.js";
 import { textOf } from "./text.js";
 
@@ -60,7 +61,7 @@ export function documentsOf({ documents }, palette) {
         columns &&
           make("span", { class: "cs-faint cs-columns", title: columns }, columns),
       ),
-      title && make("b", { class: "cs-heading" }, title),
+      title && make("b", { class: "cs-heading", dir: directionOf(title) }, title),
       textOf(pieces, palette),
     ),
   );
@@ -81,7 +82,12 @@ export function examplesOf({ examples }) {
         ` (${size})`,
       ),
       ...rows.map(({ id, text, verdict }) =>
-        make("p", { title: `${id}: ${text}` }, verdictOf(verdict), text),
+        make(
+          "p",
+          { title: `${id}: ${text}`, dir: directionOf(text) },
+          verdictOf(verdict),
+          text,
+        ),
       ),
       !rows.length && make("p", { class: "cs-faint" }, "None is like it."),
     ),
@@ -106,7 +112,12 @@ export function batchOf({ batch, size, reading }, ticked, { tick, read }) {
         "aria-label": id,
         onchange: () => tick(row),
       }),
-      make("span", { onclick: () => read(row) }, verdictOf(verdict), text),
+      make(
+        "span",
+        { onclick: () => read(row), dir: directionOf(text) },
+        verdictOf(verdict),
+        text,
+      ),
     ),
   );
   const more = size > batch.length ? `, the first of ${whole(size)}` : "";

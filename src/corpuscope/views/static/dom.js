@@ -1,10 +1,13 @@
 // Building elements, and small helpers that every script needs.
 
+import { isolated, isRightToLeft } from "./bidi.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | Function>} Attributes */
 
 /**
- * Children that are strings become text, never markup.
+ * Children that are strings become text, never markup. Under a `dir` they are a user's
+ * own, and stay as they are.
  * @template {Element} T
  * @param {T} node
  * @param {Attributes} attributes
@@ -15,10 +18,17 @@ function fill(node, attributes, children) {
     if (typeof value === "function") {
       node.addEventListener(name.replace(/^on/, ""), (event) => value(event));
     } else if (value !== undefined && value !== false) {
-      node.setAttribute(name, String(value));
+      node.setAttribute(name, name === "title" ? isolated(`${value}`) : `${value}`);
     }
   }
-  for (const child of children) if (child) node.append(child);
+  const [first, ...others] = children.filter(Boolean);
+  if (node instanceof HTMLElement && typeof first === "string" && !others.length) {
+    if (isRightToLeft(first)) node.dir = "rtl";
+  }
+  for (const child of children) {
+    const isOurs = typeof child === "string" && !node.hasAttribute("dir");
+    if (child) node.append(isOurs ? isolated(child) : child);
+  }
   return node;
 }
 

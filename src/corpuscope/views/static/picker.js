@@ -1,5 +1,6 @@
 // Choosing a label by typing. A new one is made only on purpose.
 
+import { isolated } from "./bidi.js";
 import { make, scrollTo, swallow } from "./dom.js";
 
 const MOST_OFFERED = 40;
@@ -77,7 +78,7 @@ export class Picker {
   pose({ prompt, labels, allowsNew }) {
     this.labels = labels;
     this.allowsNew = allowsNew;
-    this.prompt.textContent = prompt;
+    this.prompt.textContent = isolated(prompt);
     this.input.ariaLabel = prompt;
     this.offer();
   }

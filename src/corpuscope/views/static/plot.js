@@ -1,5 +1,6 @@
 // What all plots share: the canvas, the pointer, the tooltip and the legend.
 
+import { isolated } from "./bidi.js";
 import { make, modeOf, shape, swallow } from "./dom.js";
 import { relayout, thinTicks } from "./figure.js";
 import { Panel } from "./panel.js";
@@ -106,11 +107,11 @@ export class Plot extends Panel {
     this.emphasis = this.models.channel.get("emphasis");
     const { title, legend = [], caption, home } = this.emphasis;
     this.zoom.home = home;
-    this.title.textContent = title;
+    this.title.textContent = isolated(title ?? "");
     this.area.ariaLabel = title;
     if (caption !== undefined) {
-      this.footer.textContent = caption;
-      this.footer.title = caption;
+      this.footer.textContent = isolated(caption);
+      this.footer.title = isolated(caption);
     }
     const keys = legend.map(([label, colour, sign]) =>
       make(
@@ -152,7 +153,7 @@ export class Plot extends Panel {
     const { width, height } = this.area.getBoundingClientRect();
     if (!width || !height) return;
     const guide = this.zoom.fit(width, height) ? this.scene.guide : BACKWARDS;
-    this.guide.textContent = guide ?? "";
+    this.guide.textContent = isolated(guide ?? "");
     this.root.classList.toggle("cs-empty", Boolean(this.scene.guide));
     this.root.classList.toggle("cs-blank", Boolean(guide));
     if (guide) return;
@@ -298,7 +299,7 @@ export class Plot extends Panel {
     this.hovered = key;
     const words = await this.describe(target);
     if (key !== this.hovered) return;
-    this.tip.textContent = words ? String(words) : "";
+    this.tip.textContent = words ? isolated(String(words)) : "";
     this.tip.hidden = !words;
   }
 

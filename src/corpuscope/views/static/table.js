@@ -1,5 +1,6 @@
 // One page of a list that Python searches, sorts and pages.
 
+import { isolated } from "./bidi.js";
 import { make, modeOf, scrollTo, whole } from "./dom.js";
 import { Panel } from "./panel.js";
 
@@ -8,7 +9,7 @@ const TYPING_REST_MS = 250;
 export default class Table extends Panel {
   header = make("div", { class: "cs-header" });
   title = make("b");
-  search = make("input", { type: "search" });
+  search = make("input", { type: "search", dir: "auto" });
   range = make("span", { class: "cs-range" });
   previous = this.pager(-1, { title: "Previous page" });
   next = this.pager(1, { title: "Next page" });
@@ -37,7 +38,7 @@ export default class Table extends Panel {
     const scene = this.models.channel.get("scene");
     const { rows, first, total } = scene;
     const end = first + rows.length;
-    this.title.textContent = scene.title;
+    this.title.textContent = isolated(scene.title);
     this.header.hidden = !(scene.title || scene.hint) && total === rows.length;
     this.search.hidden = !scene.hint;
     this.search.placeholder = scene.hint;
@@ -47,8 +48,8 @@ export default class Table extends Panel {
     this.range.textContent = total ? range : "";
     this.previous.disabled = !first;
     this.next.disabled = end >= total;
-    this.note.textContent = scene.note;
-    this.note.title = scene.note;
+    this.note.textContent = isolated(scene.note);
+    this.note.title = isolated(scene.note);
 
     const focused = this.body.querySelector("tbody tr:focus")?.getAttribute("data-key");
     const guide = make("div", { class: "cs-guide" }, scene.guide);

@@ -1,5 +1,6 @@
 // A document's text with its tints, and the buttons that turn its pages.
 
+import { directionOf } from "./bidi.js";
 import { make } from "./dom.js";
 
 // A tint's opacity in per cent, for the weakest pull and what the strongest adds.
@@ -25,7 +26,8 @@ export function textOf(pieces, palette) {
   const parts = pieces.map(([words, pull]) =>
     pull ? tint(words, pull, palette) : words,
   );
-  return make("div", { class: "cs-text", tabindex: 0 }, ...parts);
+  const dir = directionOf(pieces.map(([words]) => words).join(""));
+  return make("div", { class: "cs-text", tabindex: 0, dir }, ...parts);
 }
 
 /**

@@ -1,0 +1,101 @@
+"""Rare labels that are slips of the hand for a common one."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from corpuscope.corpus.corpus import Corpus
+from corpuscope.files.cells import key_of
+from corpuscope.findings import wording
+from corpuscope.findings.finding import MISSPELT, Finding
+from corpuscope.findings.margins import MIN_SIZE
+from corpuscope.utils.matrices import blocks, members, row_sum
+from corpuscope.utils.typing import Ints, Matrix
+
+#: Characters that are added, lost, changed, or swapped with the next.
+_MOST_EDITS = 2
+#: The right spelling is at least so many times as frequent as a slip.
+_RARER = 2
+#: Short words differ by a letter or two on purpose, as "cpi" and "ipi" do, or "turn on"
+#: and "turn off". So one edit needs a word of this length, and two edits one more.
+_SHORTEST_WORD = 4
+#: On the way from other documents to the common label's own, in their likeness to that
+#: category, the rare label's must have come so far.
+_LIKENESS = 0.25
+#: The places in the queue, for slips that are all but sure, and for likely ones.
+_SURE_SCORE = 0.99
+_LIKELY_SCORE = 0.9
+#: What stands between the words of a name. A sign such as + or # is part of a word.
+_GAP = re.compile(r"[\s_\-\u2010-\u2015./,:'\u2019]+")
+
+
+def misspelt_labels(corpus: Corpus, units: Matrix) -> Iterator[Finding]:
+    """Yield a finding for each document of a label that seems to be a slip."""
+    slips: set[int] = set()
+    for rare, common in _near_names(corpus):
+        if rare in slips or common in slips:
+            continue
+        if not (score := _score(corpus, units, rare, common)):
+            continue
+        slips.add(rare)
+        label, meant = corpus.categories[rare], corpus.categories[common]
+        rows = tuple(members(corpus.indicator, rare).tolist())
+        reason = wording.misspelt(label, len(rows), meant, corpus.sizes[common])
+        for row in rows:
+            yield Finding(row, label, MISSPELT, score, meant, reason, company=rows)
+
+
+def _near_names(corpus: Corpus) -> Iterator[tuple[int, int]]:
+    """Yield categories with a larger one of a near name. The largest come first."""
+    sizes = corpus.sizes
+    order = np.argsort(-sizes, kind="stable")
+    names = [_GAP.sub("", key_of(corpus.categories[column])) for column in order]
+    n_common = int(np.count_nonzero(sizes >= _RARER))
+    for part in blocks(len(names), n_common):
+        edits = cdist(
+            names[part], names[:n_common], scorer=OSA.distance, score_cutoff=_MOST_EDITS
+        )
+        for row, above in np.argwhere(edits <= _MOST_EDITS).tolist():
+            if above < (place := part.start + row):
+                yield int(order[place]), int(order[above])
+
+
+def _score(corpus: Corpus, units: Matrix, rare: int, common: int) -> float:
+    """Return how surely one category is a slip for another, or 0 if it is none."""
+    slip, name = (key_of(corpus.categories[column]) for column in (rare, common))
+    # Numbers tell levels, codes and years apart, and so does the sign before one.
+    if re.findall(r"^-(?=\d)|\d+", slip) != re.findall(r"^-(?=\d)|\d+", name):
+        return 0
+    if (joined := _GAP.sub("", name)) == _GAP.sub("", slip):
+        return _SURE_SCORE if re.search(r"\w", joined) else 0
+    if corpus.sizes[common] < max(MIN_SIZE, _RARER * corpus.sizes[rare]):
+        return 0
+    rows, others = (members(corpus.indicator, column) for column in (rare, common))
+    are_both_given = np.intersect1d(rows, others).size > 0
+    if are_both_given or not _could_be_slip(slip, name):
+        return 0
+    return _LIKELY_SCORE if _reads_like(units, rows, others) else 0
+
+
+def _could_be_slip(slip: str, name: str) -> bool:
+    """Tell a typing error from the ways in which two real words differ."""
+    edits = OSA.distance(_GAP.sub("", slip), _GAP.sub("", name))
+    differing = set(_GAP.split(slip)) ^ set(_GAP.split(name))
+    # Two letters in front make another word: import and export, valid and invalid.
+    if len(differing) == 2 and edits > 1 and len({word[:1] for word in differing}) > 1:
+        return False
+    return max(map(len, differing), default=0) >= _SHORTEST_WORD + edits - 1
+
+
+def _reads_like(units: Matrix, rows: Ints, category: Ints) -> bool:
+    """Tell whether some documents lean to a category nearly as its own do."""
+    total = row_sum(units[category])
+    cosines = np.asarray(units @ total).ravel() / len(category)
+    # Each of its own is compared with the others, and not with itself.
+    own = (cosines[category].mean() * len(category) - 1) / (len(category) - 1)
+    others = np.delete(cosines, np.append(rows, category))
+    floor = others.mean() if len(others) else 0
+    return bool(cosines[rows].mean() >= floor + _LIKENESS * (own - floor))

@@ -1,0 +1,16 @@
+"""Right-to-left words within an English sentence that a browser shows."""
+
+import re
+
+_SCRIPTS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+#: A name in quotes, or else words up to the next punctuation of the English sentence.
+#: `bidi.js` has the same, for the sentences that a script draws.
+_RUN = re.compile(
+    rf"""(?<=['"])[{_SCRIPTS}][^'"\n]*(?=['"])|"""
+    rf"[{_SCRIPTS}](?:[{_SCRIPTS} \d_./&\u200c\u200d-]*[{_SCRIPTS}])?(?:[_-]?\d+)?"
+)
+
+
+def isolated(sentence: str) -> str:
+    """Keep such words from changing places with the numbers and names around them."""
+    return _RUN.sub("\u2067\\g<0>\u2069", sentence)
