@@ -231,3 +231,38 @@ def test_a_key_typed_into_a_control_decides_nothing(lab, shop_frame, server):
     press(lab.page, "k")
     actions = lab.value("e.decisions.history.action.unique().tolist()")
     assert actions == ["unsure", "set"]
+
+
+LEFT_EDGES = """(node, words) => {
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  return words.map((word) => {
+    const text = texts.find((own) => own.data.includes(word));
+    const range = new Range();
+    range.setStart(text, text.data.indexOf(word));
+    range.setEnd(text, text.data.indexOf(word) + word.length);
+    return range.getBoundingClientRect().left;
+  });
+}"""
+
+
+def test_right_to_left_words_stand_in_their_order(lab):
+    lab.show(
+        "texts = [f'iPhone ראשון USB אחרון {n} שלום רב' for n in range(30)]\n"
+        "texts += [f'فاتورة دفع حساب {n}' for n in range(30)]\n"
+        "labels = ['מכשיר-חדש'] * 3 + ['מכשיר חדש'] * 27 + ['مالی'] * 30\n"
+        "bench = cs.explore(cs.Corpus(texts, labels), tab='review'); bench"
+    )
+    driver.View(lab.page, "filter").choose("show", "misspelt label")
+
+    def edges(selector, *words):
+        return lab.page.locator(selector).first.evaluate(LEFT_EDGES, words)
+
+    for text in (".cs-desk .cs-text", ".cs-ticks span", ".cs-view-queue td"):
+        found = edges(text, "iPhone", "ראשון", "USB")
+        assert found == sorted(found, reverse=True)
+    found = edges(".cs-reason > :nth-child(2)", "מכשיר-", "3", "like", "מכשיר ", "27")
+    assert found == sorted(found)
+    lab.page.locator(".cs-desk .cs-is-accept").click()
+    lab.soon("len(bench.corrected().categories) == 2")

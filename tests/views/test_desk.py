@@ -66,6 +66,38 @@ def test_the_tints_are_the_words_of_the_reason(docs, report, listing):
         desk.send("skip")
 
 
+@pytest.fixture
+def misspelt():
+    texts = texts_on("ant", 30) + texts_on("bee", 30)
+    labels = ["pin-blocked"] * 3 + ["pin_blocked"] * 27 + ["bee"] * 30
+    desk = Desk(cs.Corpus(texts, labels))
+    desk.show("misspelt label")
+    return desk
+
+
+def test_one_key_merges_a_misspelt_label_and_one_takes_that_back(misspelt):
+    assert misspelt.card["accept"] == "merge pin-blocked into pin_blocked"
+    assert misspelt.answer("accept") == "Merged 'pin-blocked' into 'pin_blocked'."
+    assert misspelt.bench.corrected().categories == ("bee", "pin_blocked")
+    assert "No suspect is left" in misspelt.card["guide"]
+    misspelt.send("undo")
+    assert misspelt.card["ticked"] == [0, 1, 2]
+
+
+def test_a_merge_spares_the_documents_that_are_not_ticked(misspelt):
+    misspelt.answer("accept", ticked=[0, 2])
+    assert misspelt.id == "1"
+    labels = [label for [label] in misspelt.bench.corrected().labels[:3]]
+    assert labels == ["pin_blocked", "pin-blocked", "pin_blocked"]
+
+
+def test_a_merge_spares_a_document_whose_label_was_kept(misspelt):
+    misspelt.answer("keep", ticked=[0])
+    misspelt.answer("accept")
+    labels = [label for [label] in misspelt.bench.corrected().labels[:3]]
+    assert labels == ["pin-blocked", "pin_blocked", "pin_blocked"]
+
+
 def test_the_examples_are_the_nearest_under_each_label(topics):
     desk = Desk(topics)
     card = desk.card

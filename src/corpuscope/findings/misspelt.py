@@ -24,7 +24,7 @@ _RARER = 2
 _SHORTEST_WORD = 4
 #: On the way from other documents to the common label's own, in their likeness to that
 #: category, the rare label's must have come so far.
-_LIKENESS = 0.25
+_LIKENESS = 0.15
 #: The places in the queue, for slips that are all but sure, and for likely ones.
 _SURE_SCORE = 0.99
 _LIKELY_SCORE = 0.9
@@ -83,6 +83,8 @@ def _score(corpus: Corpus, units: Matrix, rare: int, common: int) -> float:
 def _could_be_slip(slip: str, name: str) -> bool:
     """Tell a typing error from the ways in which two real words differ."""
     edits = OSA.distance(_GAP.sub("", slip), _GAP.sub("", name))
+    if edits == 1 and sorted(slip) == sorted(name):  # Swapped, in however short a word.
+        return True
     differing = set(_GAP.split(slip)) ^ set(_GAP.split(name))
     # Two letters in front make another word: import and export, valid and invalid.
     if len(differing) == 2 and edits > 1 and len({word[:1] for word in differing}) > 1:

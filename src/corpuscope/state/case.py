@@ -5,7 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from corpuscope.findings.finding import COPIES, MISSING, SPOT, SUBGROUP, Finding
+from corpuscope.findings.finding import (
+    COPIES,
+    MISSING,
+    MISSPELT,
+    SPOT,
+    SUBGROUP,
+    Finding,
+)
 from corpuscope.review import moves
 from corpuscope.review.context import nearest
 from corpuscope.review.ledger import Ledger, Standing
@@ -104,7 +111,7 @@ class Case:
     def witnesses(self, label: str) -> Ints:
         """Return a label's documents, apart from those that share the suspicion."""
         rows = self.ledger.members(label)
-        is_shared = self.finding.kind != SUBGROUP
+        is_shared = self.finding.kind not in (SUBGROUP, MISSPELT)
         accused = (self.finding.row, *(self.finding.company if is_shared else ()))
         return rows[~np.isin(rows, accused)]
 

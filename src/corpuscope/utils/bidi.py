@@ -7,8 +7,14 @@ _SCRIPTS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 #: `bidi.js` has the same, for the sentences that a script draws.
 _RUN = re.compile(
     rf"""(?<=['"])[{_SCRIPTS}][^'"\n]*(?=['"])|"""
-    rf"[{_SCRIPTS}](?:[{_SCRIPTS} \d_./&\u200c\u200d-]*[{_SCRIPTS}])?(?:[_-]?\d+)?"
+    rf"[{_SCRIPTS}](?:[{_SCRIPTS} \d_./&\u200c\u200d-]*[{_SCRIPTS}])?(?:[ _-]?\d+)?"
 )
+
+
+def embedded(text: str) -> str:
+    """Make a user's text run, within a sentence, as most of its letters do."""
+    n_own = sum(map(len, _RUN.findall(text)))
+    return f"\u2067{text}\u2069" if 2 * n_own > len(text) else text
 
 
 def isolated(sentence: str) -> str:

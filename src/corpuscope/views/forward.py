@@ -5,6 +5,7 @@ from typing import Any
 from corpuscope.figures.style import STEP
 from corpuscope.state.search import SearchState
 from corpuscope.state.status import Status
+from corpuscope.utils.bidi import embedded
 from corpuscope.utils.typing import Floats, Ints
 from corpuscope.views.channel import Scene
 from corpuscope.views.plot import Plot, padded
@@ -31,7 +32,8 @@ class ForwardPlot(Plot):
 
     def _name_of(self, row: int) -> str:
         documents = self._state.result.documents
-        return f"{documents.ids[row]}: {documents.heading(row)}".removesuffix(": ")
+        heading = embedded(documents.heading(row))
+        return f"{documents.ids[row]}: {heading}".removesuffix(": ")
 
     def _on_step(self, step: int) -> None:
         self._state.move(self._state.nearest_step(step))

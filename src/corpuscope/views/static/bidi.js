@@ -4,10 +4,12 @@ const SCRIPTS = "\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc";
 // Signs such as the Arabic comma count too, since they stand only among such letters.
 const LETTER = new RegExp(`[${SCRIPTS}]`, "g");
 const OTHER_LETTER = new RegExp(`(?![${SCRIPTS}])\\p{L}`, "gu");
-// A name in quotes, or else words up to the next punctuation of the English sentence.
+// What Python has isolated, a name in quotes, or else words up to the next punctuation
+// of the English sentence.
 const RUN = new RegExp(
-  `(?<=['"“])[${SCRIPTS}][^'"”\\n]*(?=['"”])|` +
-    `[${SCRIPTS}](?:[${SCRIPTS} \\d_./&\\u200c\\u200d-]*[${SCRIPTS}])?(?:[_-]?\\d+)?`,
+  "\u2067[^\u2069]*\u2069|" +
+    `(?<=['"“])[${SCRIPTS}][^'"”\\n]*(?=['"”])|` +
+    `[${SCRIPTS}](?:[${SCRIPTS} \\d_./&\\u200c\\u200d-]*[${SCRIPTS}])?(?:[ _-]?\\d+)?`,
   "g",
 );
 // A sentence of ours that opens with such a label has more English than this leaves.

@@ -1,6 +1,6 @@
 // One page of a list that Python searches, sorts and pages.
 
-import { isolated } from "./bidi.js";
+import { directionOf, isolated } from "./bidi.js";
 import { make, modeOf, scrollTo, whole } from "./dom.js";
 import { Panel } from "./panel.js";
 
@@ -114,12 +114,19 @@ export default class Table extends Panel {
       "tr",
       { class: state, tabindex: 0, "data-key": key, onclick: open, onkeydown },
       ...cells.map((cell, at) =>
-        typeof cell === "string"
-          ? make("td", { class: `cs-${claims[at]}`, title: cell }, cell)
-          : intervalCell(cell),
+        typeof cell === "string" ? textCell(cell, claims[at]) : intervalCell(cell),
       ),
     );
   }
+}
+
+/**
+ * @param {string} text
+ * @param {string} claim The main column holds users' texts, and none of our sentences.
+ */
+function textCell(text, claim) {
+  const dir = claim === "main" && directionOf(text);
+  return make("td", { class: `cs-${claim}`, title: text, dir }, text);
 }
 
 /** @param {Interval} interval */
