@@ -124,7 +124,7 @@ def decode(raw: bytes, path: Path, encoding: str | None) -> Text:
             f"{path}, line {len(lines_of(f'{before}.'))}: the byte "
             f"0x{error.object[error.start]:02X} is not {used}, so the file has another "
             'encoding, or is damaged there. In Excel, save it as "CSV UTF-8", or else '
-            "say which encoding it has. Name it with encoding= or --encoding, such as "
+            "give its encoding. Name it with encoding= or --encoding, such as "
             '"windows-1252".',
             {"encoding": "windows-1252"},
         ) from None

@@ -11,10 +11,14 @@ _RUN = re.compile(
 )
 
 
+def direction_of(text: str) -> str:
+    """Return HTML's `dir` for a user's text. "auto" goes by its first word alone."""
+    return "rtl" if 2 * sum(map(len, _RUN.findall(text))) > len(text) else "auto"
+
+
 def embedded(text: str) -> str:
     """Make a user's text run, within a sentence, as most of its letters do."""
-    n_own = sum(map(len, _RUN.findall(text)))
-    return f"\u2067{text}\u2069" if 2 * n_own > len(text) else text
+    return f"\u2067{text}\u2069" if direction_of(text) == "rtl" else text
 
 
 def isolated(sentence: str) -> str:

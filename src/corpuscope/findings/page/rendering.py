@@ -14,7 +14,7 @@ from corpuscope.corpus.strata import Strata
 from corpuscope.findings.margins import MIN_SIZE
 from corpuscope.findings.page import sections
 from corpuscope.findings.survey import Survey
-from corpuscope.utils.bidi import isolated
+from corpuscope.utils.bidi import direction_of, isolated
 from corpuscope.utils.checks import count
 from corpuscope.utils.typing import FilePath, Ints
 
@@ -101,7 +101,7 @@ def _template() -> Any:
         lstrip_blocks=True,
     )
     environment.filters |= {"whole": "{:,}".format, "percent": _percent, "cut": _cut}
-    environment.filters["isolated"] = isolated
+    environment.filters |= {"isolated": isolated, "direction": direction_of}
     environment.globals["count"] = count
     return environment.get_template("report.html")
 
