@@ -1,6 +1,8 @@
 """Documents that stand in several rows."""
 
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +69,20 @@ def test_doccanos_members_hold_each_example_once(tmp_path):
     with zipfile.ZipFile(tmp_path / "b.zip") as copy:
         written = {name: copy.read(name) for name in copy.namelist()}
     assert written == members(admin=["", ""], ann=["b", "c"], bo=["", "c"])
+
+
+def test_decisions_on_a_members_copy_apply_to_its_document(tmp_path):
+    for name, own in {"admin": (), "ann": range(6), "bo": range(6, 8)}.items():
+        lines = json_lines(
+            {"id": n, "text": f"this is the text number {n} of many", "Comments": []}
+            | {"label": ["ab"[n % 2]] if n in own else []}
+            for n in range(8)
+        )
+        saved(tmp_path / "in", lines, f"{name}.jsonl")
+    stored = shutil.copy(
+        Path(__file__).with_name("decisions-members-v2.jsonl"), tmp_path
+    )
+    decisions = cs.Decisions(cs.read(tmp_path / "in"), stored)
+    assert decisions.to_frame().after.to_dict() == {"0": ("b",), "3": None, "7": ("b",)}
+    # Dropping a blank copy must not drop the document.
+    assert decisions.stale["id"].tolist() == ["admin.jsonl:4"]

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -121,3 +123,13 @@ def test_another_column_that_follows_the_label_is_only_named(tmp_path):
     rows, said = copied(corpus, {0: "gas"}, tmp_path)
     assert rows[0]["desk"] == "north"
     assert "'desk' had one value for each label" in said
+
+
+def test_decisions_from_when_a_joined_label_was_one_still_apply(tmp_path):
+    texts = [f"this is the text number {n} of many" for n in range(6)]
+    frame = pd.DataFrame({"text": texts, "label": ["a", "b", "c", "a/b", "b/c", "a/c"]})
+    stored = shutil.copy(
+        Path(__file__).with_name("decisions-joined-v2.jsonl"), tmp_path
+    )
+    labels = cs.Decisions(cs.Corpus.from_frame(frame), stored).corrected().labels
+    assert list(map("".join, labels)) == ["bc", "b", "c", "c", "", "acb"]

@@ -66,6 +66,19 @@ class Source:
         columns = other_columns(self.table, used)
         return columns.take(_by_document(range(len(columns)), self.groups))
 
+    @cached_property
+    def annotators_copies(self) -> dict[Id, tuple[Id, int]]:
+        """By each row's "file:id": its document, and how many files label that."""
+        groups, file_column = self.groups, self.table.file_column
+        if self.numbered or file_column is None or not (groups and groups.are_copies):
+            return {}
+        files = self.table.cells(file_column)
+        copies: dict[Id, tuple[Id, int]] = {}
+        for id_, rows in zip(self.ids, groups.rows, strict=True):
+            n_labelled = sum(bool(self.labels_of_rows[row]) for row in rows)
+            copies |= {f"{files[row]}:{id_}": (id_, n_labelled) for row in rows}
+        return copies
+
     def cells(self, role: str) -> list[Any] | None:
         """Return each document's cell in a role's column, if it has one."""
         own = self.columns[role]

@@ -295,15 +295,18 @@ class Log:
             renamed = [self._adopt(record["old"])] if action == "split" else []
             found = self._documents_of(record)
             rows = tuple(found)
+            if outcomes := self._with_labels_apart(record, found):
+                action, record = "set", record | {"label": None, "old": None}
+                found = {row: found[row] | {"after": outcomes[row]} for row in found}
         label = record.get("label") and self._adopt(record["label"])
-        outcomes = found if action == "set" else {}
+        entries = found if action == "set" else {}
         return Step(
             batch=record["batch"],
             action=action,
             rows=rows,
             label=label,
             old=record.get("old") and self._adopt(record["old"]),
-            after={row: self._outcome(e["after"]) for row, e in outcomes.items()},
+            after={row: self._outcome(e["after"]) for row, e in entries.items()},
             settled={row for row, entry in found.items() if entry.get("settles")},
             renames=dict.fromkeys(renamed, label or ""),
             regroupings=self.ledger.regroupings,
@@ -324,6 +327,33 @@ class Log:
                 found[row] = entry
         return found
 
+    def _with_labels_apart(
+        self, record: Record, found: dict[int, Record]
+    ) -> dict[int, list[str] | None]:
+        """Return the outcomes of an earlier release's step that names a joined label.
+
+        That release read a cell such as "oil/gas" as one label, where today it is two.
+        """
+        aliases = self.corpus.origin.aliases
+
+        def parts(*labels: str | None) -> list[str]:
+            return [p for own in labels if own for p in aliases.get(key_of(own), [own])]
+
+        action, label, old = record["action"], record.get("label"), record.get("old")
+        after = (own for entry in found.values() for own in entry.get("after") or ())
+        is_joined = any(len(parts(own)) > 1 for own in (label, old, *after))
+        if record["version"] > 2 or action == "split" or not is_joined:
+            return {}
+        if action == "set":
+            return {r: e["after"] and parts(*e["after"]) for r, e in found.items()}
+        outcomes: dict[int, list[str] | None] = {}
+        for row in found:
+            labels = self.ledger.labels(row)
+            taken = {"remove": parts(label), "relabel": parts(old) or labels}
+            kept = [own for own in labels if own not in taken.get(action, ())]
+            outcomes[row] = kept if action == "remove" else kept + parts(label)
+        return outcomes
+
     def _holders(self, merged: list[str], batch: str) -> tuple[int, ...]:
         """Return the rows that a merge reaches. If there are none, it is stale."""
         if not (rows := self.ledger.holders(merged)):
@@ -331,7 +361,9 @@ class Log:
         return rows
 
     def _outcome(self, stored: list[str] | None) -> Outcome:
-        return None if stored is None else tuple(map(self._adopt, stored))
+        return (
+            None if stored is None else tuple(dict.fromkeys(map(self._adopt, stored)))
+        )
 
     def _adopt(self, label: str) -> str:
         """Spell a stored label. A new one sets the spelling for later decisions."""

@@ -37,6 +37,13 @@ class Matcher:
 
     def find(self, entry: Record, action: str) -> int | str:
         """Return a stored document's row, or else the reason why it has none."""
+        source = self._corpus.origin.source
+        # An earlier release took each annotator's copy for a document.
+        if source and (copy := source.annotators_copies.get(entry["id"])):
+            id_, n_labelled = copy
+            if n_labelled != 1 and (action == "drop" or entry.get("after", ()) is None):
+                return _OTHER_COPIES  # Another copy may have been meant to stay.
+            entry = entry | {"id": id_}
         found = self._by_id(entry)
         if "copies" in entry:
             found = self._by_text(entry, found)
