@@ -205,5 +205,6 @@ def test_a_chat_is_a_text_and_its_short_answer_a_label(tmp_path, keys, speakers)
     assert corpus.texts == tuple(SENTENCES)
     assert corpus.labels == tuple((own,) for own in TOPICS)
     chats = list(map(chat, SENTENCES, LONGER))
+    chats[0].insert(2, {keys[0]: speakers[2], "tool_calls": []})
     corpus = read_columns(tmp_path, messages=chats, label=TOPICS)
     assert corpus.texts[0] == f"{SENTENCES[0]}\n\n{LONGER[0]}"

@@ -83,6 +83,6 @@ def test_decisions_on_a_members_copy_apply_to_its_document(tmp_path):
         Path(__file__).with_name("decisions-members-v2.jsonl"), tmp_path
     )
     decisions = cs.Decisions(cs.read(tmp_path / "in"), stored)
-    assert decisions.to_frame().after.to_dict() == {"0": ("b",), "3": None, "7": ("b",)}
+    assert decisions.to_frame().after.to_dict() == {"0": ("b",), "3": (), "7": ("b",)}
     # Dropping a blank copy must not drop the document.
     assert decisions.stale["id"].tolist() == ["admin.jsonl:4"]

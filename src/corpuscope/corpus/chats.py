@@ -16,7 +16,9 @@ _ANSWERING = ("assistant", "gpt", "model")
 def is_chat(cell: Any) -> bool:
     """Tell a list of turns."""
     turns = cell if is_list(cell) and not isinstance(cell, dict) else ()
-    return len(turns) > 0 and all(map(_speaker_key, turns))
+    keys = list(map(_speaker_key, turns))
+    # A turn that calls a tool may have no words.
+    return all(keys) and any(_KEYS[k] in t for k, t in zip(keys, turns, strict=True))
 
 
 def text_of(chat: Any, *, with_answer: bool) -> str:
@@ -24,7 +26,8 @@ def text_of(chat: Any, *, with_answer: bool) -> str:
     turns = _turns(chat)
     if not with_answer and _ends_in_answer(turns):
         turns.pop()
-    return "\n\n".join(_words(t) for t in turns if _speaker(t) not in _INSTRUCTING)
+    said = (_words(turn) for turn in turns if _speaker(turn) not in _INSTRUCTING)
+    return "\n\n".join(filter(None, said))
 
 
 def answer_of(chat: Any) -> str | None:
@@ -52,7 +55,7 @@ def _turns(chat: Any) -> list[dict[str, Any]]:
 
 def _speaker_key(turn: Any) -> str:
     keys = turn if isinstance(turn, dict) else ()
-    return next((key for key in _KEYS if key in keys and _KEYS[key] in keys), "")
+    return next((key for key in _KEYS if key in keys), "")
 
 
 def _speaker(turn: dict[str, Any]) -> str:
@@ -65,7 +68,7 @@ def _ends_in_answer(turns: list[dict[str, Any]]) -> bool:
 
 def _words(turn: dict[str, Any]) -> str:
     """Return a turn's words, which may come in parts beside pictures."""
-    content = turn[_KEYS[_speaker_key(turn)]]
+    content = turn.get(_KEYS[_speaker_key(turn)])
     parts = content if is_list(content) else [content]
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     return "\n".join(filter(None, map(as_text, texts)))
