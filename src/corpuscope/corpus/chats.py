@@ -68,7 +68,7 @@ def _ends_in_answer(turns: list[dict[str, Any]]) -> bool:
 
 def _words(turn: dict[str, Any]) -> str:
     """Return a turn's words, which may come in parts beside pictures."""
-    content = turn.get(_KEYS[_speaker_key(turn)])
+    content: Any = turn.get(_KEYS[_speaker_key(turn)])
     parts = content if is_list(content) else [content]
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     return "\n".join(filter(None, map(as_text, texts)))

@@ -1,5 +1,6 @@
 """Parquet files, Arrow files and Arrow tables. A copy keeps types and metadata."""
 
+import json
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,13 @@ from corpuscope.files.cells import flat, is_list, is_missing
 from corpuscope.files.names import distinct
 from corpuscope.files.raw import check_room, suffix_of
 from corpuscope.files.table import Edits, Reading, Table, Writing
-from corpuscope.files.tools import huggingface, pandas_metadata
+from corpuscope.files.tools import huggingface
 from corpuscope.utils.checks import check_size
 
 _PARQUET_FILES = (".parquet", ".pq")
 _ARROW_FILES = (".arrow", ".feather")
+#: What pandas calls an index that has no name.
+_UNNAMED_INDEX = "__index_level_0__"
 _MISFIT = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
 
@@ -34,9 +37,8 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
         stream = pa.ipc.open_stream(content).read_all()
         return from_arrow(stream, {".arrow": pa.ipc.new_stream})
     except (pa.ArrowException, OSError) as error:
-        raise ValueError(
-            f"{path} is cut short, or is neither Parquet nor Arrow: {error}"
-        ) from None
+        message = f"{path} is cut short, or is neither Parquet nor Arrow: {error}"
+        raise ValueError(message) from None
 
 
 def from_arrow(content: Any, writers: dict[str, Any]) -> Table:
@@ -45,11 +47,11 @@ def from_arrow(content: Any, writers: dict[str, Any]) -> Table:
     fields = [field.with_type(_without_views(field.type)) for field in content.schema]
     schema = pa.schema(fields, content.schema.metadata)
     content = content if schema == content.schema else content.cast(schema)
-    indexed = pandas_metadata.with_stored_range(content)
+    indexed = _with_stored_range(content)
     arrays = map(pd.arrays.ArrowExtensionArray, indexed.columns)
     frame = pd.DataFrame(dict(enumerate(arrays)), copy=False)
     frame.columns = indexed.column_names
-    table = Table(frame.rename(columns={pandas_metadata.UNNAMED_INDEX: "index"}))
+    table = Table(frame.rename(columns={_UNNAMED_INDEX: "index"}))
     table.copy = partial(_copy, content, writers)
     table.suffixes = (*_PARQUET_FILES, *_ARROW_FILES)
     huggingface.name_classes(table, content.schema.metadata or {})
@@ -70,7 +72,7 @@ def _copy(
     rows = list(edits.arranged(range(content.num_rows)))
     moved = rows != list(range(content.num_rows))
     if moved or edits.added:
-        content = pandas_metadata.with_stored_range(content)
+        content = _with_stored_range(content)
     for header in edits.added.values():
         content = content.append_column(header, pa.nulls(content.num_rows))
     if moved:
@@ -99,13 +101,11 @@ def _without_views(kind: Any) -> Any:
     if pa.types.is_string_view(kind):
         return pa.large_string()
     if pa.types.is_large_list(kind):
-        return pa.large_list(
-            kind.value_field.with_type(_without_views(kind.value_type))
-        )
+        values = _without_views(kind.value_type)
+        return pa.large_list(kind.value_field.with_type(values))
     if pa.types.is_dictionary(kind):
-        return pa.dictionary(
-            kind.index_type, _without_views(kind.value_type), kind.ordered
-        )
+        values = _without_views(kind.value_type)
+        return pa.dictionary(kind.index_type, values, kind.ordered)
     return kind
 
 
@@ -125,7 +125,7 @@ def _with_cells(content: Any, column: int, cells: list[Any], notes: list[str]) -
         new = _like(old, cells)
     except _MISFIT:
         new = _array([_as_texts(cell, old.type) for cell in cells])
-        content = pandas_metadata.without_pandas_type(content, field.name)
+        content = _without_pandas_type(content, field.name)
         notes.append(
             f"The column {field.name!r} is now {new.type}, since {old.type} cannot "
             "hold the new labels."
@@ -156,14 +156,46 @@ def _like(old: Any, cells: list[Any]) -> Any:
     known = old.combine_chunks().dictionary.to_pylist()
     values = list(dict.fromkeys([*known, *(c for c in cells if c is not None)]))
     code = {value: number for number, value in enumerate(values)}
-    return pa.DictionaryArray.from_arrays(
-        pa.array(map(code.get, cells), kind.index_type),
-        pa.array(values, kind.value_type),
-        ordered=kind.ordered,
-    )
+    codes = pa.array(map(code.get, cells), kind.index_type)
+    names = pa.array(values, kind.value_type)
+    return pa.DictionaryArray.from_arrays(codes, names, ordered=kind.ordered)
 
 
 def _as_texts(cell: Any, kind: Any) -> Any:
     if cell is None:
         return None
     return [flat(part) for part in cell] if pa.types.is_nested(kind) else flat(cell)
+
+
+def _with_stored_range(content: Any) -> Any:
+    """Make a column of an index that pandas stored only as its ends and its step."""
+    described = content.schema.pandas_metadata or {}
+    match described.get("index_columns"):
+        case [{"kind": "range", "name": name, "start": a, "stop": b, "step": step}]:
+            index = range(a, b, step)
+        case _:
+            return content
+    plain = name is None and index == range(content.num_rows)
+    if plain or len(index) != content.num_rows or name in content.column_names:
+        return content
+    header = _UNNAMED_INDEX if name is None else str(name)
+    described["index_columns"] = [header]
+    kinds = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+    described["columns"].append({"name": name, "field_name": header, **kinds})
+    content = content.append_column(header, pa.array(index, pa.int64()))
+    return _with_pandas_metadata(content, described)
+
+
+def _without_pandas_type(content: Any, name: str) -> Any:
+    """Keep pandas from forcing a column back into its former type."""
+    if not (described := content.schema.pandas_metadata):
+        return content
+    for column in described["columns"]:
+        if column["field_name"] == name:
+            column |= {"pandas_type": "object", "numpy_type": "object"}
+    return _with_pandas_metadata(content, described)
+
+
+def _with_pandas_metadata(content: Any, described: dict[str, Any]) -> Any:
+    metadata = content.schema.metadata | {b"pandas": json.dumps(described)}
+    return content.replace_schema_metadata(metadata)

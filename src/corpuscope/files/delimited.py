@@ -15,7 +15,7 @@ from typing import Any
 import pandas as pd
 
 from corpuscope.files.cells import filled, flat, is_blank
-from corpuscope.files.grid import table_in, used_width
+from corpuscope.files.grid import Outline, table_in, used_width
 from corpuscope.files.guard import could_run, guard, unguard
 from corpuscope.files.raw import Text, decode, joined, lines_of, suffix_of
 from corpuscope.files.table import Edits, Reading, Table, Writing
@@ -78,8 +78,9 @@ def write(frame: pd.DataFrame, table: Table, writing: Writing) -> bytes:
     cells = frame.astype(object).itertuples(index=False, name=None)
     rows = [[flat(cell) for cell in row] for row in (*top, *cells)]
     # Such a text looks like two rows, unless the file plainly uses quotes.
+    tabbed = (cell for row in rows for cell in row if "\t" in cell)
     doubtful = delimiter == "\t" and any(
-        "\t" in cell and ("\n" in cell or "\r" in cell) for row in rows for cell in row
+        "\n" in cell or "\r" in cell for cell in tabbed
     )
     quoting: Any = csv.QUOTE_ALL if doubtful else csv.QUOTE_MINIMAL
     file = io.StringIO(newline="")
@@ -118,9 +119,7 @@ class Dialect:
         cell = f"{delimiter}({space})(?:{enclosed}|([^{delimiter}]*))"
         matches = re.finditer(cell, self.delimiter + record)
         return [
-            _Field(lead, bare, False)
-            if inside is None
-            else _Field(lead, inside.replace('""', '"'), True)
+            _Field(lead, bare or (inside or "").replace('""', '"'), inside is not None)
             for lead, inside, bare in map(re.Match.groups, matches)
         ]
 
@@ -156,16 +155,12 @@ class _Original:
             return "".join(lines[row - 1 : stops[row] - 1])
 
         # A dropped row that holds something beside the table is only emptied.
-        emptied = {
-            row: cells
-            for row in edits.dropped
-            if (cells := self._emptied(record_of(row)))
-        }
+        blanks = {row: self._emptied(record_of(row)) for row in edits.dropped}
+        emptied = {row: cells for row, cells in blanks.items() if cells}
         changes = edits.by_row | dict.fromkeys(self.header_rows, edits.added) | emptied
         edits = replace(edits, dropped=edits.dropped.difference(emptied))
-        opens_formula = re.compile(
-            rf'(?:^|{re.escape(self.dialect.delimiter)})[\s"]*[=+\-@]'
-        )
+        separator = re.escape(self.dialect.delimiter)
+        opens_formula = re.compile(rf'(?:^|{separator})[\s"]*[=+\-@]')
         records = []
         guarded = 0
         for row in track(edits.arranged(self.starts), "Writing", len(self.starts)):
@@ -226,7 +221,7 @@ def _guard(fields: list[_Field]) -> int:
 def _parse(file: Text, dialect: Dialect, reading: Reading) -> tuple[Table, range]:
     """Return the table, and the lines that one of its texts may have swallowed."""
     grid = dict(_rows(file.content, dialect, file.path))
-    table = table_in(grid, file.path, reading)
+    table = table_in(grid, file.path, reading, Outline())
     width = used_width(table.frame.columns.tolist())
     for line in table.frame.index.tolist():
         if len(grid[line]) < min(table.beside, default=width):
@@ -301,8 +296,7 @@ def _delimiter(text: str, path: Path) -> str:
     """Choose the separator that gives most rows one width."""
     sample = text[:_SAMPLE_CHARACTERS]
     # A stray quote can hide the rows, but not the name of the file.
-    tabbed = suffix_of(path) in (".tsv", ".tab") and "\t" in sample.partition("\n")[0]
-    if tabbed:
+    if DELIMITERS.get(suffix_of(path)) == "\t" and "\t" in sample.partition("\n")[0]:
         return "\t"
     best = NO_DELIMITER
     best_share = 0.5

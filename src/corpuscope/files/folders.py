@@ -34,9 +34,8 @@ def open_folder(path: Path, digests: dict[Path, bytes]) -> Folder:
     names: list[str] = []
     unreadable: list[str] = []
     for file in _files(path, ()):
-        (names if file.is_file() else unreadable).append(
-            file.relative_to(path).as_posix()
-        )
+        name = file.relative_to(path).as_posix()
+        (names if file.is_file() else unreadable).append(name)
         check_size(len(names))
     return Folder(path, names, lambda name: load(path / name, digests), unreadable, [])
 
@@ -46,14 +45,9 @@ def open_zip(raw: bytes, path: Path) -> Folder:
     try:
         archive = zipfile.ZipFile(io.BytesIO(raw))
     except zipfile.BadZipFile as error:
-        raise ValueError(
-            f"{path} is cut short or is no zip archive ({error})."
-        ) from None
-    members = {
-        str(PurePosixPath(member.filename)): member
-        for member in archive.infolist()
-        if not member.is_dir()
-    }
+        raise ValueError(f"{path} is cut short or no zip archive: {error}.") from None
+    files = (member for member in archive.infolist() if not member.is_dir())
+    members = {str(PurePosixPath(member.filename)): member for member in files}
     names = [n for n in members if not any(map(_is_hidden, PurePosixPath(n).parts))]
     check_room(path, sum(member.file_size for member in members.values()))
 

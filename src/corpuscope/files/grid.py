@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import pairwise
+from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -31,18 +32,15 @@ class Outline(NamedTuple):
     """What a workbook says about its rows and columns, beyond their cells."""
 
     #: The rows of totals, each with a column that holds one.
-    totals: Mapping[int, int]
+    totals: Mapping[int, int] = {}
     #: The rows into which a merged cell reaches from above.
-    merged: Collection[int]
+    merged: Collection[int] = ()
     #: The columns at whose left a table or a dropdown's list starts or ends.
-    edges: Collection[int]
+    edges: Collection[int] = ()
 
 
-def table_in(
-    grid: Grid, path: Path, reading: Reading, outline: Outline | None = None
-) -> Table:
+def table_in(grid: Grid, path: Path, reading: Reading, outline: Outline) -> Table:
     """Pass over titles, empty rows, totals and repeats of the header, and say so."""
-    outline = outline or Outline({}, (), ())
     rows = track(grid.items(), "Finding the table", len(grid))
     numbers = [number for number, row in rows if not all(map(is_blank, row))]
     if not numbers:
@@ -113,8 +111,8 @@ def _roles_above(upper: list[str], lower: list[str]) -> dict[str, list[str]]:
     above = ""
     for name, own in zip(upper, lower, strict=True):
         above = key_of(name) or above
-        for role in (role for role, names in USUAL.items() if above in names):
-            if own and own != name:
+        for role, names in USUAL.items():
+            if above in names and own and own != name:
                 roles.setdefault(role, []).append(own)
     return roles
 
@@ -142,9 +140,8 @@ def _pass_over_side(table: Table, reading: Reading, outline: Outline) -> None:
     blocks = [range(*span) for span in spans if span[0] not in gaps]
     if len(blocks) < 2:
         return
-    lengths = frame.map(lambda cell: len(as_text(cell).strip())).to_numpy(
-        int, copy=True
-    )
+    sizes = frame.map(lambda cell: len(as_text(cell).strip()))
+    lengths = sizes.to_numpy(int, copy=True)
     main = max(blocks, key=lambda block: lengths[:, block].sum())
     main_rows = lengths[:, main].any(axis=1)
     named = set(map(key_of, reading.named)) - {keys[column] for column in main}
@@ -173,10 +170,7 @@ def _pass_over_side(table: Table, reading: Reading, outline: Outline) -> None:
 
 def used_width(row: list[Any]) -> int:
     """Count the cells of a row, up to the last that holds something."""
-    used = (
-        column for column in range(len(row), 0, -1) if not is_blank(row[column - 1])
-    )
-    return next(used, 0)
+    return next((n for n in range(len(row), 0, -1) if not is_blank(row[n - 1])), 0)
 
 
 def _frame(grid: Grid, body: list[int], headers: list[str], path: Path) -> pd.DataFrame:
@@ -199,15 +193,8 @@ def _repeats(grid: Grid, body: list[int], headers: list[str]) -> set[int]:
     if filled(headers) < 2:
         return set()
     keys = [key_of(header) for header in headers]
-
-    def matches(cell: Any, key: str) -> bool:
-        return key_of(as_text(cell).removeprefix("\ufeff")) == key
-
-    return {
-        number
-        for number in body
-        if len(grid[number]) == len(keys) and all(map(matches, grid[number], keys))
-    }
+    wide = (number for number in body if len(grid[number]) == len(keys))
+    return {n for n in wide if all(map(eq, map(key_of, grid[n]), keys))}
 
 
 def _header_position(rows: list[list[Any]], named: Collection[str]) -> int:

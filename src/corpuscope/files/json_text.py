@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -14,8 +13,7 @@ _PUNCTUATION = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
 dumps = partial(json.dumps, ensure_ascii=False, default=str)
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """A value, and where it stands in a text."""
 
     value: Any
@@ -46,9 +44,7 @@ def items_in(text: str, start: int) -> list[Span]:
 def members_in(text: str, start: int) -> dict[str, Span]:
     """Return the values of the valid object at `start`, by their keys."""
     items = items_in(text, start)
-    return {
-        key.value: value for key, value in zip(items[::2], items[1::2], strict=True)
-    }
+    return {key.value: own for key, own in zip(items[::2], items[1::2], strict=True)}
 
 
 def depth_of(value: Any) -> int:

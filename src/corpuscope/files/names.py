@@ -19,13 +19,9 @@ USUAL = {
 }  # fmt: skip
 _USUAL_NAMES = {"id"}.union(*USUAL.values())
 
+_TRAINING = ("train", "training", "validation", "valid", "val", "dev")
 #: The split that each name stands for, in the order in which their files are read.
-SPLITS = {
-    **dict.fromkeys(
-        ["train", "training", "validation", "valid", "val", "dev"], "train"
-    ),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
+SPLITS = dict.fromkeys(_TRAINING, "train") | {"test": "test", "testing": "test"}
 
 
 def has_usual_name(row: Iterable[Any]) -> bool:

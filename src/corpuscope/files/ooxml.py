@@ -27,15 +27,11 @@ _KEEP_SPACE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 #: Elements that must hold at least one other.
 _LISTS = (
-    "mergeCells",
-    "hyperlinks",
-    "dataValidations",
-    "ignoredErrors",
-    "protectedRanges",
+    "mergeCells", "hyperlinks", "dataValidations", "ignoredErrors", "protectedRanges",
     "conditionalFormattings",
-)
+)  # fmt: skip
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_REMEDY = "Excel cannot hold that: write .csv, .jsonl or .parquet instead."
+REMEDY = "Excel cannot hold that: write .csv, .jsonl or .parquet instead."
 _MOST_CHARACTERS = 32_767
 #: Excel keeps fifteen digits, so longer numbers go as text.
 _LARGEST_NUMBER = 1e15
@@ -86,18 +82,16 @@ class Package:
             if _kind(link) == kind:
                 link.getparent().remove(link)
                 self.names = [n for n in self.names if n not in (name, _links_of(name))]
-                if (entry := self._content_type(name)) is not None:
+                for entry in self.tree(_TYPES).xpath("*[@PartName=$n]", n=f"/{name}"):
                     entry.getparent().remove(entry)
 
     def remove_macros(self) -> None:
         """Turn an .xlsm workbook into one that may be called .xlsx."""
         self.remove("vbaProject")
-        plain = (
-            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
-        )
+        plain = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
         for entry in self.tree(_TYPES):
             if entry.get("ContentType", "").endswith("macroEnabled.main+xml"):
-                entry.set("ContentType", plain)
+                entry.set("ContentType", f"{plain}.main+xml")
 
     def forget_unused_texts(self) -> None:
         """Blank the stored texts that no cell shows, so that none is handed on."""
@@ -145,10 +139,6 @@ class Package:
         tree = self._trees[name]
         return bytes(etree.tostring(tree, encoding="UTF-8", xml_declaration=True))
 
-    def _content_type(self, name: str) -> Any:
-        entries = self.tree(_TYPES)
-        return next((e for e in entries if e.get("PartName") == f"/{name}"), None)
-
     def _links(self, part: str) -> Iterator[tuple[Any, str]]:
         folder = posixpath.dirname(part)
         for link in self.tree(_links_of(part)) if _links_of(part) in self.names else ():
@@ -184,7 +174,7 @@ class Sheet:
     def put(self, number: int, column: int, value: Any) -> None:
         """Give a cell a value in place of its own or its formula. Its style stays."""
         cell = self._cell(number, column)
-        self._clear(cell)
+        _clear(cell)
         match storable(value, cell.get("r")):
             case str(text):
                 cell.set("t", "inlineStr")
@@ -204,7 +194,7 @@ class Sheet:
         """Give a cell the stored value and the style of one in another row."""
         model = self._cell(number, column)
         cell = self._cell(to, column)
-        self._clear(cell)
+        _clear(cell)
         cell.attrib.update({key: model.get(key) for key in "ts" if model.get(key)})
         cell[:] = [deepcopy(part) for part in model if part.tag != f"{MAIN}f"]
 
@@ -218,7 +208,7 @@ class Sheet:
         for number in rows:
             for column, cell in self.cells(number).items():
                 if column not in spared:
-                    self._clear(cell)
+                    _clear(cell)
         for link in filter(is_erased, list(self.root.iter(f"{MAIN}hyperlink"))):
             remove(link)
         self.package.forget_unused_links(self.part)
@@ -255,10 +245,11 @@ class Sheet:
             return row[position]
         return cells[column]
 
-    def _clear(self, cell: Any) -> None:
-        cell[:] = []
-        for name in ("t", "cm", "vm"):
-            cell.attrib.pop(name, None)
+
+def _clear(cell: Any) -> None:
+    cell[:] = []
+    for name in ("t", "cm", "vm"):
+        cell.attrib.pop(name, None)
 
 
 def storable(value: Any, place: str) -> Any:
@@ -271,7 +262,7 @@ def storable(value: Any, place: str) -> Any:
     if isinstance(value, Number) and abs(value) < _LARGEST_NUMBER:  # type: ignore[arg-type]
         return value
     text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", flat(value))
-    check_limit(f"characters in cell {place}", len(text), _MOST_CHARACTERS, _REMEDY)
+    check_limit(f"characters in cell {place}", len(text), _MOST_CHARACTERS, REMEDY)
     return text or None
 
 

@@ -52,9 +52,7 @@ class Parts:
 
     def _share(self, part: Part, kept: list[int], edits: Edits) -> Edits:
         own_row = dict(enumerate(part.table.frame.index.tolist(), part.first))
-        repeats = {
-            n: own_row[old] for n, old in edits.repeats.items() if old in own_row
-        }
+        repeats = {n: own_row[of] for n, of in edits.repeats.items() if of in own_row}
         own_row |= {new: new for new in repeats}
         headers = dict(enumerate(self.headers)) | edits.added
         columns = dict(part.columns)
@@ -101,9 +99,7 @@ def join_tables(tables: dict[str, Table]) -> Table:
     whole.copy_files = Parts(parts, headers).copy_files
     whole.notes = _notes(tables)
     for name, part in parts.items():
-        whole.lacking |= dict.fromkeys(
-            set(range(len(headers))) - part.columns.keys(), name
-        )
+        whole.lacking |= {c: name for c in position.values() if c not in part.columns}
     if len(tables) > 1:
         _add_files(whole, tables)
     else:

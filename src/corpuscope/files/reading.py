@@ -126,15 +126,13 @@ def _read_folder(folder: Folder, reading: Reading) -> Table:
         )
     else:
         raise ValueError(f"{folder.path} holds no documents.")
-    companions = {
-        n: folder.read(n) for n in sorted({*sidecars, *folder.packed} - {*used})
-    }
+    beside = sorted({*sidecars, *folder.packed} - {*used})
+    companions = {name: folder.read(name) for name in beside}
     assert table.copy_files is not None
     table.copy_files = partial(_with_companions, companions, table.copy_files)
     if others := sorted({*folder.names, *folder.unreadable} - {*used, *sidecars}):
-        table.notes.append(
-            f"Left out {count(len(others), 'file')} {why}: {some(others)}."
-        )
+        files = count(len(others), "file")
+        table.notes.append(f"Left out {files} {why}: {some(others)}.")
     return table
 
 

@@ -255,9 +255,8 @@ def _pandas_layout(value: Record, path: Path) -> pd.DataFrame | None:
     parts = value.values()
     has_columns = any(_is_text_column(*each) for each in value.items())
     if {"columns", "data"} <= value.keys() and not any(_lists_in(value, ())):
-        frame = pd.DataFrame(
-            value["data"], value.get("index"), value["columns"], object
-        )
+        index = value.get("index")
+        frame = pd.DataFrame(value["data"], index, value["columns"], object)
     elif not value or not all(map(is_list, parts)):
         return None
     elif all(map(_is_document, parts)):
@@ -266,9 +265,7 @@ def _pandas_layout(value: Record, path: Path) -> pd.DataFrame | None:
     elif not has_columns and any(_lists_in(value, ())):
         return None
     elif len(set(map(len, parts))) > 1:
-        raise ValueError(
-            f"{path}: the columns differ in length. Save a list of objects."
-        )
+        raise ValueError(f"{path}: the columns differ in length. Save it row by row.")
     else:
         frame = pd.DataFrame(value, dtype=object)
     numbered = list(map(str, frame.index)) == list(map(str, range(len(frame))))
@@ -284,6 +281,5 @@ def _is_document(part: Any) -> bool:
 
 def _is_text_column(key: str, part: Any) -> bool:
     cells = part.values() if isinstance(part, dict) else part
-    return (
-        key_of(key) in USUAL["text"] and is_list(part) and not any(map(is_list, cells))
-    )
+    holds_values = is_list(part) and not any(map(is_list, cells))
+    return holds_values and key_of(key) in USUAL["text"]

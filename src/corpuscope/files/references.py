@@ -27,9 +27,7 @@ REFERENCE = re.compile(
 _POSITIONAL = re.compile(r"\b(?:ROW|OFFSET)\(")
 #: Elements outside the cells that hold a formula: of rules, charts and dropdowns.
 _FORMULAS = ("{*}formula", "{*}formula1", "{*}formula2", "{*}f")
-_CHARTS_AND_PIVOTS = re.compile(
-    r".*/(charts|pivotCache)/(chart|pivotCacheDefinition)\w*\.xml"
-)
+_CHARTS_AND_PIVOTS = re.compile(r".*/(charts/chart|pivotCache/pivotCacheDef)\w*\.xml")
 #: A range that ends in the sheet's last row means "to the end", and stays so.
 _LAST_ROW = 1_048_576
 _ROWS = re.compile(r"(\$?[A-Z]*\$?)(\d+)(?:(:\$?[A-Z]*\$?)(\d+))?")
@@ -73,9 +71,7 @@ def remove_rows(sheet: Sheet, dropped: list[int]) -> None:
 
     def moved(match: re.Match[str]) -> str:
         area = is_on(match, name, name) and _shifted(match["area"], dropped)
-        if not area:
-            return match[0]
-        return match[0].removesuffix(match["area"]) + area
+        return match[0].removesuffix(match["area"]) + area if area else match[0]
 
     for _, formula, text in _cell_formulas(sheet):
         formula.text = REFERENCE.sub(moved, text)
@@ -120,9 +116,8 @@ def _filled(down: int, right: int, match: re.Match[str]) -> str:
     """Move a match of `REFERENCE` as filling a formula into another cell does."""
     if not (area := match["area"]):
         return match[0]
-    return match[0].removesuffix(area) + str(
-        Translator.translate_range(area, down, right)
-    )
+    moved: str = Translator.translate_range(area, down, right)
+    return match[0].removesuffix(area) + moved
 
 
 def _formulas(sheet: Sheet) -> Iterator[tuple[str, str | None, int | None, str]]:
@@ -130,12 +125,8 @@ def _formulas(sheet: Sheet) -> Iterator[tuple[str, str | None, int | None, str]]
     package = sheet.package
     for defined in package.tree(package.book).iter(f"{MAIN}definedName"):
         if not defined.get("name").startswith("_xlnm."):  # A filter's or a print's.
-            yield (
-                f"the name {quoted(defined.get('name'))}",
-                None,
-                None,
-                defined.text or "",
-            )
+            name = quoted(defined.get("name"))
+            yield f"the name {name}", None, None, defined.text or ""
     for home, part in package.sheets().items():
         root = package.tree(part)
         for row, _, text in _cell_formulas(Sheet(package, home)):

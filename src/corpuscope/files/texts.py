@@ -27,9 +27,7 @@ def is_text_file(name: str) -> bool:
 
 def read_texts(folder: Folder, names: list[str], encoding: str | None) -> Table:
     """Read each file as a document, with its path in the folder as its id."""
-    files = {
-        name: folder.read(name) for name in track(names, "Reading files", len(names))
-    }
+    files = {n: folder.read(n) for n in track(names, "Reading files", len(names))}
     decoded = (decode(files[name], folder.path / name, encoding) for name in names)
     texts = [text.content.replace("\r\n", "\n").replace("\r", "\n") for text in decoded]
     level, splits, notes = _layout(names)
@@ -96,9 +94,7 @@ def _layout(names: list[str]) -> tuple[int, list[str], list[str]]:
             splits = [name or "train" for name in here]
             notes.append(f"Took the split from the folders {some(folders)}.")
         elif len(folders) == 1:
-            notes.append(
-                f"Took the labels from the folders inside {quoted(folders[0])}."
-            )
+            notes.append(f"Took the labels from the folders inside {some(folders)}.")
         else:
             notes.append(
                 f"Files in deeper folders, such as {quoted('/'.join(deeper[0]))}, have "

@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from corpuscope.files.cells import Formula, filled, key_of
 from corpuscope.files.grid import Grid, Outline, table_in
-from corpuscope.files.ooxml import MAIN, Package, Sheet, remove, storable
+from corpuscope.files.ooxml import MAIN, REMEDY, Package, Sheet, remove, storable
 from corpuscope.files.raw import DAMAGE, check_room, suffix_of
 from corpuscope.files.references import REFERENCE, is_on, obstacle, remove_rows, unshare
 from corpuscope.files.table import Edits, Reading, Table, Writing, edited
@@ -64,9 +65,7 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
         raise ValueError(
             f"{path} is cut short or is not an .xlsx workbook ({error}). Save it again."
         ) from None
-    others = (
-        [] if reading.sheet else [n for n in sheets if n != name and used.get(n, 1)]
-    )
+    others = [n for n in sheets if n != name and used.get(n, 1) and not reading.sheet]
     if others and not used[name]:
         raise ValueError(
             f"{path} shows no cells. sheet= names a hidden sheet: {some(others)}."
@@ -92,8 +91,7 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
 
 def write(frame: pd.DataFrame, table: Table, writing: Writing) -> bytes:
     """Write a new workbook."""
-    remedy = "Excel cannot hold that: write .csv, .jsonl or .parquet instead."
-    check_limit("rows", len(frame), _MOST_ROWS, remedy)
+    check_limit("rows", len(frame), _MOST_ROWS, REMEDY)
     book = openpyxl.Workbook()
     rows = [*table.header(frame), *frame.to_numpy(object)]
     for number, row in enumerate(track(rows, "Writing", len(rows)), 1):
@@ -157,13 +155,8 @@ class _Original:
         for row in self.table.header_rows or []:
             cells |= {(row, column + 1): name for column, name in edits.added.items()}
         beside = {column + 1 for column in self.table.beside}
-        emptied = {
-            (row, c)
-            for row in edits.dropped
-            for c in sheet.cells(row)
-            if c not in beside
-        }
-        touched = cells.keys() | emptied
+        own = [c for c in range(1, self.table.frame.shape[1] + 1) if c not in beside]
+        touched = {*cells, *product(edits.dropped, own)}
         for span in sheet.arrays():
             if not touched.isdisjoint(span.cells):
                 raise ValueError(
@@ -172,7 +165,7 @@ class _Original:
                     "workbook again."
                 )
         unshare(sheet)
-        self._unmerge(sheet, touched, edits.dropped)
+        self._unmerge(sheet, touched)
         for (row, column), value in cells.items():
             sheet.put(row, column, value)
         if edits.dropped:
@@ -190,17 +183,11 @@ class _Original:
         if any("pivotCacheRecords" in name for name in package.names):
             notes.append("A pivot table keeps the old rows until it is refreshed.")
 
-    def _unmerge(
-        self,
-        sheet: Sheet,
-        touched: Collection[tuple[int, int]],
-        dropped: frozenset[int],
-    ) -> None:
+    def _unmerge(self, sheet: Sheet, touched: Collection[tuple[int, int]]) -> None:
         """Split the merges that an edit touches. Each document gets its own cell."""
         for merge in list(sheet.root.iter(f"{MAIN}mergeCell")):
             span = CellRange(merge.get("ref"))
-            is_hit = any(cell in touched or cell[0] in dropped for cell in span.cells)
-            if is_hit and span.min_col - 1 not in self.table.beside:
+            if any(cell in touched for cell in span.cells):
                 remove(merge)
                 for row, column in span.left[1:]:
                     if row in self.table.frame.index:
@@ -236,9 +223,8 @@ def _check_package(package: Package, path: Path) -> None:
 def _load(raw: bytes, data_only: bool) -> Any:
     # It warns of what it would lose on saving, which it is never asked to do.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return openpyxl.load_workbook(
-            io.BytesIO(raw), read_only=True, data_only=data_only
-        )
+        file = io.BytesIO(raw)
+        return openpyxl.load_workbook(file, read_only=True, data_only=data_only)
 
 
 def _rows(sheet: Any) -> list[tuple[Any, ...]]:

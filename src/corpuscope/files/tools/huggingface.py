@@ -20,11 +20,8 @@ from corpuscope.utils.checks import some
 NO_LABEL = -1
 #: The files that `save_to_disk` puts beside the data.
 SIDECARS = (
-    "dataset_dict.json",
-    "dataset_info.json",
-    "dataset_infos.json",
-    "state.json",
-)
+    "dataset_dict.json", "dataset_info.json", "dataset_infos.json", "state.json"
+)  # fmt: skip
 _KEY = b"huggingface"
 #: The library's names for Arrow's types, where they differ.
 _DTYPES = {"float": "float32", "double": "float64"}
@@ -86,11 +83,9 @@ def described_anew(before: Any, after: Any, edits: Edits) -> dict[bytes, bytes]:
     for column in classes.keys() & {edits.column}:
         classes[column][:] = _extended(classes[column], edits)
     features = described.get("info", {}).get("features") or {}
+    types = dict(zip(before.names, before.types, strict=True))
     for field in after:
-        if (
-            field.name not in before.names
-            or before.field(field.name).type != field.type
-        ):
+        if types.get(field.name) != field.type:
             features[field.name] = _feature(field.type)
     # The library finds cached results by this, and they are of the old labels.
     described.pop("fingerprint", None)
@@ -169,8 +164,7 @@ def _numbered(classes: dict[int, list[str]], several: set[int], edits: Edits) ->
                     "A ClassLabel column holds one label a document, not "
                     f"{some(cell)}. Remove one, or write .jsonl or .csv."
                 )
-            cells[row, column] = (
-                numbers if column in several else [*numbers, NO_LABEL][0]
-            )
+            number_or_none = next(iter(numbers), NO_LABEL)
+            cells[row, column] = numbers if column in several else number_or_none
     examples = () if edits.column in classes else edits.examples
     return replace(edits, cells=cells, examples=examples)

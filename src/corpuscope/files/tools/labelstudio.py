@@ -75,9 +75,7 @@ def adapt(table: Table) -> None:
         if table.frame.dtypes.iloc[column].kind not in "OU":
             continue
         cells = table.cells(column)
-        found = {
-            row: value for row, cell in enumerate(cells) if (value := _value(cell))
-        }
+        found = {row: value for row, own in enumerate(cells) if (value := _value(own))}
         if found:
             aliases = table.aliases.setdefault(header, {})
             for row, value in found.items():
@@ -192,18 +190,14 @@ def _relabel(record: Record, model: Record, labels: list[Any]) -> None:
         record[key].append(annotation)
     own = [r for r in _results(annotation) if _control(r) == _control(model)]
     value = _spelled(model["value"], labels)
+    results = annotation.get("result") or []
     if not labels:
-        annotation["result"] = [
-            r for r in annotation.get("result") or [] if r not in own
-        ]
+        annotation["result"] = [result for result in results if result not in own]
     elif own:
         own[-1]["value"] |= value
     else:
         names = {k: model[k] for k in ("from_name", "to_name", "type") if k in model}
-        annotation["result"] = [
-            *(annotation.get("result") or []),
-            names | {"value": value},
-        ]
+        annotation["result"] = [*results, names | {"value": value}]
 
 
 def _value(cell: Any) -> Record | None:

@@ -18,7 +18,7 @@ _DISCRETE = {"d", "discrete", "categorical"}
 _NUMERIC = {"c", "continuous", "n", "numeric", "t", "time"}
 _TYPES = _STRING | _DISCRETE | _NUMERIC | {"", "basket"}
 _FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|.+=.*")
-_PREFIXED = re.compile(r"([cmiw][CNDST]?|[CNDST][cmiw]?)#(.+)")
+_PREFIXED = re.compile(r"^([cmiw][CNDST]?|[CNDST][cmiw]?)#(.+)")
 #: What stands for an unknown value of a class.
 _UNKNOWN = {"?", ".", "~", "nan", "NA"}
 
@@ -74,9 +74,7 @@ def _take_prefixes(table: Table) -> list[str]:
     prefixes = [match[1] if match else "" for match in matches]
     if not {"c", "S"} & set("".join(prefixes)):
         return []
-    table.frame.columns = [
-        m[2] if m else h for m, h in zip(matches, headers, strict=True)
-    ]
+    table.frame.columns = [_PREFIXED.sub(r"\2", header) for header in headers]
     return prefixes
 
 
@@ -111,9 +109,7 @@ def _declared(rows: tuple[int, int] | None, types: list[str], edits: Edits) -> E
                 "write .jsonl."
             )
     if rows is None:
-        return replace(
-            edits, added={c: f"cD#{name}" for c, name in edits.added.items()}
-        )
+        return replace(edits, added={c: f"cD#{own}" for c, own in edits.added.items()})
     types_row, flags_row = rows
     for column in edits.added:
         cells[types_row, column] = "discrete"

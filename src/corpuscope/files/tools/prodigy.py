@@ -17,6 +17,8 @@ from corpuscope.utils.checks import count, some
 
 _ANSWERS = ("accept", "reject", "ignore")
 _QUESTION = ("label", "accept", "options")
+#: A new question has its own, which Prodigy gives it on import.
+_OF_ONE_QUESTION = ("_task_hash", "score")
 
 
 def documents_in(records: list[Record], reading: Reading) -> Documents | None:
@@ -60,11 +62,8 @@ def _are_answers(records: list[Record]) -> bool:
     """Tell answers about labels from other records, and from Prodigy's other tasks."""
     asked = [r["accept"] for r in records if "accept" in r]
     labels = [r["label"] for r in records if "label" in r]
-    if (
-        not (asked or labels)
-        or any(map(is_list, labels))
-        or not all(map(is_list, asked))
-    ):
+    is_other_task = any(map(is_list, labels)) or not all(map(is_list, asked))
+    if is_other_task or not (asked or labels):
         return False
     hashed = any({"_input_hash", "answer"} <= record.keys() for record in records)
     return hashed or all(key_of(record.get("answer")) in _ANSWERS for record in records)
@@ -81,9 +80,8 @@ def _notes(n_records: int, verdicts: list[dict[str, list[bool]]]) -> list[str]:
         texts = count(len(verdicts), "text")
         notes.append(f"Gathered {n_records:,} answers about {texts}.")
     if disputed := sum(any(len(set(s)) > 1 for s in v.values()) for v in verdicts):
-        notes.append(
-            f"The answers on {count(disputed, 'text')} disagree. Took the last."
-        )
+        texts = count(disputed, "text")
+        notes.append(f"The answers on {texts} disagree. Took the last.")
     if unlabelled := sum(not any(said[-1] for said in v.values()) for v in verdicts):
         notes.append(
             f"No label was accepted for {count(unlabelled, 'text')}. To set accepted "
@@ -142,10 +140,7 @@ def _amend(records: list[Record], cells: Record) -> list[Record]:
                 record["answer"] = "accept" if holds else "reject"
     covered = {key_of(label) for record in records for label in _said(record)}
     for key in (key for key in wanted if key not in covered):
-        # A new question has a hash of its own, which Prodigy gives it on import.
-        question = {
-            k: v for k, v in records[0].items() if k not in ("_task_hash", "score")
-        }
+        question = {k: v for k, v in records[0].items() if k not in _OF_ONE_QUESTION}
         records.append(question | {"label": wanted[key], "answer": "accept"})
     return records
 
