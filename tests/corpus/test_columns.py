@@ -161,7 +161,12 @@ def read_columns(folder, **columns):
 
 @pytest.mark.parametrize(
     "pair",
-    [("premise", "hypothesis"), ("sentence1", "sentence2"), ("question", "answer")],
+    [
+        ("premise", "hypothesis"),
+        ("sentence1", "sentence2"),
+        ("question", "answer"),
+        ("text", "text_pair"),
+    ],
 )
 def test_two_columns_that_could_be_the_text_are_both_named(tmp_path, pair):
     columns = dict(zip(pair, (LONGER, SENTENCES), strict=True))
@@ -187,6 +192,12 @@ def test_spacys_cats_are_the_labels(tmp_path):
     cats = [{name: float(name == own) for name in TOPICS} for own in TOPICS]
     corpus = read_columns(tmp_path, text=SENTENCES, cats=cats, source=["a", "b"] * 3)
     assert corpus.labels == tuple((own,) for own in TOPICS)
+
+
+def test_scores_under_cats_do_not_give_way_to_another_column(tmp_path):
+    cats = [{"oil": n / 10, "gas": 0.5} for n in range(6)]
+    with pytest.raises(ValueError, match="any of 'cats', 'source'"):
+        read_columns(tmp_path, text=SENTENCES, cats=cats, source=["a", "b"] * 3)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,13 @@ def test_a_header_of_two_rows(tmp_path, upper, lower, merges):
 
 
 @pytest.mark.parametrize(
-    "totals", [["Total", None, 6], [None, None, "=SUM(C2:C4)"], ["Summe", None, 6]]
+    "totals",
+    [
+        ["Total", None, 6],
+        ["TOTAL:", "3 tickets", "$6"],
+        [None, None, "=SUM(C2:C4)"],
+        ["Summe", None, 6],
+    ],
 )
 def test_a_row_of_totals_is_no_document_and_stays(tmp_path, totals):
     book = book_of(["text", "label", "hours"], *([*row, 2] for row in ROWS), totals)
@@ -91,6 +97,10 @@ def test_a_row_of_totals_is_no_document_and_stays(tmp_path, totals):
 @pytest.mark.parametrize("last", [["total", "lift"], ["Total loss of power", None]])
 def test_a_last_document_may_speak_of_totals(tmp_path, last):
     assert len(cs.read(saved(tmp_path, as_text(["text", "label"], *ROWS, last)))) == 4
+
+
+def test_the_word_total_may_have_a_number_for_its_label(tmp_path):
+    assert len(cs.read(saved(tmp_path, "text,label\noil,1\ngas,2\ntotal,1\n"))) == 3
 
 
 def test_a_list_beside_the_table_makes_no_documents_and_stays(tmp_path):

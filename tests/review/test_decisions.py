@@ -88,6 +88,13 @@ def test_a_file_cut_at_any_byte_loses_only_its_torn_line(corpus, tmp_path, recwa
     assert "torn" in str(recwarn[0].message)
 
 
+def test_a_line_that_is_nested_too_deeply_counts_as_damaged(corpus, tmp_path):
+    cs.Decisions(corpus, path := tmp_path / "d.jsonl").drop(1)
+    path.write_bytes(path.read_bytes() + b"[" * 100_000 + b"\n")
+    with pytest.warns(UserWarning, match="Skipped line 2"):
+        assert len(cs.Decisions(corpus, path)) == 1
+
+
 def test_two_writers_keep_each_others_decisions_and_undo_their_own(corpus, tmp_path):
     first, second = (cs.Decisions(corpus, tmp_path / "d.jsonl") for _ in range(2))
     with ThreadPoolExecutor() as pool:

@@ -1,5 +1,6 @@
 """Which column of a table holds what."""
 
+import re
 from typing import Any, TypeAlias
 
 from corpuscope.corpus.column import SENTENCE, Column
@@ -12,6 +13,8 @@ from corpuscope.utils.checks import AmbiguityError, quoted, some, unknown
 _GUESSED = ("id", "split", "text", "title", "labels")
 #: Usual names for a text that is often one of two, as an answer is with its question.
 _HALVES = ("answer", "response", "sentence")
+#: Names for the second text of a pair whose first has a usual name.
+_SECOND = re.compile(r"text[ _]?(pair|b|2)")
 _MOST_LISTED = 30
 #: The headers that the user named for each role, which may be none.
 Names: TypeAlias = dict[str, list[Any]]
@@ -186,7 +189,8 @@ class Roles:
         if found and found[0].key not in _HALVES:
             if found[0].is_constant:
                 self.notes.append(f"All texts under {_listed(found)} are the same.")
-            return found
+            seconds = [c for c in prose if _SECOND.fullmatch(c.key)]
+            return list(dict.fromkeys(found + seconds))
         if not found and self._nested():
             return []
         found = found or _longest(prose if named else worded)
@@ -208,6 +212,8 @@ class Roles:
         filled = [column for column in named if column.spellings]
         if filled and not others:
             others = [c for c in self.label_candidates() if c not in misfits]
+            if others and named[0].key == "cats":  # Scores, which may still be meant.
+                return named + others
         if others or not all(column.holds_names for column in named):
             self._pass_over(misfits, "its values are no labels")
             return others

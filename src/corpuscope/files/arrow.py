@@ -36,7 +36,7 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
             return from_arrow(pa.ipc.open_file(content).read_all(), {})
         stream = pa.ipc.open_stream(content).read_all()
         return from_arrow(stream, {".arrow": pa.ipc.new_stream})
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, RecursionError) as error:
         message = f"{path} is cut short, or is neither Parquet nor Arrow: {error}"
         raise ValueError(message) from None
 

@@ -22,8 +22,8 @@ Grid: TypeAlias = dict[int, list[Any]]
 
 #: How far down a header is looked for.
 TOP_ROWS = 30
-#: A row of totals, with its cells joined by spaces: that word, and then only numbers.
-_TOTALS = re.compile(r"(grand )?(totals?|sum|count)( ?:)?( [-+\d.,%]+)*")
+#: A row of totals, with a line for each filled cell: that word, and then only amounts.
+_TOTALS = re.compile(r"(grand )?(totals?|sum|count)( ?:)?( [\d.,]+)?(\n[-+$€£]?\d.*)*")
 #: Columns that stand apart are the table's if they share this part of its rows.
 _SAME_ROWS = 0.9
 
@@ -123,8 +123,10 @@ def _pass_over_totals(table: Table, outline: Outline) -> None:
     totals = [row for row, c in stated if row in frame.index and c not in table.beside]
     if len(frame) > 1 and frame.shape[1] > 1:
         own = (c for at, c in enumerate(frame.iloc[-1]) if at not in table.beside)
-        if _TOTALS.fullmatch(key_of(" ".join(map(as_text, own)))):
-            totals.append(frame.index[-1])
+        if _TOTALS.fullmatch("\n".join(filter(None, map(key_of, own)))):
+            # The word "total" with the label 1 is a document, if others have that too.
+            if frame.iloc[:-1].ne(frame.iloc[-1].to_numpy()).all().sum() > 1:
+                totals.append(frame.index[-1])
     if totals := sorted(set(map(int, totals))):
         table.frame = frame.drop(totals)
         table.notes.append(f"Passed over the totals in row {some(totals)}.")

@@ -105,7 +105,7 @@ class Journal:
     def _parse(self, line: bytes, number: int, first: bool) -> Record | None:
         try:
             record = json.loads(line)
-        except ValueError:
+        except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict) or record.get("format") != JOURNAL_FORMAT:
             if first and not (line.startswith(_OPENING) or _OPENING.startswith(line)):

@@ -40,7 +40,7 @@ class Upload:
         path = folder / _RECORD
         try:
             record = json.loads(path.read_bytes())
-        except ValueError:
+        except (ValueError, RecursionError):
             record = None
         match record:
             case {"version": version, "files": [*names], "options": dict(options)}:
