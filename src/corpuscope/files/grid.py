@@ -121,12 +121,12 @@ def _pass_over_totals(table: Table, outline: Outline) -> None:
     frame = table.frame
     stated = outline.totals.items()
     totals = [row for row, c in stated if row in frame.index and c not in table.beside]
-    if len(frame) > 1 and frame.shape[1] > 1:
-        own = (c for at, c in enumerate(frame.iloc[-1]) if at not in table.beside)
-        if _TOTALS.fullmatch("\n".join(filter(None, map(key_of, own)))):
-            # The word "total" with the label 1 is a document, if others have that too.
-            if frame.iloc[:-1].ne(frame.iloc[-1].to_numpy()).all().sum() > 1:
-                totals.append(frame.index[-1])
+    own = frame.iloc[:, [c for c in range(frame.shape[1]) if c not in table.beside]]
+    last = own.tail(1).to_numpy().ravel()
+    has_word = _TOTALS.fullmatch("\n".join(filter(None, map(key_of, last))))
+    # The word "total" with the label 1 is a document, if others have that label too.
+    if has_word and len(own) > 1 and own.iloc[:-1].ne(last).all().sum() > 1:
+        totals.append(frame.index[-1])
     if totals := sorted(set(map(int, totals))):
         table.frame = frame.drop(totals)
         table.notes.append(f"Passed over the totals in row {some(totals)}.")
