@@ -1,6 +1,7 @@
 """Rare labels that are slips of the hand for a common one."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,7 @@ from corpuscope.findings import wording
 from corpuscope.findings.finding import MISSPELT, Finding
 from corpuscope.findings.margins import MIN_SIZE
 from corpuscope.utils.matrices import blocks, members, row_sum
-from corpuscope.utils.typing import Ints, Matrix
+from corpuscope.utils.typing import Floats, Ints, Matrix
 
 #: Characters that are added, lost, changed, or swapped with the next.
 _MOST_EDITS = 2
@@ -28,6 +29,7 @@ _LIKENESS = 0.15
 #: The places in the queue, for slips that are all but sure, and for likely ones.
 _SURE_SCORE = 0.99
 _LIKELY_SCORE = 0.9
+_NUMBER = re.compile(r"^-(?=\d)|\d+")
 #: What stands between the words of a name. A sign such as + or # is part of a word.
 _GAP = re.compile(r"[\s_\-\u2010-\u2015./,:'\u2019]+")
 
@@ -35,10 +37,11 @@ _GAP = re.compile(r"[\s_\-\u2010-\u2015./,:'\u2019]+")
 def misspelt_labels(corpus: Corpus, units: Matrix) -> Iterator[Finding]:
     """Yield a finding for each document of a label that seems to be a slip."""
     slips: set[int] = set()
+    whole = row_sum(units)
     for rare, common in _near_names(corpus):
         if rare in slips or common in slips:
             continue
-        if not (score := _score(corpus, units, rare, common)):
+        if not (score := _score(corpus, units, whole, rare, common)):
             continue
         slips.add(rare)
         label, meant = corpus.categories[rare], corpus.categories[common]
@@ -49,35 +52,42 @@ def misspelt_labels(corpus: Corpus, units: Matrix) -> Iterator[Finding]:
 
 
 def _near_names(corpus: Corpus) -> Iterator[tuple[int, int]]:
-    """Yield categories with a larger one of a near name. The largest come first."""
-    sizes = corpus.sizes
-    order = np.argsort(-sizes, kind="stable")
-    names = [_GAP.sub("", key_of(corpus.categories[column])) for column in order]
-    n_common = int(np.count_nonzero(sizes >= _RARER))
-    for part in blocks(len(names), n_common):
-        edits = cdist(
-            names[part], names[:n_common], scorer=OSA.distance, score_cutoff=_MOST_EDITS
-        )
-        for row, above in np.argwhere(edits <= _MOST_EDITS).tolist():
-            if above < (place := part.start + row):
-                yield int(order[place]), int(order[above])
+    """Yield categories with a commoner one of a near name. The largest come first."""
+    # Numbers tell levels, codes and years apart, so near names must share them.
+    by_numbers = defaultdict(list)
+    for column in np.argsort(-corpus.sizes, kind="stable").tolist():
+        numbers = _NUMBER.findall(key_of(corpus.categories[column]))
+        by_numbers[tuple(numbers)].append(column)
+    for columns in (own for own in by_numbers.values() if len(own) > 1):
+        names = [_GAP.sub("", key_of(corpus.categories[column])) for column in columns]
+        sizes = corpus.sizes[columns]
+        larger = names[: np.count_nonzero(sizes >= _RARER)]
+        most = [_MOST_EDITS if len(name) >= _SHORTEST_WORD else 1 for name in larger]
+        for part in blocks(len(names), len(larger)):
+            edits = cdist(names[part], larger, scorer=OSA.distance)
+            least = np.maximum(MIN_SIZE, _RARER * sizes[part, None])
+            allowed = np.where(sizes[: len(larger)] >= least, most, 0)
+            for row, above in np.argwhere(edits <= allowed).tolist():
+                if above < (place := part.start + row):
+                    yield columns[place], columns[above]
 
 
-def _score(corpus: Corpus, units: Matrix, rare: int, common: int) -> float:
+def _score(
+    corpus: Corpus, units: Matrix, whole: Floats, rare: int, common: int
+) -> float:
     """Return how surely one category is a slip for another, or 0 if it is none."""
     slip, name = (key_of(corpus.categories[column]) for column in (rare, common))
-    # Numbers tell levels, codes and years apart, and so does the sign before one.
-    if re.findall(r"^-(?=\d)|\d+", slip) != re.findall(r"^-(?=\d)|\d+", name):
-        return 0
     if (joined := _GAP.sub("", name)) == _GAP.sub("", slip):
         return _SURE_SCORE if re.search(r"\w", joined) else 0
-    if corpus.sizes[common] < max(MIN_SIZE, _RARER * corpus.sizes[rare]):
+    if not _could_be_slip(slip, name):
         return 0
     rows, others = (members(corpus.indicator, column) for column in (rare, common))
     are_both_given = np.intersect1d(rows, others).size > 0
-    if are_both_given or not _could_be_slip(slip, name):
-        return 0
-    return _LIKELY_SCORE if _reads_like(units, rows, others) else 0
+    return (
+        0
+        if are_both_given or not _reads_like(units, whole, rows, others)
+        else _LIKELY_SCORE
+    )
 
 
 def _could_be_slip(slip: str, name: str) -> bool:
@@ -92,12 +102,14 @@ def _could_be_slip(slip: str, name: str) -> bool:
     return max(map(len, differing), default=0) >= _SHORTEST_WORD + edits - 1
 
 
-def _reads_like(units: Matrix, rows: Ints, category: Ints) -> bool:
-    """Tell whether some documents lean to a category nearly as its own do."""
-    total = row_sum(units[category])
-    cosines = np.asarray(units @ total).ravel() / len(category)
-    # Each of its own is compared with the others, and not with itself.
-    own = (cosines[category].mean() * len(category) - 1) / (len(category) - 1)
-    others = np.delete(cosines, np.append(rows, category))
-    floor = others.mean() if len(others) else 0
-    return bool(cosines[rows].mean() >= floor + _LIKENESS * (own - floor))
+def _reads_like(units: Matrix, whole: Floats, rows: Ints, category: Ints) -> bool:
+    """Tell whether some documents lean to a category. `whole` is the sum of all."""
+    size = len(category)
+    total, theirs = row_sum(units[category]), row_sum(units[rows])
+    # These are mean cosines to its documents. None is compared with itself.
+    own = (total @ total - size) / (size * (size - 1))
+    n_others = max(units.shape[0] - size - len(rows), 1)
+    floor = (whole - total - theirs) @ total / (size * n_others)
+    return bool(
+        theirs @ total / (size * len(rows)) >= floor + _LIKENESS * (own - floor)
+    )

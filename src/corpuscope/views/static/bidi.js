@@ -39,7 +39,8 @@ export function directionOf(text) {
  * @param {string} text
  */
 export function isRightToLeft(text) {
-  const first = text.match(/\p{L}/u)?.[0] ?? "";
+  // A decision opens with an arrow, which must go on pointing at its label.
+  const first = text.match(/[\p{L}→]/u)?.[0] ?? "";
   return shareOf(first) > 0 && shareOf(text) > MOSTLY;
 }
 
