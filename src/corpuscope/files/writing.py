@@ -105,9 +105,11 @@ def _check_replaceable(path: Path, sources: dict[Path, bytes], overwrite: bool) 
         )
 
 
-def _write_file(content: bytes, path: Path, sources: dict[Path, bytes]) -> None:
+def _write_file(
+    content: bytes, path: Path, sources: dict[Path, bytes], *, sweep: bool = True
+) -> None:
     source = source_at(path, sources)
-    with atomic(path) as temporary:
+    with atomic(path, sweep=sweep) as temporary:
         temporary.write_bytes(content)
     if source is not None and source.samefile(path):
         sources[source] = digest(content)  # Our own change may be replaced in turn.
@@ -130,5 +132,8 @@ def _write_folder(
         raise FileExistsError(f"{folder} holds other files. Choose a new folder.")
     for name in files:
         _check_replaceable(folder / name, sources, overwrite)
+    swept = set()
     for name, content in files.items():
-        _write_file(content, folder / name, sources)
+        path = (folder / name).resolve()
+        _write_file(content, path, sources, sweep=path.parent not in swept)
+        swept.add(path.parent)

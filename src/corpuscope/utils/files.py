@@ -57,7 +57,7 @@ def check_target(path: Path) -> None:
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield a temporary folder that becomes `path`, which is new or empty."""
-    with _partial(path := path.resolve(), Path.mkdir) as temporary:
+    with _partial(path := path.resolve(), Path.mkdir, sweep=True) as temporary:
         yield temporary
         if path.exists():
             path.rmdir()
@@ -65,9 +65,12 @@ def atomic_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that replaces `path` if the block succeeds."""
-    with _partial(path := path.resolve(), Path.touch) as temporary:
+def atomic(path: Path, *, sweep: bool = True) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` if the block succeeds.
+
+    To `sweep` lists the whole folder, so a writer of many files asks for it only once.
+    """
+    with _partial(path := path.resolve(), Path.touch, sweep) as temporary:
         yield temporary
         with temporary.open("rb+") as file:
             os.fsync(file.fileno())
@@ -75,13 +78,11 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _partial(path: Path, make: Callable[..., None]) -> Iterator[Path]:
+def _partial(path: Path, make: Callable[..., None], sweep: bool) -> Iterator[Path]:
     """Yield a file or folder beside `path`, as private as that. Errors name `path`."""
     check_target(path)
-    for other in path.parent.glob(f"{_PARTIAL}*"):  # A killed process may have left it.
-        writer = other.name.removeprefix(_PARTIAL).partition("-")[0]
-        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
-            _remove(other)
+    if sweep:
+        _sweep(path.parent)
     name = f"{_PARTIAL}{os.getpid()}-{uuid.uuid4().hex}{path.suffix}"
     temporary = path.with_name(name)
     try:
@@ -100,6 +101,14 @@ def _partial(path: Path, make: Callable[..., None]) -> Iterator[Path]:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         _remove(temporary)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what killed processes were writing."""
+    for other in folder.glob(f"{_PARTIAL}*"):
+        writer = other.name.removeprefix(_PARTIAL).partition("-")[0]
+        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+            _remove(other)
 
 
 def _remove(path: Path) -> None:
