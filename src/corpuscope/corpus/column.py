@@ -77,9 +77,7 @@ class Column:
     @cached_property
     def holds_chats(self) -> bool:
         """Whether each cell that holds anything is a list of turns."""
-        cells = [
-            cell for cell in self._sample if not self.holds_scalars and parts_of(cell)
-        ]
+        cells = [] if self.holds_scalars else list(filter(parts_of, self._sample))
         return bool(cells) and all(map(chats.is_chat, cells))
 
     @cached_property
@@ -149,12 +147,16 @@ class Column:
         cells = self.cells() if self.holds_scalars else [None]
         return set(map(key_of, cells)) <= SPLITS.keys()
 
+    def as_ids(self) -> list[str]:
+        """Return all the cells, as they are compared when they serve as ids."""
+        return [flat(cell).strip() for cell in self.cells()]
+
     def holds_ids(self) -> bool:
         """Tell whether no cell is blank, and none comes twice in its file."""
         if not self.holds_scalars:
             return False
         table = self._table
-        ids = [flat(cell).strip() for cell in self.cells()]
+        ids = self.as_ids()
         files = ids if table.file_column is None else table.cells(table.file_column)
         return all(ids) and len(set(zip(files, ids, strict=True))) == len(ids)
 

@@ -10,7 +10,7 @@ from corpuscope.corpus import chats
 from corpuscope.corpus.column import YES
 from corpuscope.corpus.source import Source
 from corpuscope.corpus.spelling import Speller
-from corpuscope.files.cells import flat, key_of
+from corpuscope.files.cells import flat, key_of, keys_of
 from corpuscope.files.names import distinct
 from corpuscope.files.table import Edits
 from corpuscope.utils.checks import quoted
@@ -30,7 +30,7 @@ def edits_for(
     changed = {
         at: own
         for at, own in zip(documents, labels, strict=True)
-        if list(own) != source.labels[at] and _keys(own) != _keys(source.labels[at])
+        if list(own) != source.labels[at] and keys_of(own) != keys_of(source.labels[at])
     }
     edits, changed = _by_rows(source, documents, changed)
     if not changed:
@@ -41,10 +41,6 @@ def edits_for(
         return _with_flags(edits, source, changed)
     edits = _with_cells(edits, source, changed, notes)
     return _with_twins(edits, source, changed, notes)
-
-
-def _keys(labels: Sequence[str]) -> frozenset[str]:
-    return frozenset(map(key_of, labels))
 
 
 def _by_rows(
@@ -125,16 +121,13 @@ def _with_twins(
             are_alike = all(keys == {key_of(cell)} for keys, cell in meant.items())
             for row, own in changed.items():
                 unknown = flat(own) if are_alike else None
-                cells[row, column] = meant.get(_keys(own), unknown)
-            blank = any(cells[row, column] is None for row in changed if changed[row])
-            notes.append(
+                cells[row, column] = meant.get(keys_of(own), unknown)
+            note = (
                 f"Corrected the column {header} too, which spells the labels otherwise."
-                + (
-                    " It is blank where it has no value for a new label."
-                    if blank
-                    else ""
-                )
             )
+            if any(cells[row, column] is None for row in changed if changed[row]):
+                note += " It is blank where it has no value for a new label."
+            notes.append(note)
         elif meant and len(table.frame) >= 2 * len(meant):
             notes.append(
                 f"The column {header} had one value for each label, and is unchanged. "
@@ -159,15 +152,13 @@ def _counterparts(
             if share == 1 and len(own) > 1:
                 return {}
     usual = {labels: own.most_common(1)[0] for labels, own in uses.items()}
-    meant = {_keys(labels): key for labels, (key, _) in usual.items()}
+    meant = {keys_of(labels): key for labels, (key, _) in usual.items()}
     agreeing = sum(n for _, n in usual.values())
     is_close = agreeing >= share * sum(own.total() for own in uses.values())
     is_distinct = len(set(meant.values()) - {""}) == len(meant) > 1
-    return (
-        {k: spelled[key] for k, key in meant.items()}
-        if is_close and is_distinct
-        else {}
-    )
+    if not (is_close and is_distinct):
+        return {}
+    return {labels: spelled[key] for labels, key in meant.items()}
 
 
 def _with_flags(edits: Edits, source: Source, changed: dict[int, Labels]) -> Edits:
@@ -185,8 +176,8 @@ def _with_flags(edits: Edits, source: Source, changed: dict[int, Labels]) -> Edi
         (row, column): no for row in edits.arranged(edits.kept) for column in added
     }
     for row, own in changed.items():
-        before = _keys(source.labels_of_rows[frame.index.get_loc(edits.origin(row))])
-        after = _keys(own)
+        before = keys_of(source.labels_of_rows[frame.index.get_loc(edits.origin(row))])
+        after = keys_of(own)
         cells |= {
             (row, columns[key]): yes if key in after else no for key in before ^ after
         }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from corpuscope.corpus.column import Column
 from corpuscope.corpus.roles import Roles
-from corpuscope.files.cells import flat, key_of
+from corpuscope.files.cells import flat, key_of, keys_of
 from corpuscope.utils.checks import AmbiguityError, count, quoted
 from corpuscope.utils.typing import Labels
 
@@ -33,11 +33,10 @@ class Groups:
         """Return each row's new labels (None drops it), and those that need a row."""
         rows = self.rows[document]
         if self.are_copies:
-            return dict.fromkeys(
-                [r for r in rows if of_rows[r]] or rows[:1], labels
-            ), ()
-        keys = {row: set(map(key_of, of_rows[row])) for row in rows}
-        wanted = set(map(key_of, labels))
+            labelled = [row for row in rows if of_rows[row]]
+            return dict.fromkeys(labelled or rows[:1], labels), ()
+        keys = {row: keys_of(of_rows[row]) for row in rows}
+        wanted = keys_of(labels)
         free = [row for row in rows if not (keys[row] and keys[row] <= wanted)]
         held = {key for row in rows if row not in free for key in keys[row]}
         lacking = [(label,) for label in labels if key_of(label) not in held]
@@ -75,7 +74,7 @@ def _gathered(keys: Iterable[Hashable]) -> list[list[int]]:
 
 def _by_id(column: Column, texts: Sequence[str]) -> list[list[int]]:
     """Return the rows of each id, or nothing if one is blank or has several texts."""
-    ids = [flat(cell).strip() for cell in column.cells()]
+    ids = column.as_ids()
     rows = _gathered(ids)
     is_sound = all(texts[row] == texts[own[0]] for own in rows for row in own)
     return rows if is_sound and all(ids) else []
@@ -100,7 +99,7 @@ def _of_annotators(
         return None
     disputed = 0
     for rows in groups:
-        said = {row: frozenset(map(key_of, labels[row])) for row in rows}
+        said = {row: keys_of(labels[row]) for row in rows}
         votes = Counter(filter(None, said.values()))
         disputed += len(votes) > 1
         rows.sort(key=lambda row: -votes[said[row]])
@@ -121,10 +120,8 @@ def _check_row_for_each_label(
 ) -> None:
     """Speak up if rows of one text may give its several labels, and not rival ones."""
     found = ((column, _by_id(column, texts)) for column in roles.id_candidates())
-    column, groups = next(
-        ((c, rows) for c, rows in found if 0 < len(rows) < len(texts)),
-        (None, _gathered(texts)),
-    )
+    gathering = ((c, rows) for c, rows in found if 0 < len(rows) < len(texts))
+    column, groups = next(gathering, None) or (None, _gathered(texts))
     repeated = [rows for rows in groups if len(rows) > 1 and texts[rows[0]]]
     sizes = [
         len({key_of(labels[row]) for row in rows if labels[row]}) for rows in repeated
@@ -142,12 +139,17 @@ def _check_row_for_each_label(
         f'row a document, take none. Name it with {options} or id="", or --id on the '
         "command line."
     )
-    others = (other.cells() for other in roles.free())
-    is_plain = sizes == list(map(len, repeated)) and all(
-        len({flat(cells[row]) for row in rows}) == 1
-        for cells in others
-        for rows in repeated
-    )
-    if column and are_many and is_plain and not roles.table.special:
+    is_row_a_label = sizes == list(map(len, repeated))
+    could_be_plain = column and are_many and is_row_a_label and not roles.table.special
+    if could_be_plain and _agree_elsewhere(roles, repeated):
         raise AmbiguityError(doubt, {"id": ""})
     notes.append(doubt)
+
+
+def _agree_elsewhere(roles: Roles, groups: list[list[int]]) -> bool:
+    """Tell whether each group's rows are alike in all the columns without a role."""
+    return all(
+        len({flat(cells[row]) for row in rows}) == 1
+        for cells in (other.cells() for other in roles.free())
+        for rows in groups
+    )

@@ -74,6 +74,11 @@ def key_of(name: object) -> str:
     return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
 
 
+def keys_of(labels: Iterable[object]) -> frozenset[str]:
+    """Return what two spellings of one set of labels have in common."""
+    return frozenset(map(key_of, labels))
+
+
 def flat(cell: Any) -> str:
     """Spell a cell for a format that has no lists."""
     if isinstance(cell, dict) or not is_list(cell):

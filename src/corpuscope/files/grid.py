@@ -121,11 +121,11 @@ def _pass_over_totals(table: Table, outline: Outline) -> None:
     frame = table.frame
     stated = outline.totals.items()
     totals = [row for row, c in stated if row in frame.index and c not in table.beside]
-    own = frame.iloc[:, [c for c in range(frame.shape[1]) if c not in table.beside]]
-    last = own.tail(1).to_numpy().ravel()
+    own = [column for column in range(frame.shape[1]) if column not in table.beside]
+    last = frame.tail(1).to_numpy()[:, own].ravel()
     has_word = _TOTALS.fullmatch("\n".join(filter(None, map(key_of, last))))
     # The word "total" with the label 1 is a document, if others have that label too.
-    if has_word and len(own) > 1 and own.iloc[:-1].ne(last).all().sum() > 1:
+    if has_word and len(frame) > 1 and frame.iloc[:-1, own].ne(last).all().sum() > 1:
         totals.append(frame.index[-1])
     if totals := sorted(set(map(int, totals))):
         table.frame = frame.drop(totals)

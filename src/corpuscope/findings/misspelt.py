@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -37,7 +38,7 @@ _GAP = re.compile(r"[\s_\-\u2010-\u2015./,:'\u2019]+")
 def misspelt_labels(corpus: Corpus, units: Matrix) -> Iterator[Finding]:
     """Yield a finding for each document of a label that seems to be a slip."""
     slips: set[int] = set()
-    whole = row_sum(units)
+    whole = cache(partial(row_sum, units))  # Most collections never need it.
     for rare, common in _near_names(corpus):
         if rare in slips or common in slips:
             continue
@@ -73,7 +74,7 @@ def _near_names(corpus: Corpus) -> Iterator[tuple[int, int]]:
 
 
 def _score(
-    corpus: Corpus, units: Matrix, whole: Floats, rare: int, common: int
+    corpus: Corpus, units: Matrix, whole: Callable[[], Floats], rare: int, common: int
 ) -> float:
     """Return how surely one category is a slip for another, or 0 if it is none."""
     slip, name = (key_of(corpus.categories[column]) for column in (rare, common))
@@ -82,12 +83,9 @@ def _score(
     if not _could_be_slip(slip, name):
         return 0
     rows, others = (members(corpus.indicator, column) for column in (rare, common))
-    are_both_given = np.intersect1d(rows, others).size > 0
-    return (
-        0
-        if are_both_given or not _reads_like(units, whole, rows, others)
-        else _LIKELY_SCORE
-    )
+    if np.intersect1d(rows, others).size:  # Whoever gave both meant two things.
+        return 0
+    return _LIKELY_SCORE if _reads_like(units, whole(), rows, others) else 0
 
 
 def _could_be_slip(slip: str, name: str) -> bool:

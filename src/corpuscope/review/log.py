@@ -334,24 +334,24 @@ class Log:
 
         That release read a cell such as "oil/gas" as one label, where today it is two.
         """
-        aliases = self.corpus.origin.aliases
-
-        def parts(*labels: str | None) -> list[str]:
-            return [p for own in labels if own for p in aliases.get(key_of(own), [own])]
-
-        action, label, old = record["action"], record.get("label"), record.get("old")
-        after = (own for entry in found.values() for own in entry.get("after") or ())
-        is_joined = any(len(parts(own)) > 1 for own in (label, old, *after))
-        if record["version"] > 2 or action == "split" or not is_joined:
+        action = record["action"]
+        if record["version"] > 2 or action == "split":
+            return {}
+        meant = self._matcher.meant
+        label, old = (
+            meant(record[key]) if record.get(key) else [] for key in ("label", "old")
+        )
+        after = (meant(own) for e in found.values() for own in e.get("after") or ())
+        if not any(len(parts) > 1 for parts in (label, old, *after)):
             return {}
         if action == "set":
-            return {r: e["after"] and parts(*e["after"]) for r, e in found.items()}
+            return {r: e["after"] and meant(*e["after"]) for r, e in found.items()}
         outcomes: dict[int, list[str] | None] = {}
         for row in found:
             labels = self.ledger.labels(row)
-            taken = {"remove": parts(label), "relabel": parts(old) or labels}
+            taken = {"remove": label, "relabel": old or labels}
             kept = [own for own in labels if own not in taken.get(action, ())]
-            outcomes[row] = kept if action == "remove" else kept + parts(label)
+            outcomes[row] = kept if action == "remove" else kept + label
         return outcomes
 
     def _holders(self, merged: list[str], batch: str) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.files.cells import key_of
+from corpuscope.files.cells import key_of, keys_of
 from corpuscope.review.records import Record
 from corpuscope.utils.typing import Id, Ints
 
@@ -51,30 +51,31 @@ class Matcher:
             found = self._by_only_text(entry, action, found)
         if isinstance(found, str):
             return found
-        labels = set(map(key_of, self._corpus.labels[found]))
-        return found if labels == set(map(key_of, entry["labels"])) else _OTHER_LABELS
+        is_same = keys_of(self._corpus.labels[found]) == keys_of(entry["labels"])
+        return found if is_same else _OTHER_LABELS
+
+    def meant(self, *stored: str) -> list[str]:
+        """Return the labels that some of the file's own values stand for."""
+        aliases = self._corpus.origin.aliases
+        return [name for own in stored for name in aliases.get(key_of(own), [own])]
 
     def respelled(self, record: Record) -> Record:
         """Translate a decision that gives labels as the file stores them.
 
         An earlier release showed those, such as a class's number in place of its name.
         """
-        if not (aliases := self._corpus.origin.aliases):
+        if not self._corpus.origin.aliases:
             return record
-
-        def meant(stored: str) -> list[str]:
-            return aliases.get(key_of(stored), [stored])
-
-        documents = [
-            entry | {"labels": [name for old in entry["labels"] for name in meant(old)]}
-            for entry in record["documents"]
-        ]
-        if documents == record["documents"]:  # The usual case, which needs no digests.
+        entries = record["documents"]
+        documents = [own | {"labels": self.meant(*own["labels"])} for own in entries]
+        if documents == entries:  # The usual case, which needs no digests.
             return record
         translated = record | {"documents": documents}
         if self._count_stale(translated) >= self._count_stale(record):
             return record
-        named = {key: meant(record[key]) for key in ("label", "old") if record.get(key)}
+        named = {
+            key: self.meant(record[key]) for key in ("label", "old") if record.get(key)
+        }
         return translated | {key: own[0] for key, own in named.items() if len(own) == 1}
 
     def _count_stale(self, record: Record) -> int:

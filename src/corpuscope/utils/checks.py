@@ -48,6 +48,8 @@ def quoted(value: object) -> str:
 
 def printable(text: str) -> str:
     """Keep users' text from breaking a line or steering the terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         c if c.isprintable() or c in _SPELLING else repr(c)[1:-1] for c in text
     )

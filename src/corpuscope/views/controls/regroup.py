@@ -75,10 +75,9 @@ class RegroupControls(SideMenus):
             self.controls[name].disabled = not (can_change and able)
         chosen = f" {n_chosen:,} selected" if n_chosen else ""
         self.controls["split"].description = f"Split off{chosen}"
-        self.controls["rename"].tooltip = f"Give {quoted(category)} the new name"
-        self.controls[
-            "merge"
-        ].tooltip = f"Under the new name, or else as {quoted(category)}"
+        shown = quoted(category)
+        self.controls["rename"].tooltip = f"Give {shown} the new name"
+        self.controls["merge"].tooltip = f"Under the new name, or else as {shown}"
         self._say("advice", self._advice(), "news")
 
     def _chosen(self) -> Ints:
