@@ -38,7 +38,7 @@ def on_words(rows, seed):
 
     seen = read(cs.Review(corpus, report), rows, N_READ)
     errors = [suspect for suspect in seen if wrong[suspect.id]]
-    guesses = np.array(corpus.categories)[report.basis.evidence.rival]
+    guesses = np.array(corpus.categories)[report.audit.evidence.rival]
     return (
         (average_precision_score(wrong, report.scores), peer),
         (len(errors) / len(seen), wrong[peer_reading(rows, seed)].mean()),

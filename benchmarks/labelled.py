@@ -12,7 +12,7 @@ import pandas as pd
 import pooch
 
 import corpuscope as cs
-from corpuscope.utils.files import cache_folder
+from corpuscope.utils.disk import cache_folder
 
 _FOLDERS = {
     "noisy-ag-news": (

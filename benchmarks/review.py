@@ -73,13 +73,13 @@ def presses(notebook):
     page = notebook.page
     notebook.view("desk").root.focus()
     page.evaluate(STOPWATCH, ["keydown", ["desk"]])
-    before = notebook.value("len(e.decisions.log.ledger.steps)")
+    before = notebook.value("len(e.decisions.store.ledger.steps)")
     for number in range(1, N_PRESSES + 1):
         page.wait_for_timeout(READING_MS)
         can_accept = notebook.view("desk")["accept"].get_attribute("aria-disabled")
         page.keyboard.press("a" if number % 2 and can_accept == "false" else "k")
         times = wait(notebook, number)
-    after = notebook.value("len(e.decisions.log.ledger.steps)")
+    after = notebook.value("len(e.decisions.store.ledger.steps)")
     assert after - before == N_PRESSES, "a key decided nothing"
     return times
 

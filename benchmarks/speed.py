@@ -18,7 +18,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 import corpuscope as cs
 from benchmarks import problems
-from corpuscope.corpus.languages import stop_words_of
+from corpuscope.corpus.preprocess import stop_words_of
 from corpuscope.utils.matrices import products, used_columns
 from tests.search.textbook import textbook_search
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from corpuscope import launch
+from corpuscope.cli import launch
 from tests.browser import driver
 
 COLUMNS = ("From the command to", "Time", "Plain Voilà", "Ratio", "Target")

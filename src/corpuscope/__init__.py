@@ -12,14 +12,12 @@ __version__ = "0.1.0"
 # Names are imported at their first use. scikit-learn and the widgets take seconds to
 # load, and a command that only starts a server needs neither.
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-# The manual names result types by their paths, such as corpuscope.search.results.
-_LAYERS_WITH_RESULTS = ("category", "findings", "review", "search")
 # These bring all the methods with them, so that the first widget need not wait for any.
 _METHODS = ("corpuscope.review.review", "corpuscope.category.labeller")
 
 
 def __getattr__(name: str) -> object:
-    if name in (*__all__, *_LAYERS_WITH_RESULTS):
+    if name in __all__:
         for module in _METHODS:
             import_module(module)
     return globals()[name] if name in globals() else _import(name)

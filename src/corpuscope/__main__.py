@@ -2,7 +2,7 @@
 
 import sys
 
-from corpuscope.cli import main
+from corpuscope.cli.main import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -130,7 +130,7 @@ def test_each_tab_fits_the_window_in_voila(browser, reuters, tmp_path):
 
 def test_keys_that_come_too_soon_or_are_held_decide_nothing_unseen(fresh):
     fresh.show("e = cs.explore(docs, tab='review'); e")
-    fresh.run("e.decisions.log.listeners.append(lambda: time.sleep(0.5))")
+    fresh.run("e.decisions.store.listeners.append(lambda: time.sleep(0.5))")
     keyboard = fresh.page.keyboard
     fresh.view("desk").root.locator(".cs-text").first.click()
     keyboard.type("kd")
@@ -140,12 +140,12 @@ def test_keys_that_come_too_soon_or_are_held_decide_nothing_unseen(fresh):
         fresh.settle()
     keyboard.up("u")
     assert fresh.value("list(e.decisions.history.action.unique())") == ["set", "unsure"]
-    assert fresh.value("len(e.decisions.log.ledger.steps)") == 2
+    assert fresh.value("len(e.decisions.store.ledger.steps)") == 2
     # The picker stays open for the next suspect, or its letters would be commands.
     keyboard.type("kl")
     fresh.settle()
     keyboard.type("ndimage")
-    assert fresh.value("len(e.decisions.log.ledger.steps)") == 3
+    assert fresh.value("len(e.decisions.store.ledger.steps)") == 3
     assert not fresh.value("e.decisions.to_frame().dropped.any()")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from corpuscope.figures.style import GROUP_COLOURS
+from corpuscope.figures.palette import GROUP_COLOURS
 
 pytestmark = pytest.mark.xdist_group("browser")
 

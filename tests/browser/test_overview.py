@@ -47,7 +47,10 @@ def test_from_the_overview_to_a_pair_to_a_merge_and_back(shown, server):
     regroup["name"].fill("insect")
     regroup["merge"].dblclick()
     expect(lab.view("search")["verdict"]).to_contain_text("These 120 documents")
-    assert lab.value("[e.category, len(e.decisions.log.ledger.steps)]") == ["insect", 1]
+    assert lab.value("[e.category, len(e.decisions.store.ledger.steps)]") == [
+        "insect",
+        1,
+    ]
     lab.tab("Overview")
     expect(pairs.root.locator("tbody tr")).to_have_count(1)
     expect(picture.root.locator(".cs-name", has_text="wasp")).to_have_count(0)
@@ -126,7 +129,7 @@ def test_new_documents_are_accepted_lassoed_and_given_a_new_label(shown):
     lab.view("accept").choose("confidence", "50%")
     lab.view("accept").button("Accept 20").dblclick()
     expect(arrivals.root).to_contain_text("No unlabelled document is waiting")
-    assert lab.value("len(e.decisions.log.ledger.steps)") == 2
+    assert lab.value("len(e.decisions.store.ledger.steps)") == 2
 
 
 def test_the_report_fetches_nothing_and_fits_its_page(

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from corpuscope.figures.style import PALETTE
+from corpuscope.figures.palette import PALETTE
 from tests.browser import driver
 
 pytestmark = pytest.mark.xdist_group("browser")

@@ -203,7 +203,7 @@ def test_the_reader_pages_through_a_long_text(lab):
 def test_a_decision_takes_the_label_on_screen_however_late_python_is(lab):
     lab.show("e = cs.explore(docs, 'fft'); e.selection = ['fft.fft']; e")
     review = lab.view("review")
-    lab.run("e.decisions.log.listeners.append(lambda: time.sleep(1))")
+    lab.run("e.decisions.store.listeners.append(lambda: time.sleep(1))")
     for label in ("io", "stats", "signal"):
         review["label"].fill(label)
         review["add"].click()

@@ -5,8 +5,8 @@ import pytest
 from sklearn.svm import LinearSVC
 
 import corpuscope as cs
-from corpuscope.category import contest
-from corpuscope.category.contest import Contest
+from corpuscope.category import one_vs_rest
+from corpuscope.category.one_vs_rest import OneVsRest
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -63,17 +63,17 @@ def test_suggestions_match_an_svm_and_their_confidence_holds(docs):
 
 
 def test_a_share_of_the_other_documents_picks_nearly_the_same(docs, monkeypatch):
-    lesson = docs.train.units, docs.train.indicator, 0
-    whole, _ = Contest(*lesson).winners(docs.test.units)
-    monkeypatch.setattr(contest, "_WORK", 1)
-    monkeypatch.setattr(contest, "_MOST_WEIGHTS", 1000 * len(docs.categories))
-    bounded, _ = Contest(*lesson).winners(docs.test.units)
+    training = docs.train.vectors(), docs.train.indicator, 0
+    whole, _ = OneVsRest(*training).winners(docs.test.vectors())
+    monkeypatch.setattr(one_vs_rest, "_WORK", 1)
+    monkeypatch.setattr(one_vs_rest, "_MOST_WEIGHTS", 1000 * len(docs.categories))
+    bounded, _ = OneVsRest(*training).winners(docs.test.vectors())
     assert 0.9 < np.mean(whole == bounded) < 1
 
 
 def test_vectors_get_suggestions_and_a_wrong_width_is_named(embedded):
     labeller = cs.CategorySpaceExplorer(embedded).classifier()
-    assert labeller.suggest(embedded.matrix[[5, 50]]).suggested.tolist() == [
+    assert labeller.suggest(embedded.vectors()[[5, 50]]).suggested.tolist() == [
         "ant",
         "bee",
     ]

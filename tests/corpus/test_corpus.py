@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import TfidfTransformer
 
 import corpuscope as cs
-from corpuscope.corpus.languages import CODES, stop_words_of
+from corpuscope.corpus.preprocess import CODES, stop_words_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

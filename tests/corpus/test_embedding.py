@@ -5,8 +5,9 @@ import pytest
 from sklearn.feature_extraction.text import HashingVectorizer
 
 import corpuscope as cs
-from corpuscope.cli import main
-from corpuscope.explorers.code import source_of
+from corpuscope.cli.main import main
+from corpuscope.corpus.corpus import indexed
+from corpuscope.explorers.python_code import source_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:Took")
 
@@ -67,7 +68,7 @@ def test_a_text_is_encoded_once_for_each_model(asked, tmp_path):
 
 def test_a_damaged_cache_only_costs_time(asked, topics, tmp_path):
     vectors = cs.embed(topics).vectors()
-    next(tmp_path.glob("cache/vectors/*")).write_text("not a database, " * 100)
+    next(tmp_path.glob("cache/vectors/*/cache.db")).write_text("not a database, " * 100)
     with pytest.warns(UserWarning, match="could not be cached"):
         assert (cs.embed(topics).vectors() == vectors).all()
 
@@ -80,7 +81,7 @@ def test_the_command_and_a_notebook_name_the_model(asked, topics, capsys):
     assert "needs a FILE before it" in capsys.readouterr().err
     corpus = cs.embed(cs.read("in.csv"), model="some/model").train
     names = {}
-    exec(code := source_of(corpus), names)
+    exec(code := source_of(indexed(corpus)), names)
     assert "cs.embed(corpus, model='some/model')" in code
     assert (names["corpus"].vectors() == corpus.vectors()).all()
 

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import corpuscope as cs
+from corpuscope.corpus.corpus import indexed
 from corpuscope.corpus.strata import columns_of, strata_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -15,7 +16,7 @@ def corpus_with(cells):
 
 
 def grouped(corpus):
-    strata = strata_of(corpus, "c")
+    strata = strata_of(indexed(corpus), "c")
     return [strata.values[code] for code in strata.codes]
 
 
@@ -89,7 +90,7 @@ def test_whole_numbers_that_repeat_are_a_measure_unless_named_as_ids(header, n_g
         text="oil", label="crude"
     )
     corpus = cs.Corpus.from_frame(frame, text="text", labels="label")
-    assert len(strata_of(corpus, header).values) == n_groups
+    assert len(strata_of(indexed(corpus), header).values) == n_groups
 
 
 @pytest.mark.parametrize("spell", [float, str, lambda n: str(n).replace(".", ",")])
@@ -116,4 +117,4 @@ def test_a_stray_word_is_a_group_beside_the_months_or_ranges(cells):
 
 
 def test_a_documents_columns_are_listed(shop):
-    assert columns_of(shop, 3) == "annotator: cy; day: 2025-01-02"
+    assert columns_of(indexed(shop), 3) == "annotator: cy; day: 2025-01-02"

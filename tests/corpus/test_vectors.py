@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 
 import corpuscope as cs
 from corpuscope.category.labeller import Labeller
-from corpuscope.explorers.export import source_of
+from corpuscope.corpus.corpus import indexed
+from corpuscope.explorers.python_code import source_of
 from tests.files.helpers import notes, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -79,7 +80,9 @@ def test_vectors_beside_texts_work_as_vectors_alone_do(topics, quantised):
 
 def test_a_labeller_does_not_take_whole_numbered_vectors_for_counts(topics, quantised):
     def places(vectors):
-        labeller = Labeller(topics.with_vectors(vectors), "evidence", {}, seed=0)
+        labeller = Labeller(
+            indexed(topics.with_vectors(vectors)), "evidence", {}, seed=0
+        )
         assert len(labeller.predict(vectors)) == len(topics)
         return labeller.classifier.coordinates(vectors, 1)
 
@@ -93,6 +96,6 @@ def test_an_exported_notebook_makes_the_same_vectors(topics, quantised):
         cs.Corpus.from_matrix(quantised, kind="vectors"),
         cs.Corpus.from_frame(frame, vectors="v"),
     ):
-        exec(source_of(corpus), names := {})
+        exec(source_of(indexed(corpus)), names := {})
         assert (names["corpus"].ids, names["corpus"].kind) == (corpus.ids, "vectors")
         assert_allclose(names["corpus"].vectors(), corpus.vectors())

@@ -10,7 +10,8 @@ from sklearn.metrics import f1_score
 
 import corpuscope as cs
 from corpuscope.search import forward
-from corpuscope.state import search as search_state
+from corpuscope.state import search_state
+from corpuscope.views.core.channel import Assets
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -23,6 +24,7 @@ KINDS = [cs.ForwardSearchExplorer, cs.CategorySpaceExplorer, cs.explore, cs.Game
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_picture_is_shown_and_closing_leaves_no_widget(topics, kind):
+    Assets.shared()  # One for the kernel, which stays.
     before = set(_instances)
     explorer = kind(topics)
     assert base64.b64decode(explorer._repr_mimebundle_()["image/png"]).startswith(
@@ -171,7 +173,10 @@ def test_refit_compares_on_the_same_documents(topics):
     bench.decisions.relabel(wrong, "ant")
     effect = bench.refit()
     assert effect.attrs["test_documents"] == len(topics.test)
-    assert effect.columns.tolist() == ["before", "after"]
+    assert effect.columns.tolist() == ["before", "after", "low", "high"]
+    assert effect.equals(bench.review.refit())
+    bench.space = "evidence"
+    assert bench.refit().equals(bench.review.refit(space="evidence"))
     assert effect.before["macro"] < effect.after["macro"]
 
 
@@ -193,7 +198,7 @@ def test_two_hundred_switches_leave_memory_and_widgets_flat():
 def test_one_seed_gives_one_puzzle_and_the_test_set_stays_hidden(docs):
     first, second = (cs.Game(docs, random_state=4) for _ in range(2))
     assert first.views["plane"].scene["parts"] == ["train"]
-    assert len(first.views["plane"].scene["flags"]) == len(docs.train)
+    assert len(first.views["plane"].scene["sides"]) == len(docs.train)
     for game in (first, second):
         game.commit()
         game.round, game.selection = 2, game._selection.corpus.ids

@@ -108,7 +108,7 @@ def test_the_frozen_notebook_of_the_first_release_runs():
 def test_the_desks_decisions_are_made_again(topics, tmp_path):
     bench = cs.explore(topics, tab="overview")
     outcomes = {0: ("ant", "new"), 1: (), 2: None, 3: ("ant",), 41: ()}
-    bench.decisions.log.set(outcomes, by="person", note="Seen")
+    bench.decisions.store.set(outcomes, by="person", note="Seen")
     bench.decisions.unsure("a9")
     bench.to_notebook(tmp_path / "a.ipynb")
     again = run_cells(nbformat.read(tmp_path / "a.ipynb", 4))

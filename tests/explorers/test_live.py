@@ -1,5 +1,6 @@
 """Everything follows the decisions, and nothing is computed before it is wanted."""
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -51,7 +52,7 @@ def test_all_is_as_in_a_new_workbench_on_the_corrected_corpus(docs):
     fresh = cs.explore(bench.corrected(), "signal")
     assert numbers(bench) == numbers(fresh) != before
     assert_frame_equal(bench.points, fresh.points)
-    assert bench.views["plane"].scene["x"] == fresh.views["plane"].scene["x"]
+    assert np.array_equal(*(own.views["plane"].scene["x"] for own in (bench, fresh)))
     assert "new" in bench.classifier().categories
     bench.original_labels = True
     assert numbers(bench) == before
@@ -124,7 +125,7 @@ def test_closing_a_workbench_with_all_tabs_open_stops_it_following(topics):
     views = list(bench.views.values())
     bench.close()
     decisions.drop("a1")
-    assert not decisions.log.listeners
+    assert not decisions.store.listeners
     assert all(view.comm is None for view in views)
 
 

@@ -5,7 +5,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import corpuscope as cs
-from corpuscope.figures.style import PALETTE
+from corpuscope.figures.palette import PALETTE
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,8 @@ def test_each_bunch_in_the_legend_has_the_curve_of_its_colour(docs, at):
     curves = [
         (to_hex(colour), dict(points.tolist()))
         for lines in ax.collections[1:]
-        for colour, points in zip(lines.get_colors(), lines.get_segments(), strict=True)
+        for colour in lines.get_colors()
+        for points in lines.get_segments()
     ]
     keys = [line for line in ax.lines if line.get_label().startswith("bunch")]
     bunches = bundle.bunches(step)

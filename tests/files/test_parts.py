@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import corpuscope as cs
+from corpuscope.corpus.corpus import indexed
 from corpuscope.files.writing import copy_name
 from tests.files.helpers import notes, saved, write
 
@@ -153,7 +154,7 @@ def test_lists_that_make_no_sense(folder):
 def test_the_proposed_name_keeps_the_form(folder):
     pd.read_csv(folder / "train.csv").to_csv(folder / "a.b.CSV.gz", compression="gzip")
     names = [
-        copy_name(cs.read(p).origin.source.table)
+        copy_name(indexed(cs.read(p)).origin.source.table)
         for p in (folder, folder / "a.b.CSV.gz")
     ]
     assert names == ["in-corrected.zip", "a.b-corrected.CSV.gz"]

@@ -10,8 +10,9 @@ from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
 import corpuscope as cs
-from corpuscope.findings import workers
-from corpuscope.findings.pairs import find_copies
+from corpuscope.corpus.corpus import indexed
+from corpuscope.findings import parallel
+from corpuscope.findings.copies import find_copies
 from tests.conftest import texts_on, word
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -116,7 +117,7 @@ def test_embeddings(embedded):
 
 def test_hashing_finds_the_documents_that_all_pairs_would(docs):
     cosines = cosine_similarity(docs.vectors()) - np.eye(len(docs))
-    sets = find_copies(docs, [docs.vectors()], np.random.default_rng(0))
+    sets = find_copies(indexed(docs), [docs.vectors()], np.random.default_rng(0))
     found = {row for own in sets for row in own.rows}
     for own in sets:
         nearness = cosines[own.rows[0], list(own.rows[1:])]
@@ -133,7 +134,7 @@ def test_the_same_text_is_a_duplicate_whatever_its_vector(storage, value):
     corpus = cs.Corpus.from_matrix(
         storage(value * np.eye(3)), texts=["oil up", "oil up", "wheat"]
     )
-    sets = find_copies(corpus, [corpus.vectors()], np.random.default_rng(0))
+    sets = find_copies(indexed(corpus), [corpus.vectors()], np.random.default_rng(0))
     assert sets == [((0, 1), 1.0, True)]
 
 
@@ -173,16 +174,16 @@ def test_a_cluster_gives_the_serial_result_though_a_worker_is_killed(docs, monke
             for result in results:
                 if not killed.is_set() and description.startswith("Checking"):
                     assert list(
-                        client.run(lambda: len(workers._received)).values()
+                        client.run(lambda: len(parallel._received)).values()
                     ) == [1, 1]
                     os.kill(min(pids), 9)
                     killed.set()
                 yield result
 
-        monkeypatch.setattr(workers, "track", kill_on_the_way)
+        monkeypatch.setattr(parallel, "track", kill_on_the_way)
         clustered = cs.audit(docs, random_state=0, n_jobs=-1)
         client.wait_for_workers(2)
-        assert set(client.run(lambda: len(workers._received)).values()) == {0}
+        assert set(client.run(lambda: len(parallel._received)).values()) == {0}
     assert killed.is_set()
     assert_frame_equal(clustered.issues, serial.issues)
     assert clustered.scores.equals(serial.scores)

@@ -3,6 +3,7 @@
 import pytest
 
 import corpuscope as cs
+from corpuscope.corpus.corpus import as_corpus
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -68,7 +69,7 @@ def test_a_near_name_with_a_topic_of_its_own_is_left_alone():
 
 def test_a_merge_from_python_ends_the_findings():
     report = audited("pin-blocked", "pin_blocked")
-    review = cs.Review(report.basis.corpus, report)
+    review = cs.Review(as_corpus(report.audit.corpus), report)
     assert "misspelt label" in set(review.next(20)["kind"])
     review.decisions.merge(["pin-blocked"], "pin_blocked")
     assert "misspelt label" not in set(review.next(20)["kind"])

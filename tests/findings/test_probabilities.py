@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score
 from sklearn.model_selection import cross_val_predict
 
 import corpuscope as cs
+from corpuscope.corpus.corpus import indexed
 from corpuscope.findings.probabilities import read_probabilities
 from tests.conftest import texts_on
 
@@ -30,7 +31,7 @@ def frame(topics):
     ],
 )
 def test_any_order_and_spelling_is_the_same_table(topics, frame, given):
-    assert (read_probabilities(given(frame), topics) == frame.to_numpy()).all()
+    assert (read_probabilities(given(frame), indexed(topics)) == frame.to_numpy()).all()
 
 
 @pytest.mark.parametrize(
@@ -57,8 +58,11 @@ def test_an_index_that_could_be_ids_or_positions_is_refused():
     corpus = cs.Corpus(["oil", "corn"], ["a", "b"], ids=[1, 0])
     frame = pd.DataFrame(np.eye(2), columns=["a", "b"])
     with pytest.raises(ValueError, match="ids or positions"):
-        read_probabilities(frame, corpus)
-    assert read_probabilities(frame.rename_axis("id"), corpus)[0].tolist() == [0, 1]
+        read_probabilities(frame, indexed(corpus))
+    assert read_probabilities(frame.rename_axis("id"), indexed(corpus))[0].tolist() == [
+        0,
+        1,
+    ]
 
 
 def test_a_model_that_knows_more_adds_its_suspects_and_its_rival():
@@ -75,7 +79,7 @@ def test_a_model_that_knows_more_adds_its_suspects_and_its_rival():
 
 
 def test_only_in_sample_probabilities_get_a_warning(jira, jira_report):
-    corpus = jira_report.basis.corpus
+    corpus = jira_report.audit.corpus
     vectors = corpus.vectors()
     model = LogisticRegression(C=10)
     seen = model.fit(vectors, jira.given).predict_proba(vectors)

@@ -12,6 +12,7 @@ from sklearn.model_selection import cross_val_predict
 
 import corpuscope as cs
 from benchmarks import labelled, problems
+from corpuscope.corpus.corpus import indexed
 from corpuscope.corpus.phrases import Phrases
 from corpuscope.findings import features
 from tests.conftest import need_archive, texts_on
@@ -67,7 +68,7 @@ def test_phrases_count_what_a_loop_would(texts):
 
 def test_the_report_says_what_it_read(topics, docs, embedded, monkeypatch):
     def name(corpus):
-        return features.choose_features(corpus).name
+        return features.choose_features(indexed(corpus)).name
 
     assert "Judged by all words, word pairs and pieces" in repr(cs.audit(topics))
     assert name(docs) == "the counted words"
@@ -89,8 +90,8 @@ def test_a_chain_of_small_changes_is_not_one_set():
     words = " ".join(texts_on("ant", 10)).split()
     texts = [" ".join(words[start : start + 200]) for start in range(0, 150, 5)]
     corpus = cs.Corpus(texts)
-    findings = cs.audit(corpus, random_state=0).basis.findings
-    rows = [row for finding in findings for row in finding.company]
+    findings = cs.audit(corpus, random_state=0).audit.findings
+    rows = [row for finding in findings for row in finding.related]
     assert len(findings) > 1
     assert len(rows) == len(set(rows))
 

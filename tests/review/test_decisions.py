@@ -10,7 +10,8 @@ import pytest
 from filelock import FileLock
 
 import corpuscope as cs
-from corpuscope.review import journal
+from corpuscope.corpus.corpus import indexed
+from corpuscope.review import store
 
 TEXTS = ["oil", "corn", "bank  rate", "café", "ship"]
 LABELS = ["crude", ["grain", "corn"], "money", "food", None]
@@ -67,7 +68,7 @@ def test_the_digest_of_a_vector_is_frozen_too():
     with pytest.warns(UserWarning, match="Took the matrix for term counts"):
         counts = cs.Corpus.from_matrix([[0, 2]])
     vectors = cs.Corpus.from_matrix([[0.5, -1]])
-    digests = [corpus.fingerprint(0).hex() for corpus in (counts, vectors)]
+    digests = [indexed(corpus).fingerprint(0).hex() for corpus in (counts, vectors)]
     assert digests == ["dc91ce9a50ddc828", "b908ca8cb2cfc68c"]
 
 
@@ -263,7 +264,7 @@ def test_a_share_that_cannot_sync_a_folder_still_works(corpus, tmp_path, monkeyp
 
 
 def test_an_append_waits_for_the_lock(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "_LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(store, "_LOCK_SECONDS", 0.05)
     decisions = cs.Decisions(corpus, path := tmp_path / "d.jsonl")
     with FileLock(tmp_path / ".d.jsonl.lock"), pytest.raises(OSError, match="locked"):
         decisions.drop(1)

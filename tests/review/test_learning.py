@@ -7,7 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 import corpuscope as cs
 from benchmarks.reviewer import read
-from corpuscope.review.lessons import fit_correction
+from corpuscope.corpus.corpus import as_corpus
+from corpuscope.review.model import fit_correction
 from tests.conftest import texts_on
 
 
@@ -21,7 +22,7 @@ def test_the_correction_is_scikit_learns_model_where_there_is_no_offset():
 
 
 def test_on_real_errors_it_reads_far_better_than_the_audit(jira, jira_report, tmp_path):
-    corpus = jira_report.basis.corpus
+    corpus = as_corpus(jira_report.audit.corpus)
     wrong = jira.given != jira.true
     review = cs.Review(corpus, jira_report, tmp_path / "d")
     seen = read(review, jira, 200)

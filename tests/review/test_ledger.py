@@ -44,7 +44,7 @@ def test_the_running_sum_equals_a_replay_from_the_start(steps):
         kept = [own for own in expected if own is not None]
         assert list(map(set, decisions.corrected().labels)) == kept
         assert len(decisions) == len({id_ for _, ids, _, _ in standing for id_ in ids})
-        ledger = decisions.log.ledger
+        ledger = decisions.store.ledger
         for name in "abcd":
             rows = [row for row, own in enumerate(expected) if own and name in own]
             assert (ledger.members(name).tolist(), ledger.size(name)) == (

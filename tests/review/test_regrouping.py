@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import corpuscope as cs
-from corpuscope.review import moves
-from corpuscope.review.moves import Move
+from corpuscope.review.step import ADD, DROP, KEEP, RELABEL, REMOVE
+from corpuscope.state import answers
+from corpuscope.state.answers import Answer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TEXTS = ["oil", "corn", "ship", "bank"]
@@ -146,28 +147,27 @@ def test_accepting_labels_the_sure_ones_in_one_step(review):
 
 @pytest.mark.parametrize("into", ["ac", "a", "c"])
 @pytest.mark.parametrize(
-    ("row", "move", "expected"),
+    ("row", "answer", "expected"),
     [
-        (0, Move("keep"), ("a",)),
-        (1, Move("keep"), ("a", "b")),
-        (3, Move("keep"), ("c",)),
-        (3, Move("add", "d"), ("c", "d")),
-        (1, Move("relabel", "d"), ("d", "b")),
-        (1, Move("remove", "b"), ("a",)),
-        (3, Move("drop"), None),
+        (0, Answer(KEEP), ("a",)),
+        (1, Answer(KEEP), ("a", "b")),
+        (3, Answer(KEEP), ("c",)),
+        (3, Answer(ADD, "d"), ("c", "d")),
+        (1, Answer(RELABEL, "d"), ("d", "b")),
+        (1, Answer(REMOVE, "b"), ("a",)),
+        (3, Answer(DROP), None),
     ],
 )
 def test_anothers_answer_outlasts_an_undone_merge_without_its_name(
-    tmp_path, into, row, move, expected
+    tmp_path, into, row, answer, expected
 ):
     corpus = cs.Corpus(TEXTS, ORIGINAL)
     ann, bob = (cs.Decisions(corpus, tmp_path / "d", reviewer=n) for n in "AB")
     ann.merge(["a", "c"], into)
-    bob.log.sync()
-    moves.make(bob.log, move, [row], into, note="", bulk=False)
+    answers.make(bob.store, answer, [row], into, note="", bulk=False)
     ann.undo()
     for decisions in (ann, bob, cs.Decisions(corpus, tmp_path / "d")):
-        assert decisions.log.sync().outcome(row) == expected
+        assert decisions.store.ledger.outcome(row) == expected
         assert "ac" not in decisions.corrected().categories
 
 
@@ -201,7 +201,7 @@ def test_no_name_outlives_the_merges_and_splits_that_made_it(tmp_path_factory, s
     corpus = cs.Corpus(TEXTS, ORIGINAL)
     ann, bob = (cs.Decisions(corpus, path, reviewer=n) for n in "AB")
     for number, (action, row, rng) in enumerate(steps):
-        ledger = bob.log.sync()
+        ledger = bob.store.ledger
         names = [*filter(ledger.size, ledger.names())]
         if not names:
             break
@@ -210,16 +210,16 @@ def test_no_name_outlives_the_merges_and_splits_that_made_it(tmp_path_factory, s
             ann.merge([label, rng.choice(names)], f"new {number}")
         elif action == 1 and own:
             ann.split(own, row, f"new {number}")
-        elif action == 2 and ann.log.last_own():
+        elif action == 2 and ann.store.last_own():
             ann.undo()
         elif action == 3:
             bob.relabel(row, label, old=own or None)
         else:
-            move = rng.choice(
-                [Move("keep"), Move("add", label), Move("relabel", label)]
+            answer = rng.choice(
+                [Answer(KEEP), Answer(ADD, label), Answer(RELABEL, label)]
             )
-            moves.make(bob.log, move, [row], own, note="", bulk=False)
-    while ann.log.last_own():
+            answers.make(bob.store, answer, [row], own, note="", bulk=False)
+    while ann.store.last_own():
         ann.undo()
     assert set(bob.corrected().categories) <= set(corpus.categories)
     assert cs.Decisions(corpus, path).corrected().labels == bob.corrected().labels

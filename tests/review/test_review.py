@@ -2,7 +2,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import corpuscope as cs
-from corpuscope.review import copying
+from corpuscope.review import export
 
 
 @pytest.fixture(scope="module")
@@ -48,13 +48,13 @@ def test_what_belongs_to_another_corpus_is_refused(topics, docs, report):
 
 def test_a_copy_replaces_only_an_untouched_one_of_the_same_review(topics, tmp_path):
     copy, path = tmp_path / "copy.csv", tmp_path / "d"
-    copying.write_copy(cs.Decisions(topics, path), copy)
+    export.write_copy(cs.Decisions(topics, path), copy)
     (later := cs.Decisions(topics, path)).drop("a1")
-    copying.write_copy(later, copy)
+    export.write_copy(later, copy)
     assert "a1," not in copy.read_text()
     with pytest.raises(FileExistsError, match="not an unchanged copy"):
-        copying.write_copy(cs.Decisions(topics), copy)
+        export.write_copy(cs.Decisions(topics), copy)
     copy.write_text(edited := copy.read_text() + "mine")
     with pytest.raises(FileExistsError, match="not an unchanged copy"):
-        copying.write_copy(later, copy)
+        export.write_copy(later, copy)
     assert copy.read_text() == edited

@@ -75,7 +75,7 @@ def test_bunches_and_bands_describe_the_runs(docs):
         assert sizes == sorted(sizes, reverse=True)
     assert_allclose(bundle.bands()[0.5], np.median(bundle.min_dissimilarity, axis=0))
     carried = np.zeros(len(bundle.steps) - 1)
-    for _, first, last, runs in bundle._trails.runs.pieces(
+    for _, first, last, runs in bundle._history.runs.pieces(
         np.arange(0, 60, 2), len(carried)
     ):
         carried[first:last] += runs

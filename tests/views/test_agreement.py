@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import corpuscope as cs
+from corpuscope.corpus.corpus import indexed
 from tests.findings.test_page import read_page
 from tests.views.test_desk import Desk
 
@@ -35,7 +36,7 @@ def decide_at_random(desk, other, rng):
             decisions.merge([label, second], new)
         case 5:
             decisions.split(label, corpus.category(label).ids[:9], new)
-        case 6 if decisions.log.last_own():
+        case 6 if decisions.store.last_own():
             decisions.undo()
         case 7:
             bench.review.accept(0.5)
@@ -79,7 +80,7 @@ def test_screen_report_and_export_agree(shop, shop_report, tmp_path, seed):
         name: (n, sizes[name]) for name, n in by_label.items()
     }
     assert decided.isdisjoint(map(int, re.findall(r"\(document (\d+)", page)))
-    now = dict(zip(shop.categories, shop.sizes, strict=True))
+    now = dict(zip(shop.categories, indexed(shop).sizes, strict=True))
     for row in tree.xpath("//table[starts-with(tr/th, 'Category that')]/tr[td]"):
         now[row.findtext("td/bdi")] = int(row[2].text)
     assert +Counter(now) == sizes

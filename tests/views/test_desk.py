@@ -3,6 +3,7 @@
 import pytest
 
 import corpuscope as cs
+from corpuscope.corpus.corpus import as_corpus, indexed
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -23,7 +24,7 @@ class Desk:
     def send(self, gesture, view="desk", **values):
         message = {"type": gesture, "values": values, "token": "", "quiet": False}
         self.bench.views[view]._receive(None, message, [])
-        return self.bench._status.error or self.bench._status.news
+        return self.bench._workspace.status.error or self.bench._workspace.status.news
 
     def answer(self, action, **values):
         card = self.card
@@ -61,7 +62,7 @@ def test_the_tints_are_the_words_of_the_reason(docs, report, listing):
         tinted = [words for words, pull in document["pieces"] if pull]
         terms = set(docs.preprocessor.transform(tinted).indices)
         named = desk.card["reason"].rpartition(": ")[2].rstrip(".").split(", ")
-        assert set(docs.words(terms)) == set(named)
+        assert set(indexed(docs).words(terms)) == set(named)
         assert {pull for _, pull in document["pieces"]} == {0, -1}  # The ring's tint.
         desk.send("skip")
 
@@ -101,7 +102,7 @@ def test_a_merge_spares_a_document_whose_label_was_kept(misspelt):
 def test_the_examples_are_the_nearest_under_each_label(topics):
     desk = Desk(topics)
     card = desk.card
-    units = desk.bench.report.basis.units
+    units = desk.bench.report.audit.evidence.units
     cosines = (units @ units[0].T).toarray().ravel()
     for side, label in zip(card["examples"], ["cod", "ant"], strict=True):
         rows = [row for row in range(1, 120) if topics.labels[row] == (label,)]
@@ -198,7 +199,7 @@ def test_every_document_of_an_awkward_corpus_can_be_reviewed(embedded, corpus):
     for _ in range(len(corpus) + 1):
         assert desk.bench.views["place"].figure().axes
         said = desk.send("skip") if "guide" in desk.card else desk.answer("keep")
-        assert not desk.bench._status.error, said
+        assert not desk.bench._workspace.status.error, said
     assert len(desk.bench.decisions) == len(corpus)
 
 
@@ -210,11 +211,11 @@ def test_a_set_of_copies_is_dropped_at_one_key_but_for_its_model():
 
 
 def test_the_desk_follows_the_learning_queue_and_says_so(jira, jira_report):
-    desk = Desk(jira_report.basis.corpus, report=jira_report)
+    desk = Desk(as_corpus(jira_report.audit.corpus), report=jira_report)
     leaps = []
     for _ in range(25):
         row = int(desk.id)
-        leaps.append(desk.card["leap"])
+        leaps.append(desk.card["promotion"])
         ticked = [row] if desk.card["batch"] else None
         desk.answer("relabel", label=jira.true[row], ticked=ticked)
         if not ticked:  # The rest of a batch comes first.
@@ -234,7 +235,7 @@ def test_a_spot_check_shows_nothing_that_the_audit_thinks(topics):
     while "guide" not in (card := desk.card):
         seen.add(desk.id)
         assert not any(
-            card[part] for part in ("accept", "remarks", "leap", "candidates")
+            card[part] for part in ("accept", "remarks", "promotion", "candidates")
         )
         assert [side["label"] for side in card["examples"]] == list(card["own"])
         assert not any(pull for _, pull in card["documents"][0]["pieces"])

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 import corpuscope as cs
+from corpuscope.state.desk_state import DeskState
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -19,7 +20,7 @@ def bench(shop, shop_report):
 def send(bench, view, gesture, **values):
     message = {"type": gesture, "values": values, "token": "", "quiet": False}
     bench.views[view]._receive(None, message, [])
-    assert not bench._status.error
+    assert not bench._workspace.status.error
 
 
 def click(bench, view, row, column=0, twice=False):
@@ -31,7 +32,7 @@ def press(bench, button, name=""):
     controls = bench.views["regroup"].controls
     controls["name"].value = name
     controls[button].click()
-    return bench._status.error or bench._status.news
+    return bench._workspace.status.error or bench._workspace.status.news
 
 
 @pytest.mark.parametrize("space", ["energy", "likelihood", "evidence"])
@@ -136,7 +137,7 @@ def test_a_box_in_the_picture_selects_the_confused_documents(bench):
     path = [[x + 0.2, y - 0.2], [x + 0.8, y - 0.8]]
     send(bench, "confusion", "brush", path=path, mode="replace")
     assert set(bench.selection) == set(range(180, 192))
-    assert len(bench.views["confusion"].emphasis["marked"]) == 1
+    assert len(bench.views["confusion"].emphasis["marks"][0].x) == 1
     [ax] = bench.views["confusion"].figure().axes
     assert [label.get_text() for label in ax.get_yticklabels()] == list(names)
 
@@ -155,7 +156,11 @@ def test_a_column_selects_filters_colours_and_shows(bench, shop_frame):
     assert bench.tab == "review"
     listed = bench.views["queue"].scene["total"]
     assert listed >= bench.report.issues.id.isin(by_di.index).sum()
-    assert set(bench._desk.queue.rows[bench._desk.listed()]) <= set(by_di.index)
+    assert set(
+        bench._workspace.state(DeskState).queue.rows[
+            bench._workspace.state(DeskState).listed()
+        ]
+    ) <= set(by_di.index)
     assert "annotator: di" in bench.views["desk"].emphasis["documents"][0]["columns"]
     bench.views["filter"].controls["spot"].click()
     assert bench.views["queue"].scene["total"] == 100
@@ -169,7 +174,7 @@ def test_a_column_selects_filters_colours_and_shows(bench, shop_frame):
 
 def test_unlabelled_documents_are_drawn_and_caught_but_not_scored(bench):
     plane = bench.views["plane"]
-    assert len(plane.scene["x"]) // 8 - len(plane.scene["flags"]) == 30
+    assert len(plane.scene["x"]) - len(plane.scene["sides"]) == 30
     assert len(bench.points) == 312
     send(
         bench,

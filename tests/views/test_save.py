@@ -6,7 +6,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 import corpuscope as cs
-from corpuscope.figures.style import GROUP_COLOURS, TRIED_COLOUR
+from corpuscope.figures.palette import GROUP_COLOURS, TRIED_COLOUR
 
 PLOTS = ("bundle", "traces", "plane", "surface")
 

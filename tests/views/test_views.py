@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import corpuscope as cs
-from corpuscope.figures.style import BUNCH_COLOURS, GROUP_COLOURS
-from corpuscope.views.channel import Channel
+from corpuscope.figures.palette import BUNCH_COLOURS, GROUP_COLOURS
+from corpuscope.views.core.channel import Channel
 
 
 def colours(explorer):
@@ -24,7 +24,7 @@ def test_every_panel_is_whole_when_the_page_first_hears_of_it(
 
     monkeypatch.setattr(Channel, "open", note)
     views = kind(topics).views
-    assert opened == {name: (view.scene, view.emphasis) for name, view in views.items()}
+    assert opened == {name: view._message() for name, view in views.items()}
 
 
 def test_a_bunch_has_a_groups_colour_only_if_they_share_documents(reuters):

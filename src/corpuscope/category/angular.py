@@ -10,7 +10,7 @@ from corpuscope.category.lines import Line
 from corpuscope.utils.checks import check_integer, count
 from corpuscope.utils.typing import Bools, Floats, Ints
 
-# With more points, chance gives each fold its share, and costs less than a shuffle.
+# With more points, random folds are even enough, and cost less than a shuffle.
 _MOST_DEALT = 20_000
 
 
@@ -173,7 +173,7 @@ class _Side(NamedTuple):
 
 
 def _deal(x: Floats, y: Floats, n_folds: int, rng: np.random.Generator) -> _Side:
-    """Shuffle one side and deal it round, so that every fold gets its share."""
+    """Assign one side's points to folds of equal size, at random."""
     if len(x) > _MOST_DEALT:
         return _Side(x, y, rng.integers(n_folds, size=len(x), dtype=np.int8), False)
     order = rng.permutation(len(x))

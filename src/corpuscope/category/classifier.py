@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from corpuscope.category.angular import AngularRegion, AngularSearch
-from corpuscope.category.base import CategoryClassifier
+from corpuscope.category.estimator import CategoryClassifier
 from corpuscope.category.lines import Line, as_line, best_line, svm_line
 from corpuscope.category.planes import Planes
 from corpuscope.corpus.weighting import holds_counts, tidy

@@ -8,9 +8,10 @@ import pandas as pd
 from scipy import sparse
 
 from corpuscope.category.classifier import PlaneClassifier
+from corpuscope.category.examples import Examples
 from corpuscope.category.lines import Line
 from corpuscope.category.suggester import Suggester
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.values import clean_texts
 from corpuscope.utils.checks import count
 from corpuscope.utils.progress import busy
@@ -30,12 +31,11 @@ class Labeller:
         None if the corpus was made from a matrix, or works on vectors.
     """
 
-    _suggester: Suggester | None = None  # Older pickles have none.
     #: The lines before anyone moved them. None if documents have several labels.
     _best_lines: tuple[Line, ...] | None = None
 
     def __init__(
-        self, corpus: Corpus, space: str, lines: Mapping[str, Line], seed: int
+        self, corpus: IndexedCorpus, space: str, lines: Mapping[str, Line], seed: int
     ) -> None:
         self.categories = corpus.categories
         self.preprocessor = corpus.preprocessor if corpus.counted else None
@@ -48,7 +48,7 @@ class Labeller:
             self._best_lines = tuple(self.classifier.lines_)
         for category, line in lines.items():
             self.classifier.lines_[self.categories.index(category)] = line
-        self._suggester = Suggester(corpus, rows, seed)
+        self._suggester = Suggester(seed, examples=Examples(corpus, rows, seed))
 
     def __repr__(self) -> str:
         return (
@@ -76,23 +76,18 @@ class Labeller:
         -------
         list of tuple of str
         """
-        if self._best_lines is None or self._suggester is None:
+        if self._best_lines is None:
             accepted = self._accepted(documents).tolil().rows
             return [tuple(self.categories[c] for c in columns) for columns in accepted]
         if self.preprocessor is not None:
-            documents = clean_texts(documents)  # They may come only once.
+            documents = clean_texts(documents)  # An iterator can be read only once.
         lines = zip(self.classifier.lines_, self._best_lines, strict=True)
         moved = [
             column for column, (now, best) in enumerate(lines) if tuple(now) != best
         ]
         by_line = self._accepted(documents)[:, moved] if moved else None
-        winners: list[int] = []
-        for part, margins in self._suggester.margins(documents):
-            if by_line is not None:
-                # More than any margin leads by, so that margins only break ties.
-                weight = np.ptp(margins) + 1
-                margins[:, moved] += np.where(by_line[part].toarray(), weight, -weight)
-            winners += margins.argmax(axis=1).tolist()
+        units = self._suggester.examples.transform(documents)
+        winners = self._suggester.likeliest(units, moved, by_line)
         return [(self.categories[column],) for column in winners]
 
     @busy("Suggesting labels")
@@ -110,9 +105,8 @@ class Labeller:
         DataFrame
             A row for each document, in the columns of `Report.unlabelled`.
         """
-        if self._suggester is None:
-            raise ValueError("This labeller can only predict. Make a new one.")
-        return self._suggester.of_documents(documents).to_frame(self.categories)
+        units = self._suggester.examples.transform(documents)
+        return self._suggester.suggest(units).to_frame(self.categories)
 
     def _accepted(self, documents: Any) -> Matrix:
         """Tell which categories' lines accept each document."""

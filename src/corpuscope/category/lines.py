@@ -6,14 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from corpuscope.utils.svm import fit_alone
+from corpuscope.utils.svm import fit_locked
 from corpuscope.utils.typing import Bools, Floats
 
-_TRIES = (
-    90,
-    12,
-    12,
-)  # Angles in each round. The last are a twentieth of a degree apart.
+# The angles tried in each round. The last are a twentieth of a degree apart.
+_TRIES = (90, 12, 12)
 _STEEPEST = 1.5707  # Just under a right angle, whose slope would be infinite.
 
 
@@ -86,7 +83,7 @@ def svm_line(x: Floats, y: Floats, positive: Bools, *, whiten: bool) -> Line:
     basis = np.array([[1 / width, -trend / thickness], [0, 1 / thickness]])
     centre = np.array([x.mean(), y.mean()])
     svm = LinearSVC(loss="hinge", max_iter=20_000, random_state=0)
-    fit_alone(svm, (np.column_stack([x, y]) - centre) @ basis, positive)
+    fit_locked(svm, (np.column_stack([x, y]) - centre) @ basis, positive)
     along_x, along_y = weights = basis @ svm.coef_[0]
     bias = svm.intercept_[0] - weights @ centre
     if along_y < 0:

@@ -13,14 +13,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from corpuscope.category.energies import energy_coordinates
-from corpuscope.category.presence import Occurrences, presence_of
+from corpuscope.category.presence import Occurrences, energy_coordinates, presence_of
 from corpuscope.corpus.weighting import weigh
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.matrices import dense, members, norms, row_sum, with_data
 from corpuscope.utils.progress import quietly, track
 from corpuscope.utils.sampling import stratified_folds
-from corpuscope.utils.svm import fit_alone
+from corpuscope.utils.svm import fit_locked
 from corpuscope.utils.typing import Bools, Floats, Matrix
 
 SPACES = ("energy", "likelihood", "evidence")
@@ -150,7 +149,7 @@ def _fit_svm(vectors: Matrix, positive: Bools) -> tuple[Floats, float]:
     scale = float(np.sqrt(np.mean(norms(vectors) ** 2))) or 1.0
     scale = 1.0 if 0.9 < scale < 1.1 else scale
     svm = LinearSVC(dual=True, tol=1e-2, random_state=0)
-    fit_alone(svm, vectors if scale == 1 else vectors / scale, positive)
+    fit_locked(svm, vectors if scale == 1 else vectors / scale, positive)
     return svm.coef_[0] / scale, float(svm.intercept_[0])
 
 

@@ -1,13 +1,18 @@
-"""How often each term occurs in each category, and the weights that follow."""
+"""Each term's Presence in each category, and the weights and energies that follow."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.utils.checks import some
-from corpuscope.utils.matrices import row_sum, with_data
+from corpuscope.utils.matrices import blocks, dense, entry_rows, row_sum, with_data
 from corpuscope.utils.typing import Floats, Matrix
+
+# For a term in a larger share of the documents, BLAS is quicker than a sparse product.
+_FREQUENT_SHARE = 0.05
 
 
 class Occurrences:
@@ -72,8 +77,8 @@ def term_weights(corpus: Corpus, category: str) -> pd.DataFrame:
         three `global_` counterparts.
     """
     check_categories(corpus.categories)
-    column = corpus.categories.index(corpus.category_named(category))
-    training = ~corpus.is_test
+    column = corpus.categories.index(indexed(corpus).category_named(category))
+    training = ~indexed(corpus).is_test
     here, there = Occurrences(
         corpus.counts[training], corpus.indicator[training]
     ).presence(column)
@@ -83,3 +88,46 @@ def term_weights(corpus: Corpus, category: str) -> pd.DataFrame:
         columns[f"{side}_expressiveness"] = 1 - other
         columns[f"{side}_weight"] = own * (1 - other)
     return pd.DataFrame(columns, pd.Index(corpus.vocabulary, name="term"))
+
+
+def energy_coordinates(
+    occurrences: Occurrences, present: Matrix
+) -> Iterator[tuple[Floats, Floats]]:
+    """Yield the documents' x and y in each category's energy plane.
+
+    This costs less than a pass over the counts for each category. A category's local
+    weights are zero outside its own terms. So are the amounts by which its global
+    weights fall short of weights that all categories share.
+    """
+    local, shortfall = _weights(occurrences)
+    shared_y = present @ occurrences.summed
+    shared_energy = occurrences.summed.sum()
+    by_term = present.tocsc()
+    is_frequent = np.diff(by_term.indptr) > _FREQUENT_SHARE * present.shape[0]
+    frequent = dense(by_term[:, is_frequent]).T
+    for part in blocks(local.shape[0], present.shape[0]):
+        xs = dense(local[part][:, is_frequent]) @ frequent
+        shortfalls = dense(shortfall[part][:, is_frequent]) @ frequent
+        for category, x, less in zip(
+            range(part.stop)[part], xs, shortfalls, strict=True
+        ):
+            cells = slice(*local.indptr[category : category + 2])
+            is_rare = ~is_frequent[local.indices[cells]]
+            rare = by_term[:, local.indices[cells][is_rare]]
+            x += rare @ local.data[cells][is_rare]
+            less += rare @ shortfall.data[cells][is_rare]
+            local_energy = local.data[cells].sum()
+            global_energy = shared_energy - shortfall.data[cells].sum()
+            yield x / (local_energy or 1), (shared_y - less) / (global_energy or 1)
+
+
+def _weights(occurrences: Occurrences) -> tuple[Matrix, Matrix]:
+    """Return the local weights, and the global ones' shortfall, by category."""
+    counts = occurrences.by_category
+    here = counts.data / occurrences.sizes[entry_rows(counts)]
+    summed = occurrences.summed[counts.indices]
+    n_others = max(np.count_nonzero(occurrences.sizes) - 1, 1)
+    there = np.maximum(summed - here, 0) / n_others
+    # n_others * there * (1 - here) = summed - here * (summed + 1 - here)
+    shortfall = here * (summed + 1 - here)
+    return with_data(counts, here * (1 - there)), with_data(counts, shortfall)

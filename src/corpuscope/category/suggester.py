@@ -1,40 +1,40 @@
-"""Labels for new documents: the likeliest, how likely, and whether any fits."""
+"""The one source of suggested labels, for new documents and for suspects."""
 
-from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from corpuscope.category.contest import Contest
-from corpuscope.category.topics import NO_TOPIC, company, nearness, topics_of
-from corpuscope.category.unseen import UnseenWords
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.corpus.matrix import as_matrix
-from corpuscope.corpus.phrases import are_short, phrase_reader
-from corpuscope.corpus.preprocess import Preprocessor
-from corpuscope.corpus.values import clean_texts
-from corpuscope.corpus.weighting import tidy, weigh
-from corpuscope.utils.matrices import blocks, members, norms, unit_rows
+from corpuscope.category.examples import Examples
+from corpuscope.category.novelty import (
+    NO_TOPIC,
+    known_similarity,
+    peer_similarity,
+    topics_of,
+)
+from corpuscope.category.one_vs_rest import OneVsRest
+from corpuscope.utils.matrices import blocks, dense, norms, products
 from corpuscope.utils.sampling import sample
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
-# Documents to learn from, shared among the categories. None is cut below the second.
-_MOST_LEARNT = 100_000
-_ENOUGH_EXAMPLES = 1500
-# The labelled documents that are held out once, to learn what a margin is worth.
+# The examples that are held out once, to turn margins into probabilities.
 _HELD_SHARE = 0.2
 _MOST_HELD = 2000
 # A best margin and its lead, for a pick that is surely wrong and one that is surely
 # right. With these two, a curve can be fitted even if every held-out pick was right.
 _ANCHORS = np.array([[-1.0, 0.0], [1.0, 2.0]])
 _CURVE_C = 10  # A light penalty, which matters only for a few held-out documents.
-# So many of the documents of known categories may be said to fit nowhere.
+# The share of documents from known categories that may be said to fit none.
 _FALSE_ALARMS = 0.1
-# A cosine varies about half as much as a margin.
-_CROWDING_WEIGHT = 2
+_CROWDING_WEIGHT = 2  # A cosine varies about half as much as a margin.
+
+_NEAREST_CORRECTIONS = 30  # They are enough for one document, and quick to solve for.
+# Added to the cosine of two documents if they had the same label, and again if they
+# also have the same rival.
+_SAME_LABEL_BONUS = 0.25
+_RIDGE = 0.3  # One correction of a near copy outweighs the audit; a distant one cannot.
 
 
 class Suggestions(NamedTuple):
@@ -46,6 +46,13 @@ class Suggestions(NamedTuple):
     #: Above zero, no category fits.
     novelty: Floats
     topic: Ints
+
+    @classmethod
+    def none(cls, n: int) -> "Suggestions":
+        """Return the entries of `n` documents that cannot be judged."""
+        return cls(
+            np.full(n, -1), np.zeros(n), np.full(n, np.nan), np.full(n, NO_TOPIC)
+        )
 
     @property
     def fits(self) -> Bools:
@@ -64,140 +71,182 @@ class Suggestions(NamedTuple):
         return pd.DataFrame(columns, index)
 
 
-class _Trial(NamedTuple):
-    """How labelled documents fare when they are held out and judged as new ones."""
+class OutOfFold(Protocol):
+    """What an audit knows of each document, as `findings.evidence` describes it."""
+
+    units: Matrix
+    n_labels: Ints
+    most_doubted: Ints
+    rival: Ints
+    rival_fit: Floats
+
+    @property
+    def chances(self) -> Matrix:
+        """Documents by categories: if its label is wrong, which rival is right."""
+
+
+class Corrections(NamedTuple):
+    """The documents whose one label a reader has replaced by another."""
+
+    rows: Ints
+    units: Matrix
+    #: The labels that are in use now. The other fields give positions in this list.
+    names: list[str]
+    #: The label that each of the documents got.
+    chosen: Ints
+    #: The present name of each category of the audit.
+    renamed: Ints
+
+
+class _Calibration(NamedTuple):
+    """How examples fare when they are held out and treated as new documents."""
 
     units: Matrix
     margins: Floats
-    nearness: Floats
+    similarity: Floats
     #: From a margin and its lead to the chance that the pick is right.
     curve: LogisticRegression
 
 
-def no_suggestions(n: int) -> Suggestions:
-    """Return the entries of documents that cannot be judged."""
-    return Suggestions(
-        np.full(n, -1), np.zeros(n), np.full(n, np.nan), np.full(n, NO_TOPIC)
-    )
-
-
 class Suggester:
-    """Learns from some labelled rows of a corpus. It can be pickled."""
+    """Suggests a label for any document, from whatever is known of it.
 
-    def __init__(self, corpus: Corpus, rows: Ints, seed: int) -> None:
-        rows = rows[_examples(corpus.indicator[rows], np.random.default_rng(seed))]
+    A document with no label is classified by SVMs that learn from `examples`. A
+    labelled one may be among those examples, so it is judged by the out-of-fold
+    `evidence` of an audit, and by what readers did with similar documents.
+    """
+
+    def __init__(
+        self,
+        seed: int,
+        *,
+        examples: Examples | None = None,
+        evidence: OutOfFold | None = None,
+    ) -> None:
         self._seed = seed
-        self._indicator = corpus.indicator[rows]
-        self._idf = corpus.idf if corpus.counted else None
-        self._preprocessor = corpus.preprocessor if corpus.counted else None
-        self._phrases = None
-        counts = corpus.matrix[rows]
-        if self._preprocessor is not None:
-            self._unseen = UnseenWords(self._preprocessor, counts)
-        if self._preprocessor is not None and counts.nnz and are_short(counts):
-            self._phrases = phrase_reader(self._preprocessor)
-            self._units = self._phrases.fit_transform([corpus.texts[r] for r in rows])
-        else:
-            self._units = self._weighed(counts)
+        self._given_examples = examples
+        self._given_evidence = evidence
 
-    def of_rows(self, corpus: Corpus, rows: Ints) -> Suggestions:
-        """Judge some other documents of the corpus that was learnt from."""
-        if self._phrases is None:
-            return self._judge(self._weighed(corpus.matrix[rows]))
-        return self.of_documents([corpus.texts[row] for row in rows])
+    @property
+    def examples(self) -> Examples:
+        """The labelled documents to learn from."""
+        assert self._given_examples is not None
+        return self._given_examples
 
-    def of_documents(self, documents: Any) -> Suggestions:
-        """Judge raw texts, or rows of a matrix if the corpus had no preprocessor."""
-        return self._judge(self._read(documents))
+    @property
+    def evidence(self) -> OutOfFold:
+        """The audit's evidence on the labelled documents."""
+        assert self._given_evidence is not None
+        return self._given_evidence
 
-    def margins(self, documents: Any) -> Iterator[tuple[slice, Floats]]:
-        """Yield some of the same documents at a time, with each category's margins."""
-        seen = self._read(documents)[:, : self._units.shape[1]]
-        for part in blocks(seen.shape[0], self._indicator.shape[1]):
-            yield part, self._contest.margins(seen[part])
-
-    def _read(self, documents: Any) -> Matrix:
-        if self._preprocessor is not None:
-            return self._read_texts(clean_texts(documents), self._preprocessor)
-        matrix = as_matrix(documents)
-        if (width := matrix.shape[1]) != self._units.shape[1]:
-            raise ValueError(
-                f"The rows have {width:,} columns, and the corpus had "
-                f"{self._units.shape[1]:,}."
-            )
-        return self._weighed(matrix)
-
-    def _read_texts(self, texts: Sequence[str], reader: Preprocessor) -> Matrix:
-        if not texts:
-            return self._units[:0]
-        if self._phrases is None:
-            units = self._weighed(reader.transform(texts))
-        else:
-            units = self._phrases.transform(texts)
-        return self._unseen.beside(units, texts)
-
-    def _weighed(self, matrix: Matrix) -> Matrix:
-        if self._idf is None:
-            return unit_rows(matrix)
-        return weigh(tidy(matrix), "tfidf", self._idf)
-
-    def _judge(self, units: Matrix) -> Suggestions:
-        """Judge rows of length one, which may have more columns than were learnt."""
-        found = no_suggestions(units.shape[0])
+    def suggest(self, units: Matrix) -> Suggestions:
+        """Suggest labels for new documents, as `Examples.transform` gives them."""
+        examples = self.examples
+        found = Suggestions.none(units.shape[0])
         filled = np.flatnonzero(norms(units) > 0)
-        if not len(filled) or np.count_nonzero(self._indicator.getnnz(axis=0)) < 2:
+        if not len(filled) or np.count_nonzero(examples.indicator.getnnz(axis=0)) < 2:
             return found
         units = units[filled]
-        seen = units[:, : self._units.shape[1]]
-        best, margins = self._contest.winners(seen)
-        novelty = self._novelty(units, seen, margins[:, 0])
+        known = examples.known_columns(units)
+        best, margins = self._classifier.winners(known)
+        novelty = self._novelty(units, known, margins[:, 0])
         found.best[filled] = best
-        found.confidence[filled] = self._trial.curve.predict_proba(margins)[:, 1]
+        found.confidence[filled] = self._calibration.curve.predict_proba(margins)[:, 1]
         found.novelty[filled] = novelty
         unfit = np.argsort(-novelty, kind="stable")[: np.count_nonzero(novelty > 0)]
-        known = self._units, self._indicator
-        found.topic[filled[unfit]] = topics_of(units[unfit], *known)
+        topics = topics_of(units[unfit], examples.units, examples.indicator)
+        found.topic[filled[unfit]] = topics
         return found
 
-    def _novelty(self, units: Matrix, seen: Matrix, margins: Floats) -> Floats:
-        """Tell how poorly rows fit, and how much they keep to each other.
+    def likeliest(self, units: Matrix, ruled: list[int], accepted: Matrix) -> list[int]:
+        """Return the likeliest category of each new document, even if none fits.
 
-        Both are held against the trial, taken as a batch of the same size.
+        Each of the `ruled` categories has a column of `accepted`. It takes the
+        documents that are set there, and no others while any category is left.
         """
-        trial = self._trial
+        known = self.examples.known_columns(units)
+        winners: list[int] = []
+        for part in blocks(known.shape[0], self.examples.indicator.shape[1]):
+            margins = self._classifier.margins(known[part])
+            if ruled:
+                # More than any margin leads by, so that margins only break ties.
+                weight = np.ptp(margins) + 1
+                margins[:, ruled] += np.where(dense(accepted[part]), weight, -weight)
+            winners += margins.argmax(axis=1).tolist()
+        return winners
+
+    @cached_property
+    def replacements(self) -> Ints:
+        """For each document, the category to replace its only label, or -1 for none."""
+        evidence = self.evidence
+        fits = (evidence.rival_fit > 0) & (evidence.n_labels == 1)
+        return np.where(fits, evidence.rival, -1)
+
+    def replacement(self, row: int, label: str, corrections: Corrections) -> str | None:
+        """Return the label to replace a document's `label`, if corrections favour one.
+
+        This is kernel ridge regression on how the corrections of similar documents
+        differ from the rivals that the audit expected for them.
+        """
+        evidence = self.evidence
+        names = corrections.names
+        if not len(others := np.flatnonzero(corrections.rows != row)):
+            return None
+        similarity = corrections.units @ dense(evidence.units[[row]])[0]
+        similarity += self._label_bonus(np.array([row]), corrections.rows)[0]
+        by_similarity = others[np.argsort(-similarity[others], kind="stable")]
+        nearest = by_similarity[:_NEAREST_CORRECTIONS]
+        rows = corrections.rows[nearest]
+        units = corrections.units[nearest]
+        kernel = products(units, units) + self._label_bonus(rows, rows)
+        kernel += _RIDGE * np.eye(len(nearest))
+        weights = np.linalg.solve(kernel, similarity[nearest])
+        votes = np.bincount(corrections.chosen[nearest], weights, len(names))
+        residual = dense(evidence.chances[[row]])[0] - weights @ evidence.chances[rows]
+        chances = votes + np.bincount(corrections.renamed, residual, len(names))
+        chances[np.array(names) == label] = -np.inf
+        best = int(chances.argmax())
+        return names[best] if votes[best] > 0 else None
+
+    def _label_bonus(self, left: Ints, right: Ints) -> Floats:
+        evidence = self.evidence
+        same_label = evidence.most_doubted[left, None] == evidence.most_doubted[right]
+        same_rival = evidence.rival[left, None] == evidence.rival[right]
+        return np.asarray(_SAME_LABEL_BONUS * same_label * (1 + same_rival))
+
+    def _novelty(self, units: Matrix, known: Matrix, margins: Floats) -> Floats:
+        """Score how poorly rows fit, and how much nearer they are to each other.
+
+        Both are compared with the held-out examples, taken as a batch of equal size.
+        """
+        held = self._calibration
         rng = np.random.default_rng(self._seed)
-        n_peers = min(len(margins), len(trial.margins))
-        crowding = company(units, n_peers, rng) - nearness(seen, self._units, rng)
-        usual = company(trial.units, n_peers, rng) - trial.nearness
+        n_peers = min(len(margins), len(held.margins))
+        crowding = peer_similarity(units, n_peers, rng)
+        crowding -= known_similarity(known, self.examples.units, rng)
+        usual = peer_similarity(held.units, n_peers, rng) - held.similarity
         fit = margins - _CROWDING_WEIGHT * (crowding - np.median(usual))
-        known_fit = trial.margins - _CROWDING_WEIGHT * (usual - np.median(usual))
-        # What a category accepts fits, however sure it is of its other documents.
+        known_fit = held.margins - _CROWDING_WEIGHT * (usual - np.median(usual))
+        # A document that a category accepts fits, however sure that is of its others.
         return np.asarray(min(np.quantile(known_fit, _FALSE_ALARMS), 0) - fit)
 
     @cached_property
-    def _contest(self) -> Contest:
-        return Contest(self._units, self._indicator, self._seed)
+    def _classifier(self) -> OneVsRest:
+        return OneVsRest(self.examples.units, self.examples.indicator, self._seed)
 
     @cached_property
-    def _trial(self) -> _Trial:
+    def _calibration(self) -> _Calibration:
+        examples = self.examples
         rng = np.random.default_rng(self._seed)
-        n = self._units.shape[0]
-        n_held = min(int(np.ceil(_HELD_SHARE * n)), _MOST_HELD)
-        held = sample(n, n_held, rng)
+        n = examples.units.shape[0]
+        held = sample(n, min(int(np.ceil(_HELD_SHARE * n)), _MOST_HELD), rng)
         rest = np.setdiff1d(np.arange(n), held)
-        units = self._units[held]
-        known = self._units[rest]
-        best, margins = Contest(known, self._indicator[rest], self._seed).winners(units)
-        is_right = np.asarray(self._indicator[held, best]).ravel() > 0
+        units = examples.units[held]
+        known = examples.units[rest]
+        classifier = OneVsRest(known, examples.indicator[rest], self._seed)
+        best, margins = classifier.winners(units)
+        is_right = np.asarray(examples.indicator[held, best]).ravel() > 0
         curve = LogisticRegression(C=_CURVE_C)
         curve.fit(np.vstack([margins, _ANCHORS]), [*is_right, False, True])
-        return _Trial(units, margins[:, 0], nearness(units, known, rng), curve)
-
-
-def _examples(indicator: Matrix, rng: np.random.Generator) -> Ints:
-    """Return the rows to learn from: all, unless some categories are very large."""
-    n_categories = indicator.shape[1]
-    most = max(_MOST_LEARNT // n_categories, _ENOUGH_EXAMPLES)
-    rows_of = (members(indicator, column) for column in range(n_categories))
-    kept = [rows[sample(len(rows), most, rng)] for rows in rows_of]
-    return np.unique(np.concatenate(kept))
+        similarity = known_similarity(units, known, rng)
+        return _Calibration(units, margins[:, 0], similarity, curve)

@@ -14,7 +14,7 @@ _ANSWERING = ("assistant", "gpt", "model")
 
 
 def is_chat(cell: Any) -> bool:
-    """Tell a list of turns."""
+    """Tell whether a cell is a list of turns."""
     turns = cell if is_list(cell) and not isinstance(cell, dict) else ()
     keys = list(map(_speaker_key, turns))
     # A turn that calls a tool may have no words.

@@ -111,7 +111,7 @@ class Column:
         return self.holds_scalars and 2 * sum(map(bool, worded)) > len(worded)
 
     def holds_codes(self) -> bool:
-        """Tell a few fixed answers, and single words such as the names of files."""
+        """Tell whether the cells are a few fixed answers, or single words."""
         if self.words >= SENTENCE:
             return False
         values = len(set(self.spellings))
@@ -124,7 +124,7 @@ class Column:
         return self.key in self.spellings
 
     def repeats(self) -> bool:
-        """Tell whether some value comes twice, be it only the blank."""
+        """Tell whether some value comes twice. The blank counts as a value."""
         blanks = len(self._sample) - len(self.spellings)
         again = len(set(self.spellings)) < len(self.spellings)
         return bool(self.spellings) and (again or blanks > 1)
@@ -173,7 +173,7 @@ def _is_fraction(value: object) -> bool:
 
 
 def _is_opaque(value: object) -> bool:
-    """Tell a list, an object, or bytes that are no text, such as a picture."""
+    """Tell whether a value is a list, an object, or bytes that are no text."""
     if isinstance(value, bytes):
         return value.decode(errors="replace").encode() != value
     return is_list(value)

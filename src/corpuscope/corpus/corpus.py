@@ -3,36 +3,30 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from corpuscope.corpus import values
 from corpuscope.corpus.corrections import edits_for
-from corpuscope.corpus.matrix import as_matrix, kind_of, stacked, terms_of
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.roles import names_given
-from corpuscope.corpus.rows import Origin, Rows
-from corpuscope.corpus.source import Source, interpret
+from corpuscope.corpus.source import interpret
+from corpuscope.corpus.values import as_matrix, kind_of, terms_of
 from corpuscope.corpus.weighting import (
-    WEIGHTINGS,
-    inverse_frequency,
     tidy,
-    weigh,
 )
 from corpuscope.files.reading import from_object
 from corpuscope.files.table import Table
 from corpuscope.files.writing import write_table
-from corpuscope.utils.checks import check_option, count, some
-from corpuscope.utils.matrices import norms
+from corpuscope.utils.checks import count
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import FilePath, Id, Matrix
+from corpuscope.utils.typing import FilePath, Id, Ints, Labels, Matrix
 
 
-class Corpus(Rows):
+class Corpus:
     """Documents with their labels, ids and term counts.
 
     A corpus never changes. Parts cut from it share its vocabulary and its idf.
@@ -52,22 +46,6 @@ class Corpus(Rows):
         By default every document is for training.
     preprocessor : Preprocessor, optional
         How texts become counts. A copy of it is fitted.
-
-    Attributes
-    ----------
-    ids, texts, titles, split : tuple
-        One entry for each document.
-    labels : tuple of tuple of str
-        The labels of each document.
-    vocabulary : tuple of str
-        The term of each column of `counts`.
-    preprocessor : Preprocessor or None
-        The fitted preprocessor; None for a corpus made from a matrix.
-    kind : {"counts", "vectors"}
-        What `vectors` returns, and so what the methods work on: weighted term counts,
-        or vectors such as embeddings.
-    notes : tuple of str
-        What was chosen, merged or found empty when the corpus was made.
     """
 
     def __init__(
@@ -81,9 +59,10 @@ class Corpus(Rows):
         preprocessor: Preprocessor | None = None,
     ) -> None:
         with busy("Reading"):
-            self._describe(values.clean_texts(texts), labels, ids, titles, split)
-            self._count(preprocessor)
-        self._announce()
+            texts = values.clean_texts(texts)
+            self._indexed = IndexedCorpus(texts, labels, ids, titles, split)
+            self._indexed.count_terms(preprocessor)
+        self._indexed.announce()
 
     @classmethod
     def from_frame(
@@ -118,8 +97,8 @@ class Corpus(Rows):
         )
         with busy("Reading"):
             source = interpret(from_object(frame), names, label_separator)
-            self = cls._from_source(source, preprocessor)
-        return self._announce()
+            data = IndexedCorpus.from_source(source, preprocessor)
+        return cls._of(data.announce())
 
     @classmethod
     def from_matrix(
@@ -152,24 +131,25 @@ class Corpus(Rows):
         -------
         Corpus
         """
-        self = cls.__new__(cls)
         matrix = as_matrix(matrix)
         n = matrix.shape[0]
         texts = values.clean_texts([""] * n if texts is None else texts, n)
-        self._describe(texts, labels, ids, titles, split)
-        self.preprocessor = None
+        data = IndexedCorpus(texts, labels, ids, titles, split)
         kind, notes = kind_of(matrix, kind, has_terms=vocabulary is not None)
-        self.notes += notes
+        data.notes += notes
         if kind == "counts":
-            self.vocabulary = terms_of(vocabulary, matrix.shape[1])
-            self._set_counts(tidy(matrix).astype(np.int64))
+            terms = terms_of(vocabulary, matrix.shape[1])
+            data.set_counts(tidy(matrix).astype(np.int64), terms)
         else:
-            self._set_no_counts()
-            self._set_vectors(matrix)
-        return self._announce()
+            data.set_vectors(matrix)
+        return cls._of(data.announce())
+
+    def __len__(self) -> int:
+        return len(self._indexed)
 
     def __repr__(self) -> str:
-        width = count(self.matrix.shape[1], "term" if self.counted else "dimension")
+        unit = "term" if self._indexed.counted else "dimension"
+        width = count(self._indexed.matrix.shape[1], unit)
         tests = self.split.count("test")
         return (
             f"<Corpus: {count(len(self), 'document')}"
@@ -178,40 +158,96 @@ class Corpus(Rows):
             + (f", {len(self.empty):,} empty>" if self.empty else ">")
         )
 
-    @cached_property
-    def meta(self) -> pd.DataFrame:
-        """The source's other columns, with their types, indexed by id."""
-        if (source := self.origin.source) is None:
-            return pd.DataFrame(index=self.id_index)
-        rows = [source.row_of[id_] for id_ in self.ids]
-        return source.meta.take(rows).set_axis(self.id_index)
+    @property
+    def ids(self) -> tuple[Id, ...]:
+        """Each document's id."""
+        return self._indexed.ids
 
-    @cached_property
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Each document's text."""
+        return self._indexed.texts
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """Each document's title, which may be empty."""
+        return self._indexed.titles
+
+    @property
+    def labels(self) -> tuple[Labels, ...]:
+        """Each document's labels."""
+        return self._indexed.labels
+
+    @property
+    def split(self) -> tuple[str, ...]:
+        """For each document, "train" or "test"."""
+        return self._indexed.split
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """The distinct labels, in alphabetical order."""
+        return self._indexed.categories
+
+    @property
+    def indicator(self) -> Matrix:
+        """Sparse 0/1 matrix of documents by `categories`: a classifier's target."""
+        return self._indexed.indicator
+
+    @property
+    def counts(self) -> Matrix:
+        """CSR matrix of term counts, one row for each document."""
+        return self._indexed.counts
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        """The term of each column of `counts`."""
+        return self._indexed.vocabulary
+
+    @property
+    def preprocessor(self) -> Preprocessor | None:
+        """The fitted preprocessor; None for a corpus made from a matrix."""
+        return self._indexed.preprocessor
+
+    @property
+    def kind(self) -> str:
+        """What the methods work on: weighted term "counts", or other "vectors"."""
+        return self._indexed.kind
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was chosen, merged or found empty when the corpus was made."""
+        return self._indexed.notes
+
+    @property
+    def meta(self) -> pd.DataFrame:
+        """The source's other columns, with their types, data by id."""
+        return self._indexed.meta
+
+    @property
     def empty(self) -> tuple[Id, ...]:
         """Ids of the documents that have no terms."""
-        lengths = norms(self.matrix.astype(float, copy=False))
-        return self.ids_at(np.flatnonzero(lengths == 0))
+        return self._indexed.empty
 
     @property
     def train(self) -> Self:
         """The training documents."""
-        return self.cut(np.flatnonzero(~self.is_test))
+        return self._cut(np.flatnonzero(~self._indexed.is_test))
 
     @property
     def test(self) -> Self:
         """The test documents."""
-        return self.cut(np.flatnonzero(self.is_test))
+        return self._cut(np.flatnonzero(self._indexed.is_test))
 
     def category(self, name: str | int) -> Self:
         """Return the documents that carry a label, in order."""
-        column = self.categories.index(self.category_named(name))
-        return self.cut(self.indicator[:, column].indices)
+        column = self.categories.index(self._indexed.category_named(name))
+        return self._cut(self.indicator[:, column].indices)
 
     def take(self, ids: Iterable[Id]) -> Self:
         """Return the documents with these ids, in the order given."""
-        rows = self.rows_of(ids)
-        values.clean_ids(self.ids_at(rows), len(rows))
-        return self.cut(rows)
+        rows = self._indexed.rows_of(ids)
+        values.clean_ids(self._indexed.ids_at(rows), len(rows))
+        return self._cut(rows)
 
     def with_vectors(self, matrix: Any) -> Self:
         """Return a corpus that works on other vectors, such as embeddings.
@@ -227,10 +263,10 @@ class Corpus(Rows):
         -------
         Corpus
         """
-        embedded = self.cut(np.arange(len(self)))
-        embedded._set_vectors(as_matrix(matrix))
-        embedded.origin = replace(embedded.origin, whole=None, base=self)
-        return embedded
+        embedded = self._indexed.cut(np.arange(len(self)))
+        embedded.set_vectors(as_matrix(matrix))
+        embedded.origin = replace(embedded.origin, whole=None, base=self._indexed)
+        return self._of(embedded)
 
     def vectors(self, weighting: str = "tfidf") -> Matrix:
         """Return one row for each document: weighted counts, or the embeddings.
@@ -244,13 +280,12 @@ class Corpus(Rows):
         -------
         sparse matrix or ndarray
         """
-        check_option("weighting", weighting, WEIGHTINGS)
-        return weigh(self.matrix, weighting, self.idf) if self.counted else self.matrix
+        return self._indexed.vectors(weighting)
 
     def to_frame(self) -> pd.DataFrame:
-        """Return title, text, labels and split, indexed by id."""
+        """Return title, text, labels and split, data by id."""
         columns = {"title": self.titles, "text": self.texts, "labels": self.labels}
-        return pd.DataFrame(columns | {"split": self.split}, index=self.id_index)
+        return pd.DataFrame(columns | {"split": self.split}, self._indexed.id_index)
 
     def write(
         self, path: FilePath, *, overwrite: bool = False, escape: bool = True
@@ -275,7 +310,7 @@ class Corpus(Rows):
         """
         notes: list[str] = []
         with busy("Writing"):
-            if (source := self.origin.source) is None:
+            if (source := self._indexed.origin.source) is None:
                 frame = self.to_frame().reset_index()
                 table = Table(frame.assign(labels=[list(own) for own in self.labels]))
                 edits = None
@@ -294,87 +329,33 @@ class Corpus(Rows):
             warnings.warn(note, stacklevel=2)
 
     @classmethod
-    def _from_source(cls, source: Source, preprocessor: Preprocessor | None) -> Self:
+    def _of(cls, data: IndexedCorpus) -> Self:
         self = cls.__new__(cls)
-        titles = source.cells("title")
-        self._describe(
-            source.texts, source.labels, source.ids, titles, source.cells("split")
-        )
-        self.origin = Origin(source, numbered=source.numbered)
-        self.notes = (*source.notes, *self.notes)
-        if source.columns["text"]:
-            self._count(preprocessor)
-        else:
-            self._set_no_counts()
-        if (cells := source.cells("vectors")) is not None:
-            self._set_vectors(as_matrix(stacked(cells)))
+        self._indexed = data
         return self
 
-    def _describe(
-        self, texts: tuple[str, ...], labels: Any, ids: Any, titles: Any, split: Any
-    ) -> None:
-        if not (n := len(texts)):
-            raise ValueError("There are no documents. Give at least one.")
-        self.texts = texts
-        self.labels, notes = values.clean_labels(labels, n)
-        self.ids = values.clean_ids(ids, n)
-        self.titles = values.clean_texts(
-            [""] * n if titles is None else titles, n, "titles"
-        )
-        self.split = values.clean_split(split, n)
-        self.notes = tuple(notes)
-        self.origin = Origin(numbered=ids is None)
-
-    def _count(self, preprocessor: Preprocessor | None) -> None:
-        fitted = Preprocessor() if preprocessor is None else clone(preprocessor)
-        self._set_counts(fitted.fit_transform(self.texts))
-        self.preprocessor = fitted
-        self.vocabulary = fitted.vocabulary_
-
-    def _set_counts(self, counts: Matrix) -> None:
-        self.kind = "counts"
-        self._counts = counts
-        self.matrix = counts
-        self.idf = inverse_frequency(counts)
-
-    def _set_no_counts(self) -> None:
-        self.preprocessor = None
-        self.vocabulary = ()
-        self._counts = None
-        self.idf = None
-
-    def _set_vectors(self, matrix: Matrix) -> None:
-        if matrix.shape[0] != len(self):
-            raise ValueError(
-                f"There are {len(self):,} documents but {matrix.shape[0]:,} vectors. "
-                "Give one for each document, in the same order."
-            )
-        self.kind = "vectors"
-        self.matrix = matrix.copy()
-
-    def _announce(self) -> Self:
-        if self.empty:
-            self.notes += (
-                f"{count(len(self.empty), 'document is', 'documents are')} empty, with "
-                f"no words left: {some(self.empty)}. Such documents keep their row.",
-            )
-        for note in self.notes:
-            warnings.warn(note, stacklevel=3)
-        return self
+    def _cut(self, rows: Ints) -> Self:
+        return self._of(self._indexed.cut(rows))
 
 
-def check_corpus(value: object) -> None:
-    """Refuse anything but a corpus, and say how to make one."""
-    if not isinstance(value, Corpus):
+def indexed(corpus: Corpus) -> IndexedCorpus:
+    """Return the data behind a user's corpus, and refuse anything that is no corpus."""
+    if not isinstance(corpus, Corpus):
         raise TypeError(
-            f"Expected a Corpus, not a {type(value).__name__}. "
+            f"Expected a Corpus, not a {type(corpus).__name__}. "
             "Make one with read, Corpus.from_frame or Corpus.from_matrix."
         )
+    return corpus._indexed
+
+
+def as_corpus(data: IndexedCorpus) -> Corpus:
+    """Return the `Corpus` that shows some data to a user."""
+    return Corpus._of(data)
 
 
 def vectors_of(data: Any, weighting: str) -> tuple[Matrix, pd.Index]:
     """Return the rows and ids of a corpus, or of a matrix as it is given."""
     if isinstance(data, Corpus):
-        return data.vectors(weighting), data.id_index
+        return data.vectors(weighting), indexed(data).id_index
     matrix = as_matrix(data)
     return matrix, pd.RangeIndex(matrix.shape[0], name="id")

@@ -18,8 +18,8 @@ from corpuscope.utils.typing import Id, Labels
 
 #: What a header may have beside its stem, as in label_text and category_id.
 _SPELLED_AS = re.compile(r"s?([ _.-]?(text|name|str|string|id|idx|index|code|num)s?)?$")
-#: A column so named follows the labels if it does in this share of the rows.
-_TWIN_SHARE = 0.9
+#: Such a column is corrected too if it matches the labels in this share of the rows.
+_PARALLEL_SHARE = 0.9
 
 
 def edits_for(
@@ -40,7 +40,7 @@ def edits_for(
     if len(source.columns["labels"]) > 1:
         return _with_flags(edits, source, changed)
     edits = _with_cells(edits, source, changed, notes)
-    return _with_twins(edits, source, changed, notes)
+    return _with_parallel_columns(edits, source, changed, notes)
 
 
 def _by_rows(
@@ -105,7 +105,7 @@ def _with_cells(
     return replace(edits, cells=cells, added=added, column=column, examples=spelled)
 
 
-def _with_twins(
+def _with_parallel_columns(
     edits: Edits, source: Source, changed: dict[int, Labels], notes: list[str]
 ) -> Edits:
     """Correct a column that spells the labels in another way. If unsure, name it."""
@@ -114,10 +114,12 @@ def _with_twins(
     stems = [_SPELLED_AS.sub("", key, 1) for key in table.header_keys()]
     cells = dict(edits.cells)
     for column in set(range(len(stems))) - used - table.beside - {table.file_column}:
-        is_twin = any(stems[column] == stems[own] for own in source.columns["labels"])
-        meant = _counterparts(source, column, _TWIN_SHARE if is_twin else 1)
+        is_parallel = any(
+            stems[column] == stems[own] for own in source.columns["labels"]
+        )
+        meant = _counterparts(source, column, _PARALLEL_SHARE if is_parallel else 1)
         header = quoted(table.frame.columns[column])
-        if meant and is_twin:
+        if meant and is_parallel:
             are_alike = all(keys == {key_of(cell)} for keys, cell in meant.items())
             for row, own in changed.items():
                 unknown = flat(own) if are_alike else None

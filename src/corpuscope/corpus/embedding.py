@@ -1,20 +1,18 @@
 """Sentence embeddings for a corpus, each computed once."""
 
 import hashlib
-import sqlite3
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from corpuscope.corpus.corpus import Corpus, check_corpus
-from corpuscope.corpus.default_model import DEFAULT_MODEL
-from corpuscope.corpus.matrix import as_matrix
-from corpuscope.utils.files import cache_folder
+from corpuscope.corpus import DEFAULT_MODEL
+from corpuscope.corpus.corpus import Corpus, indexed
+from corpuscope.corpus.values import as_matrix
+from corpuscope.utils.disk import read_cache, write_cache
 from corpuscope.utils.matrices import dense
 from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Floats
@@ -45,9 +43,8 @@ def embed(corpus: Corpus, model: Any = DEFAULT_MODEL) -> Corpus:
     -------
     Corpus
     """
-    check_corpus(corpus)
     # Texts of one length share a batch, which spares the model most of its padding.
-    texts = sorted(dict.fromkeys(filter(str.strip, corpus.texts)), key=len)
+    texts = sorted(dict.fromkeys(filter(str.strip, indexed(corpus).texts)), key=len)
     if not texts:
         raise ValueError("The corpus has no texts to embed. Use with_vectors instead.")
     name = None
@@ -69,7 +66,7 @@ def embed(corpus: Corpus, model: Any = DEFAULT_MODEL) -> Corpus:
     blank = np.zeros_like(vectors[texts[0]])
     rows = [vectors.get(text, blank) for text in corpus.texts]
     embedded = corpus.with_vectors(np.array(rows))
-    embedded.origin.model = name
+    indexed(embedded).origin.model = name
     return embedded
 
 
@@ -88,41 +85,30 @@ def _encoded(encode: Encoder, texts: list[str]) -> Iterator[dict[str, Floats]]:
 
 def _cached(name: str, texts: list[str]) -> dict[str, Floats]:
     """Encode only what the cache lacks. An interrupted run keeps what it has done."""
+    folder = f"vectors/{_version_of(name)}"
+    stored = read_cache(folder, [_digest(text) for text in texts])
+    vectors: dict[str, Floats] = {
+        text: np.frombuffer(content, _STORED)
+        for text, content in zip(texts, stored, strict=True)
+        if content
+    }
     model = cache(partial(_load, name))
-    try:
-        return _through(_cache_of(name), model, texts)
-    except sqlite3.Error as error:
-        warnings.warn(f"The vectors could not be cached: {error}.", stacklevel=4)
-        return _through(":memory:", model, texts)
-
-
-def _through(
-    path: Path | str, model: Callable[[], Any], texts: list[str]
-) -> dict[str, Floats]:
-    vectors = {}
-    with closing(sqlite3.connect(path)) as store:
-        store.execute("CREATE TABLE IF NOT EXISTS vectors (digest PRIMARY KEY, vector)")
-        for text in texts:
-            query = "SELECT vector FROM vectors WHERE digest = ?"
-            for (stored,) in store.execute(query, [_digest(text)]):
-                vectors[text] = np.frombuffer(stored, _STORED)
-        lacking = [text for text in texts if text not in vectors]
-        for batch in _encoded(lambda some: model().encode(some), lacking):
-            vectors |= {text: own.astype(_STORED) for text, own in batch.items()}
-            rows = [(_digest(text), vectors[text].tobytes()) for text in batch]
-            with store:
-                store.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
+    lacking = [text for text in texts if text not in vectors]
+    failure = None
+    for batch in _encoded(lambda some: model().encode(some), lacking):
+        vectors |= {text: vector.astype(_STORED) for text, vector in batch.items()}
+        entries = {_digest(text): vectors[text].tobytes() for text in batch}
+        failure = failure or write_cache(folder, entries)
+    if failure:
+        warnings.warn(f"The vectors could not be cached: {failure}.", stacklevel=4)
     return vectors
 
 
-def _cache_of(name: str) -> Path:
-    """Return one model's cache. A folder whose files have changed is another model."""
+def _version_of(name: str) -> str:
+    """Return a digest of a model's name, and of its files' sizes and times if any."""
     files = sorted(filter(Path.is_file, Path(name).rglob("*")))
     stamps = [(str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
-    folder = cache_folder() / "vectors"
-    with suppress(OSError):  # SQLite will say so.
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder / f"{_digest(repr([name, stamps])).hex()}.sqlite"
+    return _digest(repr([name, stamps])).hex()
 
 
 def _digest(text: str) -> bytes:

@@ -118,7 +118,7 @@ def _of_annotators(
 def _check_row_for_each_label(
     roles: Roles, texts: Sequence[str], labels: list[list[str]], notes: list[str]
 ) -> None:
-    """Speak up if rows of one text may give its several labels, and not rival ones."""
+    """Ask or warn if rows with the same text may each give one of its labels."""
     found = ((column, _by_id(column, texts)) for column in roles.id_candidates())
     gathering = ((c, rows) for c, rows in found if 0 < len(rows) < len(texts))
     column, groups = next(gathering, None) or (None, _gathered(texts))

@@ -1,4 +1,4 @@
-"""Finding documents by their words, and showing which words matter."""
+"""Searching documents by their words, and cutting texts into highlighted pieces."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.utils.typing import Ints
 
-#: A text in parts, each with its pull from -1 to 1. Most have none.
+#: A text in parts, each with its pull: from -1, against the label, to 1, for it.
+#: Most parts have 0, and are not highlighted.
 Pieces: TypeAlias = list[tuple[str, float]]
 
 _PAGE = 12_000  # Characters. More would slow the page down.
@@ -24,7 +25,7 @@ _MOST_TINTED = 8
 _WEAKEST_TINTED = 0.2
 
 
-def matching(corpus: Corpus, query: str, rows: Ints) -> Ints:
+def matching(corpus: IndexedCorpus, query: str, rows: Ints) -> Ints:
     """Return the rows with the query's words in any form, or that id or title."""
     wanted = query.strip().casefold()
     fitted = corpus.preprocessor
@@ -59,14 +60,14 @@ def page_of(text: str, page: int) -> str:
     return text[cut(page * _PAGE) : cut((page + 1) * _PAGE)]
 
 
-def tinted(corpus: Corpus, text: str, pulls: dict[int, float]) -> Pieces:
+def tinted(corpus: IndexedCorpus, text: str, pulls: dict[int, float]) -> Pieces:
     """Cut a text into pieces. The few telling terms have their pull, from -1 to 1."""
     return _pieces(corpus, text, _telling(pulls))
 
 
-def named(corpus: Corpus, text: str, terms: Sequence[int]) -> Pieces:
+def named(corpus: IndexedCorpus, text: str, terms: Sequence[int]) -> Pieces:
     """Cut a text into pieces, of which exactly the given terms have a pull of -1."""
-    # That is the suspect's colour. The other would say that they back its label.
+    # A positive pull would say that these words support the label.
     return _pieces(corpus, text, dict.fromkeys(terms, -1.0))
 
 
@@ -86,7 +87,7 @@ def differing(first: str, second: str) -> list[Pieces]:
     return sides
 
 
-def _pieces(corpus: Corpus, text: str, pulls: dict[int, float]) -> Pieces:
+def _pieces(corpus: IndexedCorpus, text: str, pulls: dict[int, float]) -> Pieces:
     if not pulls:
         return [(text, 0.0)]
     pieces = []

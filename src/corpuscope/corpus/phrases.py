@@ -1,4 +1,4 @@
-"""All that a short text has: its little words, their order, and their letters."""
+"""Features for short texts: all words, pairs of words, and pieces of words."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ _SHORT = 50
 
 
 def are_short(counts: Matrix) -> bool:
-    """Tell whether texts have so few counted words that all else in them matters."""
+    """Tell whether texts have so few counted words that finer features help."""
     return bool(counts.sum() <= _SHORT * counts.shape[0])
 
 

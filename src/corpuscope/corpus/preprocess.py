@@ -1,24 +1,67 @@
-"""From raw text to term counts."""
+"""From raw text to term counts, with each language's stop words and stemmer."""
 
 import re
+import tomllib
 import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
+from importlib.resources import files
 from itertools import count, islice
 from typing import Any, Self
 
 import numpy as np
 import regex
+import Stemmer
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from corpuscope.corpus import languages
 from corpuscope.corpus.values import clean_texts
 from corpuscope.utils.checks import check_integer, check_option
 from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Matrix
+
+#: ISO 639-1 code of each language that is split into words.
+CODES = {
+    "afrikaans": "af", "arabic": "ar", "armenian": "hy", "basque": "eu",
+    "bengali": "bn", "bulgarian": "bg", "catalan": "ca", "croatian": "hr",
+    "czech": "cs", "danish": "da", "dutch": "nl", "english": "en", "esperanto": "eo",
+    "estonian": "et", "finnish": "fi", "french": "fr", "galician": "gl", "german": "de",
+    "greek": "el", "gujarati": "gu", "hausa": "ha", "hebrew": "he", "hindi": "hi",
+    "hungarian": "hu", "indonesian": "id", "irish": "ga", "italian": "it",
+    "korean": "ko", "latin": "la", "latvian": "lv", "lithuanian": "lt", "malay": "ms",
+    "maltese": "mt", "marathi": "mr", "nepali": "ne", "norwegian": "no",
+    "persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro",
+    "russian": "ru", "serbian": "sr", "sesotho": "st", "slovak": "sk",
+    "slovenian": "sl", "somali": "so", "spanish": "es", "swahili": "sw",
+    "swedish": "sv", "tagalog": "tl", "tamil": "ta", "turkish": "tr", "ukrainian": "uk",
+    "urdu": "ur", "vietnamese": "vi", "yiddish": "yi", "yoruba": "yo", "zulu": "zu",
+}  # fmt: skip
+#: Languages written without spaces: their code and the length of their n-grams.
+_UNSPACED = {"chinese": ("zh", 2), "japanese": ("ja", 2), "thai": ("th", 3)}
+#: The English name of each language, by its code.
+LANGUAGES = {code: name for name, code in CODES.items()} | {
+    code: name for name, (code, _) in _UNSPACED.items()
+}
+
+
+@cache
+def stop_words_of(language: str) -> frozenset[str]:
+    """Return the function words of a language; none if it has no list."""
+    lists = files("corpuscope.corpus").joinpath("stop_words.toml").read_text("utf-8")
+    return frozenset(tomllib.loads(lists).get(language, "").split())
+
+
+def _stems_of(words: list[str], language: str) -> list[str]:
+    """Stem words: by Porter in English, as the papers do, and else by Snowball."""
+    algorithm = "porter" if language == "english" else language
+    if algorithm not in Stemmer.algorithms():
+        return words
+    stems = Stemmer.Stemmer(algorithm, 0).stemWords(words)
+    return [stem or word for stem, word in zip(stems, words, strict=True)]
+
 
 _CHARACTER = regex.compile(r"\X")
 
@@ -120,14 +163,14 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _language(self) -> str:
         name = str(self.language).strip().lower()
-        name = languages.NAMES.get(name, name)
-        check_option("language", name, sorted(languages.NAMES.values()))
+        name = LANGUAGES.get(name, name)
+        check_option("language", name, sorted(LANGUAGES.values()))
         return name
 
     def _ngrams(self) -> int | None:
         if self.ngrams is not None:
             return check_integer("ngrams", self.ngrams, 1)
-        return languages.UNSPACED.get(self._language(), (None, None))[1]
+        return _UNSPACED.get(self._language(), (None, None))[1]
 
     def _fold(self, text: str) -> str:
         if self._language() == "turkish":
@@ -192,15 +235,15 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Return the term of each word, and "" for a stop word."""
         language = self._language()
         given = self.stop_words
-        if given is ... or isinstance(given, str):  # type: ignore[comparison-overlap]
-            if isinstance(given, str) and given not in ("auto", language):
+        if isinstance(given, str):
+            if given != "auto":
                 raise ValueError(
                     f'stop_words must be "auto", None or a list, not {given!r}.'
                 )
-            given = () if self._ngrams() else languages.stop_words_of(language)
+            given = () if self._ngrams() else stop_words_of(language)
         stop = {self._fold(word) for word in given or ()}
         stemmed = self.stem and not self._ngrams()
-        terms = languages.stems_of(words, language) if stemmed else words
+        terms = _stems_of(words, language) if stemmed else words
         return ["" if w in stop else t for w, t in zip(words, terms, strict=True)]
 
     def _merge(self, by_word: Matrix, terms: list[str]) -> Matrix:

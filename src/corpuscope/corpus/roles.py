@@ -1,11 +1,12 @@
-"""Which column of a table holds what."""
+"""Which column of a table holds what, and whether its first row is a header."""
 
 import re
 from typing import Any, TypeAlias
 
 from corpuscope.corpus.column import SENTENCE, Column
-from corpuscope.files.cells import is_list, key_of
-from corpuscope.files.names import USUAL
+from corpuscope.files.cells import flat, is_list, key_of
+from corpuscope.files.grid import TOP_ROWS
+from corpuscope.files.names import USUAL, has_usual_name, is_usual_header
 from corpuscope.files.table import Table
 from corpuscope.utils.checks import AmbiguityError, quoted, some, unknown
 
@@ -21,7 +22,7 @@ Names: TypeAlias = dict[str, list[Any]]
 
 
 def names_given(**given: Any) -> Names:
-    """Return a list for each role that was spoken for. False and [] name no column."""
+    """Return the headers that were given for each role. False and [] name no column."""
     names = {}
     for role, name in given.items():
         if name is not None:
@@ -243,3 +244,42 @@ def _longest(columns: list[Column]) -> list[Column]:
 
 def _listed(columns: list[Column]) -> str:
     return some(column.header for column in columns)
+
+
+def check_no_header_below(table: Table) -> None:
+    """Refuse a frame that took a title for its header, as `pandas.read_csv` does."""
+    if has_usual_name(table.frame.columns):
+        return
+    top = table.frame.head(TOP_ROWS).select_dtypes(exclude="datetime")
+    for number, row in enumerate(top.to_numpy(object), 1):
+        if is_usual_header(row):
+            raise ValueError(
+                f"{table.path or 'The frame'} seems to have its header in row {number}"
+                f": {some(map(flat, row))}. Give the original file to `read`, which "
+                "passes over titles. If that row is a document, name the texts' column "
+                "with text= or --text."
+            )
+
+
+def check_header(roles: Roles) -> list[str]:
+    """Refuse a header that reads like a document, or return a note if less sure."""
+    if has_usual_name(c.key for c in roles.columns if not c.has_header_as_value()):
+        return []
+    # A user who names a column expects a header. Naming that of the texts settles it.
+    texts = [] if "text" in roles.named else roles.chosen["text"]
+    labels = roles.chosen["labels"]
+    is_sentence = any(len(column.key.split()) >= SENTENCE for column in texts)
+    is_label = len(labels) == 1 and labels[0].has_header_as_value()
+    if not (is_sentence or is_label):
+        return []
+    doubt = (
+        f"{roles.table.path} seems to have no header: its first row is "
+        f"{some(column.header for column in roles.columns)}. If that is a document, "
+        "pass header=False or --no-header."
+    )
+    if not roles.named or (is_sentence and is_label):
+        raise ValueError(
+            f"{doubt} If it is the header, pass header=True, or name the texts' column "
+            "with text= or --text."
+        )
+    return [doubt]

@@ -1,6 +1,7 @@
-"""A table, read as documents."""
+"""The table that a corpus was read from, and how its rows became documents."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,11 +11,10 @@ import pandas as pd
 from corpuscope.corpus import chats, values
 from corpuscope.corpus.column import NO, YES, Column
 from corpuscope.corpus.grouping import Groups, group_rows
-from corpuscope.corpus.headers import check_header, check_no_header_below
-from corpuscope.corpus.meta import other_columns
-from corpuscope.corpus.roles import Names, Roles
+from corpuscope.corpus.roles import Names, Roles, check_header, check_no_header_below
 from corpuscope.corpus.spelling import split_cells
 from corpuscope.files.cells import Formula, as_text, is_blank, key_of
+from corpuscope.files.names import distinct
 from corpuscope.files.table import Table
 from corpuscope.files.tools import huggingface
 from corpuscope.utils.checks import count, quoted
@@ -23,6 +23,10 @@ from corpuscope.utils.typing import Id
 #: doccano's CSV has these columns, and joins labels in its own way.
 _DOCCANO_COLUMNS = {"id", "label", "comments"}
 _DOCCANO_SEPARATOR = "#"
+# A leading zero or plus marks a code, such as a postcode, and so does great length.
+_WHOLE = r"-?(0|[1-9]\d{0,17})"
+_NUMBER = rf"{_WHOLE}(\.\d+)?([eE][+-]?\d+)?"
+_DATE = r"\d{4}-\d\d-\d\d([T ].*)?"
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Source:
 
     table: Table
     columns: dict[str, list[int]]
-    #: By row, where the others are by document.
+    #: The labels of each row. The other fields have an entry for each document.
     labels_of_rows: list[list[str]]
     #: None if each row is a document.
     groups: Groups | None
@@ -63,7 +67,7 @@ class Source:
     def meta(self) -> pd.DataFrame:
         """The columns that have no role."""
         used = {column for own in self.columns.values() for column in own}
-        columns = other_columns(self.table, used)
+        columns = _other_columns(self.table, used)
         return columns.take(_by_document(range(len(columns)), self.groups))
 
     @cached_property
@@ -94,7 +98,7 @@ def interpret(
     if table.header_rows is None:
         if "text" not in names:
             check_no_header_below(table)
-        # Without ids a row's position names it, so then even an empty one stays.
+        # Without ids a row's position is its id, so even an empty row must stay.
         trimmed = _without_empty_rows(table)
         if trimmed is not table and Roles(trimmed, names).chosen["id"]:
             table = trimmed
@@ -251,3 +255,48 @@ def _ids(
             f"The files share ids, so each is led by its file, as in {quoted(ids[0])}."
         )
     return values.clean_ids(ids, n)
+
+
+def _other_columns(table: Table, used: Collection[int]) -> pd.DataFrame:
+    """Return the columns that are not `used`, with a row for each of the table's."""
+    others = {}
+    for column, header in enumerate(distinct(table.frame.columns)):
+        cells = table.frame.iloc[:, column].reset_index(drop=True)
+        padding = not table.frame.columns[column] and all(map(is_blank, cells))
+        if column not in used and not padding:
+            others[header] = _typed(cells, table)
+    return pd.DataFrame(others, pd.RangeIndex(len(table.frame)))
+
+
+def _typed(cells: pd.Series, table: Table) -> pd.Series:
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        arrow = cells.array.__arrow_array__()
+        # NumPy would turn whole numbers with gaps into floats, and round long ones.
+        return (
+            cells if cells.hasnans and cells.dtype.kind in "iu" else arrow.to_pandas()
+        )
+    if cells.dtype != object or table.path is None:
+        return cells
+    cells = cells.mask(cells.map(is_blank), None)
+    if (
+        table.untyped
+        and (parsed := _parsed(cells.dropna().astype(str).str.strip())) is not None
+    ):
+        cells = parsed.astype(object).reindex(cells.index)
+    if cells.hasnans and pd.api.types.infer_dtype(cells) in ("integer", "boolean"):
+        with suppress(OverflowError, TypeError):  # pandas has no type so long.
+            return pd.Series(pd.array(cells.where(cells.notna(), None).tolist()))
+    return cells.infer_objects()
+
+
+def _parsed(texts: pd.Series) -> pd.Series | None:
+    """Read texts as numbers, truth values or ISO dates, if all of them are such."""
+    if texts.str.fullmatch(_NUMBER).all():
+        return pd.to_numeric(texts)
+    if (lower := texts.str.lower()).isin(["true", "false"]).all():
+        return lower == "true"
+    if texts.str.fullmatch(_DATE).all():
+        zoned = bool(texts.str.contains(r":\d\d(?:\.\d+)?(?:Z|[+-]\d)").any())
+        dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=zoned)
+        return None if dates.hasnans else dates
+    return None

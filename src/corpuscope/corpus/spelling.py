@@ -73,7 +73,7 @@ def printed(cell: Any) -> Any:
 
 
 def are_flags(cell: Any) -> bool:
-    """Tell an object that gives each label 0 or 1, as spaCy's `cats` do."""
+    """Tell whether a cell gives each label 0 or 1, as spaCy's `cats` do."""
     values = cell.values() if isinstance(cell, dict) else [""]
     return all(
         own is None or (isinstance(own, Real) and own in (0, 1)) for own in values

@@ -1,4 +1,4 @@
-"""Texts, labels, ids and splits as people give them, made regular."""
+"""Texts, labels, ids, splits and matrices as users give them, checked and cleaned."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,22 +6,26 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.utils import check_array
 
+from corpuscope.corpus.weighting import holds_counts, tidy
 from corpuscope.files.cells import INVISIBLE, as_text, is_list, key_of, parts_of
 from corpuscope.files.names import SPLITS
 from corpuscope.utils.checks import (
     MAX_CATEGORIES,
     MAX_CHARACTERS,
     check_limit,
+    check_option,
     check_size,
     quoted,
     some,
     unknown,
 )
 from corpuscope.utils.progress import track
-from corpuscope.utils.typing import Id, Labels
+from corpuscope.utils.typing import Floats, Id, Labels, Matrix
 
 _NO_IDS = 'leave the ids out to number the documents (from a table, with id="").'
 #: Space and marks around a label. A variation selector belongs to its emoji.
@@ -32,6 +36,7 @@ _INDICATOR = (
     "The labels are rows of 0 and 1, which name no categories. Give each document's "
     "list of names, or a table with one named 0/1 column for each category."
 )
+KINDS = ("counts", "vectors")
 
 
 def per_document(name: str, values: Any, n: int | None = None) -> list[Any]:
@@ -147,3 +152,72 @@ def clean_split(split: Any, n: int) -> tuple[str, ...]:
     for key in set(keys) - SPLITS.keys():
         raise unknown("split", key, ["train", "test"])
     return tuple(SPLITS[key] for key in keys)
+
+
+def as_matrix(values: Any) -> Matrix:
+    """Check a user's matrix, and return it as tidy CSR or as an array of floats."""
+    if hasattr(values, "to_numpy") and np.ndim(column := np.asarray(values)) == 1:
+        values = column
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype == object:
+        values = stacked(values)
+    matrix = check_array(values, accept_sparse="csr", dtype=float, input_name="matrix")
+    return tidy(matrix) if sparse.issparse(matrix) else matrix
+
+
+def stacked(cells: Iterable[Any]) -> Floats:
+    """Return a column of vectors as a matrix. A vector may be printed, as in CSV."""
+    rows: list[Floats] = []
+    for number, cell in enumerate(cells, 1):
+        parts = re.findall(r"[^][(),;\s]+", cell) if isinstance(cell, str) else cell
+        try:
+            row = np.asarray(parts, dtype=float)
+        except (TypeError, ValueError):
+            row = np.empty(0)
+        if row.ndim != 1 or not row.size or (rows and row.size != rows[0].size):
+            wanted = (
+                f"{rows[0].size:,} numbers, as the first has" if rows else "numbers"
+            )
+            raise ValueError(
+                f"Document number {number:,} needs a vector of {wanted}, not "
+                f"{cell!r:.60}."
+            )
+        rows.append(row)
+    return np.array(rows)
+
+
+def kind_of(
+    matrix: Matrix, given: str | None, has_terms: bool
+) -> tuple[str, tuple[str, ...]]:
+    """Return one of `KINDS`, as given or as the values suggest, with any note."""
+    whole = holds_counts(matrix)
+    if given is not None:
+        check_option("kind", given, KINDS)
+        if given == "counts" and not whole:
+            raise ValueError(
+                "Term counts are whole numbers and not negative. For weighted terms "
+                'or embeddings, pass kind="vectors".'
+            )
+        return given, ()
+    if whole and not has_terms:
+        return "counts", (
+            "Took the matrix for term counts, since it holds whole numbers. Pass "
+            'kind="counts" to confirm that, or kind="vectors".',
+        )
+    if has_terms and not whole:
+        return "vectors", (
+            "Took the matrix for vectors and left the vocabulary unused, since it "
+            "holds fractions or negative numbers. Term counts would give words.",
+        )
+    return "counts" if whole else "vectors", ()
+
+
+def terms_of(vocabulary: Iterable[str] | None, width: int) -> tuple[str, ...]:
+    """Return the term of each column of counts."""
+    if vocabulary is None:
+        return tuple(f"term {column}" for column in range(width))
+    if len(terms := tuple(map(str, vocabulary))) != width:
+        raise ValueError(
+            f"The matrix has {width:,} columns but the vocabulary has "
+            f"{len(terms):,} terms. Give one term for each column."
+        )
+    return terms

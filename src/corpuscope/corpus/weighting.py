@@ -1,11 +1,11 @@
-"""Term weights."""
+"""Term weights, and the terms that set some documents apart."""
 
 import numpy as np
 from scipy import sparse
 
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.matrices import unit_rows, with_data
-from corpuscope.utils.typing import Floats, Matrix
+from corpuscope.utils.matrices import row_sum, unit_rows, with_data
+from corpuscope.utils.typing import Floats, Ints, Matrix
 
 WEIGHTINGS = ("tfidf", "tf", "binary")
 
@@ -40,3 +40,16 @@ def weigh(counts: Matrix, weighting: str, idf: Floats | None = None) -> Matrix:
     idf = inverse_frequency(counts) if idf is None else idf
     damped = np.where(counts.data >= 1, 1 + np.log(counts.data), counts.data)
     return unit_rows(with_data(counts, damped * idf[counts.indices]))
+
+
+def strongest(weights: Floats, most: int) -> Ints:
+    """Return the positions of the largest positive weights, largest first."""
+    positive = np.flatnonzero(weights > 0)
+    return positive[np.argsort(-weights[positive], kind="stable")[:most]]
+
+
+def contrast(vectors: Matrix, rows: Ints) -> Floats:
+    """Return the mean of some rows minus the mean of the others."""
+    inside = row_sum(vectors[rows])
+    others = vectors.shape[0] - len(rows)
+    return inside / max(len(rows), 1) - (row_sum(vectors) - inside) / max(others, 1)

@@ -12,14 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.corpus.preprocess import Preprocessor
-from corpuscope.datasets.download import download
-from corpuscope.utils.files import atomic, cache_folder
-from corpuscope.utils.progress import busy
+from corpuscope.utils.disk import cache_folder, read_cache, write_cache
+from corpuscope.utils.progress import advance, busy
 
 Record = dict[str, Any]
+#: Raise it when a parser changes, so that its cached documents are not used.
 _CACHE_VERSION = 1
+#: Seconds of silence after which a server counts as gone.
+_TIMEOUT = 30
 _DAMAGE = (
     ValueError,
     EOFError,
@@ -49,26 +51,17 @@ class Archive:
                 f"Fetch it another way and save it as {supplied}, or in the folder "
                 "that CORPUSCOPE_DATA names."
             )
-            download(self.url, self.sha256, path, remedy)
-        return self._read(path, cache)
+            _download(self.url, self.sha256, path, remedy)
+        return self._read(path)
 
     @busy("Reading the archive")
-    def _read(self, path: Path, cache: Path) -> list[Record]:
-        # The parsed copy stands for this very file, so a replaced archive is read anew.
-        stamp = [
-            _CACHE_VERSION,
-            str(path),
-            path.stat().st_size,
-            path.stat().st_mtime_ns,
-        ]
-        parsed = cache / f"{self.name}.jsonl"
-        with suppress(OSError, ValueError), parsed.open(encoding="utf-8") as file:
-            *cached_stamp, total = json.loads(file.readline())
-            records = (
-                [json.loads(line) for line in file] if cached_stamp == stamp else []
-            )
-            if len(records) == total:
-                return records
+    def _read(self, path: Path) -> list[Record]:
+        # The key names this very file, so a replaced archive is parsed anew.
+        facts = _CACHE_VERSION, str(path), path.stat().st_size, path.stat().st_mtime_ns
+        key = repr(facts).encode()
+        [stored] = read_cache("archives", [key])
+        with suppress(ValueError):
+            return list(json.loads(stored or ""))
         try:
             records = self.parse(path)
         except _DAMAGE as error:
@@ -77,14 +70,7 @@ class Archive:
                 f"The archive {path} is corrupt ({cause}). Delete it to download it "
                 f"again, or replace it with {self.url}."
             ) from None
-        with suppress(OSError):  # Without a cache the next call is only slower.
-            parsed.parent.mkdir(parents=True, exist_ok=True)
-            with (
-                atomic(parsed) as temporary,
-                temporary.open("w", encoding="utf-8") as file,
-            ):
-                for item in [[*stamp, len(records)], *records]:
-                    print(json.dumps(item), file=file)
+        write_cache("archives", {key: json.dumps(records).encode()})
         return records
 
 
@@ -103,8 +89,55 @@ def corpus_of(
             split=column["split"],
             preprocessor=preprocessor,
         )
-    corpus.origin.recipe = (
+    indexed(corpus).origin.recipe = (
         f"datasets.{call}",
         options | {"preprocessor": preprocessor},
     )
     return corpus
+
+
+@busy("Downloading")
+def _download(url: str, sha256: str | None, path: Path, remedy: str) -> None:
+    """Save a file whole, or raise an OSError that ends in `remedy`."""
+    import pooch  # Slow to import.
+
+    progress = _Progress(path.name)
+    downloader = pooch.HTTPDownloader(progressbar=progress, timeout=_TIMEOUT)
+    try:
+        pooch.retrieve(url, sha256, path.name, path.parent, downloader=downloader)
+    except (OSError, ValueError) as error:
+        raise OSError(f"Could not download {url}: {_cause(error)}. {remedy}") from error
+
+
+def _cause(error: Exception) -> str:
+    import requests
+
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        response = error.response
+        return f"the server answered {response.status_code} {response.reason}"
+    if isinstance(error, requests.ConnectionError | requests.Timeout):
+        return "no answer came, so you may be offline"
+    if isinstance(error, ValueError | requests.exceptions.ChunkedEncodingError):
+        return "it arrived corrupt"
+    return str(error)
+
+
+class _Progress:
+    """What pooch expects of a progress bar. The total is 0 if the server gives none."""
+
+    def __init__(self, name: str) -> None:
+        self.total = 0
+        self._name = name
+        self._received = 0
+
+    def update(self, size: int) -> None:
+        self._received += size
+        fraction = min(self._received / self.total, 1) if self.total else None
+        advance(f"Downloading {self._name}, {self._received / 1e6:.1f} MB", fraction)
+
+    def reset(self) -> None:
+        """Take back the total, which pooch adds once more at the end."""
+        self._received -= self.total
+
+    def close(self) -> None:
+        """Leave the line to the `busy` block."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.utils.checks import MAX_DOCUMENTS, check_integer
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import generator
@@ -63,7 +63,7 @@ def make_zipf(
     )
     if isinstance(random_state, int):
         sizes = {"shuffled": shuffled, "n_documents": n_documents, "n_terms": n_terms}
-        corpus.origin.recipe = (
+        indexed(corpus).origin.recipe = (
             "datasets.make_zipf",
             sizes | {"random_state": random_state},
         )

@@ -1,15 +1,43 @@
-"""What the workbench's three tabs hold."""
+"""The workbench's three tabs, and the views that each holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from corpuscope.explorers.pages import Pages
-from corpuscope.explorers.panels import Panels
-from corpuscope.state.category import CategoryState
+import ipywidgets
+
+from corpuscope.explorers.explorer import Views
+from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.status import Status
+from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import check_option
-from corpuscope.views.controls.starter import Starter
+from corpuscope.views.category.category_lists import (
+    DocumentsView,
+    PairDocumentsView,
+    WordsView,
+)
+from corpuscope.views.category.decision_controls import ReviewControls
+from corpuscope.views.category.plane import PlaneView
+from corpuscope.views.category.plane_controls import PlaneControls, RegroupControls
+from corpuscope.views.category.reader import PairReaderView, ReaderView
+from corpuscope.views.category.surface import SurfaceView
+from corpuscope.views.core.toolbar import Starter, StatusBar
+from corpuscope.views.core.view import View, changing_state
+from corpuscope.views.desk.desk import DeskView
+from corpuscope.views.desk.desk_plots import PlaceView, ProgressView
+from corpuscope.views.desk.queue_list import FilterControls, QueueView
+from corpuscope.views.overview.by_column import SourceControls, SourcesView
+from corpuscope.views.overview.confusion import ConfusionView
+from corpuscope.views.overview.overview_lists import (
+    CategoriesView,
+    KindsView,
+    PairsView,
+    ProposalsView,
+)
+from corpuscope.views.overview.suggestions import AcceptControls, UnlabelledView
+from corpuscope.views.search.bundle import BundleView
+from corpuscope.views.search.search_controls import SearchControls
+from corpuscope.views.search.traces import TracesView
 
 _HINTS = {
     "overview": "Where is the trouble? Click a cell or a row to go there.",
@@ -20,24 +48,100 @@ _HINTS = {
     "review": "Is this label right? One key decides, and the next suspect appears.",
 }
 TABS = tuple(_HINTS)
+#: The overview's two sets of small tabs: the title of each, and its views.
+_UPPER: dict[str, list[type[View]]] = {
+    "worst pairs": [PairsView],
+    "merge or split": [ProposalsView],
+}
+_LOWER: dict[str, list[type[View]]] = {
+    "categories": [CategoriesView],
+    "findings": [KindsView],
+    "by column": [SourceControls, SourcesView],
+    "unlabelled": [AcceptControls, UnlabelledView],
+}
+#: The views of the Category tab, which `Tabs._arrange` chooses from.
+_CATEGORY: list[type[View]] = [
+    *(SearchControls, BundleView, TracesView),
+    *(PlaneControls, PlaneView, SurfaceView, WordsView),
+    *(RegroupControls, ReviewControls),
+    *(DocumentsView, ReaderView, PairDocumentsView, PairReaderView),
+]
+#: The views of the Review tab, which `desk.css` lays out.
+_REVIEW: list[type[View]] = [
+    DeskView,
+    FilterControls,
+    QueueView,
+    PlaceView,
+    ProgressView,
+]
+
+
+class Pages:
+    """Pages behind tabs. Each is laid out when it is first opened."""
+
+    def __init__(
+        self,
+        contents: Mapping[str, Callable[[], list[Any]]],
+        style: str,
+        views: Views,
+        status: Status,
+        box: Callable[..., Any],
+    ) -> None:
+        """`contents` makes each page's widgets, and `style` is the tabs' CSS class."""
+        #: The open page.
+        self.name = ""
+        self._views = views
+        self._status = status
+        self._names = tuple(contents)
+        self._unmade = dict(contents)
+        self._pages = {
+            name: box([], "page", f"page-{name.replace(' ', '-')}") for name in contents
+        }
+        self.widget = box(list(self._pages.values()), style, kind=ipywidgets.Tab)
+        for index, name in enumerate(contents):
+            self.widget.set_title(index, name.capitalize())
+        self.widget.observe(self._clicked, "selected_index")
+
+    def open(self, name: str) -> None:
+        """Show a page."""
+        self._fill(name)
+        self._enter(name)
+
+    def _clicked(self, change: Any) -> None:
+        if change.new is not None and self._names[change.new] != self.name:
+            pulse = self._views["status"].pulse
+            with changing_state(self._status.answering(pulse)):
+                self._enter(self._names[change.new])
+                self._fill(self.name)
+
+    def _enter(self, name: str) -> None:
+        self.name = name
+        self.widget.selected_index = self._names.index(name)
+
+    def _fill(self, name: str) -> None:
+        if name in self._unmade:
+            self._pages[name].children = self._unmade[name]()
+            del self._unmade[name]
 
 
 class Tabs(Pages):
     """The overview, one category or a pair, and the review."""
 
     def __init__(
-        self,
-        views: Panels,
-        plane: CategoryState,
-        status: Status,
-        box: Callable[..., Any],
+        self, workspace: Workspace, views: Views, box: Callable[..., Any]
     ) -> None:
-        self._plane = plane
+        self._workspace = workspace
+        self._plane = workspace.state(PlaneState)
         self._box = box
+        status = workspace.status
+        for kinds in (*_UPPER.values(), *_LOWER.values(), _CATEGORY, _REVIEW):
+            views.offer(*kinds)
+        views.offer(ConfusionView, footer=partial(StatusBar, status, "footer"))
         contents = dict(
             zip(TABS, (self._overview, self._category, self._review), strict=True)
         )
         super().__init__(contents, "tabs", views, status, box)
+        workspace.observe(self._follow, "tab")
 
     def open(self, name: str) -> None:
         """Show a tab."""
@@ -45,7 +149,7 @@ class Tabs(Pages):
         super().open(name)
 
     def open_soon(self, name: str, words: str) -> None:
-        """Show a tab with only some words in it, and fill it once the page is up."""
+        """Show a tab with a placeholder, and fill it once the page is up."""
         fill = partial(self._fill, name)
         self._views.offer(starter=lambda: Starter(self._status, words, fill))
         self._pages[name].children = [self._views["starter"]]
@@ -54,24 +158,32 @@ class Tabs(Pages):
     def _enter(self, name: str) -> None:
         self._status.hint = _HINTS[name]
         super()._enter(name)
+        self._workspace.tab = name
+
+    def _follow(self, change: Any) -> None:
+        if change.new != self.name:
+            self._enter(change.new)
+            self._fill(change.new)
 
     def _overview(self) -> list[Any]:
-        workspace = self._plane.workspace
-        below = {"categories": "categories", "findings": "kinds"}
-        if workspace.columns():
-            below["by column"] = "source sources"
-        if not workspace.corpus.is_labelled.all():
-            below["unlabelled"] = "accept arrivals"
-        above = {"worst pairs": "pairs", "merge or split": "proposals"}
-        return [self._views["confusion"], self._shelf(above), self._shelf(below)]
+        workspace = self._workspace
+        lower = dict(_LOWER)
+        if not workspace.columns():
+            del lower["by column"]
+        if workspace.corpus.is_labelled.all():
+            del lower["unlabelled"]
+        return [self._views["confusion"], self._subtabs(_UPPER), self._subtabs(lower)]
 
-    def _shelf(self, names: dict[str, str]) -> Any:
+    def _made(self, kinds: list[type[View]]) -> list[Any]:
+        return [self._views[kind.name] for kind in kinds]
+
+    def _subtabs(self, pages: dict[str, list[type[View]]]) -> Any:
         """Put some views behind small tabs of their own, and open the first."""
         views = self._views
-        contents = {title: partial(views.named, own) for title, own in names.items()}
-        shelf = Pages(contents, "shelf", views, self._status, self._box)
-        shelf.open(next(iter(contents)))
-        return shelf.widget
+        contents = {title: partial(self._made, own) for title, own in pages.items()}
+        subtabs = Pages(contents, "subtabs", views, self._status, self._box)
+        subtabs.open(next(iter(contents)))
+        return subtabs.widget
 
     def _category(self) -> list[Any]:
         views = self._views
@@ -103,4 +215,4 @@ class Tabs(Pages):
             self._reading.children = views.named("documents reader")
 
     def _review(self) -> list[Any]:
-        return self._views.named("desk filter queue place progress")
+        return self._made(_REVIEW)

@@ -9,11 +9,11 @@ import ipywidgets
 
 from corpuscope.explorers.workbench import Workbench
 from corpuscope.state.status import Status
-from corpuscope.state.upload import UploadState
+from corpuscope.state.upload_state import UploadState
 from corpuscope.utils.typing import FilePath
-from corpuscope.views.base import taking_turn
-from corpuscope.views.controls.status import StatusBar
-from corpuscope.views.controls.upload import UploadControls
+from corpuscope.views.core.toolbar import StatusBar
+from corpuscope.views.core.view import changing_state
+from corpuscope.views.upload.upload import UploadControls
 
 _HINT = (
     "Upload or drop a table of texts and labels: CSV, Excel, JSON, Parquet, or a zip "
@@ -58,7 +58,7 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
 
         If none is open, the latest from `upload` or from this page's browser is.
         """
-        with taking_turn(self._status.working()):
+        with changing_state(self._status.working()):
             self._state.resume(self._state.root, self._state.browser)
         return self._bench
 
@@ -74,7 +74,7 @@ class Uploader(ipywidgets.VBox):  # type: ignore[misc]
             as in `read`, and `language` as in `Preprocessor`.
         """
         given = [path] if isinstance(path, str | PathLike) else path
-        with taking_turn(self._status.working()):
+        with changing_state(self._status.working()):
             paths = [Path(own).expanduser() for own in given]
             self._state.receive(paths, options, browser=None)
         if self._state.problem:

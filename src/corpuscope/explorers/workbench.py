@@ -1,51 +1,29 @@
 """Both papers and the review, on one workspace."""
 
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus
-from corpuscope.explorers.category import PlaneMixin
-from corpuscope.explorers.live import Live
-from corpuscope.explorers.picture import is_ever_seen
-from corpuscope.explorers.routes import Routes
-from corpuscope.explorers.search import SearchMixin
+from corpuscope.explorers.category_explorer import PlaneMixin
+from corpuscope.explorers.display import may_be_saved, preloading
+from corpuscope.explorers.explorer import Live
+from corpuscope.explorers.notebook import write_notebook
+from corpuscope.explorers.search_explorer import SearchMixin
 from corpuscope.explorers.tabs import TABS, Tabs
 from corpuscope.findings.report import Report
 from corpuscope.review.decisions import Decisions
-from corpuscope.review.effect import f1_before_and_after
 from corpuscope.review.review import Review
-from corpuscope.state.category import CategoryState
-from corpuscope.state.desk import DeskState
-from corpuscope.state.overview import OverviewState
-from corpuscope.state.search import SearchState
+from corpuscope.state.plane_state import PlaneState
+from corpuscope.state.search_state import SearchState
 from corpuscope.state.selection import Selection
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import check_option
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Seed
-from corpuscope.views.arrivals import ArrivalsView
-from corpuscope.views.base import View
-from corpuscope.views.categories import CategoriesView
-from corpuscope.views.confusion import ConfusionView
-from corpuscope.views.controls.filter import FilterControls
-from corpuscope.views.controls.header import HeaderControls
-from corpuscope.views.controls.overview import AcceptControls, SourceControls
-from corpuscope.views.controls.regroup import RegroupControls
-from corpuscope.views.controls.review import ReviewControls
-from corpuscope.views.controls.status import StatusBar
-from corpuscope.views.desk import DeskView
-from corpuscope.views.documents import DocumentsView
-from corpuscope.views.kinds import KindsView
-from corpuscope.views.pairs import PairsView, ProposalsView
-from corpuscope.views.place import PlaceView
-from corpuscope.views.preload import preloading
-from corpuscope.views.progress import ProgressView
-from corpuscope.views.queue import QueueView
-from corpuscope.views.reader import ReaderView
-from corpuscope.views.sources import SourcesView
+from corpuscope.views.core.header import HeaderControls
+from corpuscope.views.core.view import View
 
 
 class Workbench(SearchMixin, PlaneMixin):
@@ -65,7 +43,9 @@ class Workbench(SearchMixin, PlaneMixin):
         Set it to see plots, scores and lists as they were before any decision.
     """
 
-    tab = Live(lambda self: self._tabs.name, lambda self, name: self._tabs.open(name))
+    tab = Live(
+        lambda self: self._workspace.tab, lambda self, name: self._tabs.open(name)
+    )
     original_labels = Live(
         lambda self: self._workspace.original_labels,
         lambda self, on: setattr(self._workspace, "original_labels", on),
@@ -91,18 +71,18 @@ class Workbench(SearchMixin, PlaneMixin):
         seed = draw_seed(random_state)
         self.review = Review(corpus, report, decisions, reviewer, seed)
         self.decisions = self.review.decisions
-        workspace = Workspace(corpus, category, seed, selection, self.decisions)
-        self._plane = CategoryState(workspace)
+        workspace = Workspace(corpus, category, seed, selection, self.review)
+        self._plane = PlaneState(workspace)
         self._search = SearchState(workspace, lenient=True)
-        self._begin(workspace, "")
-        self._offer_views()
-        self._tabs = Tabs(self.views, self._plane, self._status, self._box)
+        self._begin(corpus, workspace, "")
+        self.views.offer(HeaderControls)
+        self._tabs = Tabs(workspace, self.views, self._box)
         # Voilà shows nothing until this returns, and so no progress of an audit.
-        if tab != "category" and not self.review.is_audited and not is_ever_seen():
+        if tab != "category" and not self.review.is_audited and not may_be_saved():
             self._tabs.open_soon(tab, "The findings appear when the audit is done.")
         else:
             self._tabs.open(tab)
-        self._show([*self.views.named("header status"), self._tabs.widget], self._tabs)
+        self._show([*self.views.named("header status"), self._tabs.widget])
 
     @property
     def report(self) -> Report:
@@ -125,11 +105,10 @@ class Workbench(SearchMixin, PlaneMixin):
         Returns
         -------
         DataFrame
-            F1 `before` and `after`, as from `Review.refit`. With an estimator, it has
-            that method's `low` and `high` too.
+            As from `Review.refit`.
         """
-        effect = self._effect(estimator)
-        return effect[["before", "after"]] if estimator is None else effect
+        with self._working():
+            return self.review.refit(estimator, space=self._plane.space)
 
     @busy("Writing the notebook")
     def to_notebook(self, path: FilePath) -> None:
@@ -139,71 +118,9 @@ class Workbench(SearchMixin, PlaneMixin):
         named by its path from the notebook, so move the two together. A corpus that
         came from no file or data set is written into the notebook.
         """
-        from corpuscope.explorers.export import write_notebook  # Slow to import.
-
-        states = self._refreshed(self._search), self._refreshed(self._plane)
-        write_notebook(path, *states, self.review, self.tab)
-
-    @cached_property
-    def _desk(self) -> DeskState:
-        return DeskState(self._workspace, self.review)
-
-    @cached_property
-    def _overview(self) -> OverviewState:
-        return OverviewState(self._workspace, self.review)
-
-    def _effect(self, estimator: Any = None) -> pd.DataFrame:
-        ledger = self._workspace.log.sync()
-        space = self._plane.space
-        with self._working():
-            return f1_before_and_after(ledger, estimator, space, self._workspace.seed)
-
-    def _offer_views(self) -> None:
-        workspace = self._workspace
-        status = self._status
-        linked = workspace, status, self._search, self._plane
-        alone = workspace, status, None, self._plane
-        go = Routes(
-            self._plane,
-            lambda: self._overview,
-            lambda: self._desk,
-            lambda name: self._tabs.open(name),
-        )
-        self._offer_search()
-        self._offer_plane(alone=False)
-        self._offer_overview(go)
-        self.views.offer(
-            header=lambda: HeaderControls(
-                self.review, workspace, status, self._effect, go.to_list
-            ),
-            regroup=lambda: RegroupControls(self._plane, self.review, status),
-            review=lambda: ReviewControls(self._plane, status),
-            documents=lambda: DocumentsView(*linked),
-            reader=lambda: ReaderView(*linked),
-            pair_documents=lambda: DocumentsView(*alone, "pair_documents"),
-            pair_reader=lambda: ReaderView(*alone, "pair_reader"),
-            footer=lambda: StatusBar(status, "footer"),
-            filter=lambda: FilterControls(self._desk, status),
-            queue=lambda: QueueView(self._desk, status),
-            desk=lambda: DeskView(self._desk, status),
-            place=lambda: PlaceView(self._desk, status),
-            progress=lambda: ProgressView(self._desk, status),
-        )
-
-    def _offer_overview(self, go: Routes) -> None:
-        status = self._status
-        review = self.review
-        self.views.offer(
-            confusion=lambda: ConfusionView(self._overview, status, go.to_pair),
-            pairs=lambda: PairsView(self._overview, status, go.to_pair),
-            proposals=lambda: ProposalsView(self._overview, status, go.to_proposal),
-            categories=lambda: CategoriesView(self._overview, status, go.to_category),
-            kinds=lambda: KindsView(self._workspace, review, status, go.to_list),
-            source=lambda: SourceControls(self._overview, status, go.to_group),
-            sources=lambda: SourcesView(self._overview, status, go.to_group),
-            accept=lambda: AcceptControls(self._overview, status),
-            arrivals=lambda: ArrivalsView(self._overview, status, go.to_documents),
-        )
+        self._refreshed(self._search)
+        self._refreshed(self._plane)
+        write_notebook(path, self._workspace)
 
     def _pictured(self) -> list[View]:
         if self.tab == "category":

@@ -1,6 +1,6 @@
-"""Static matplotlib twins of the live plots."""
+"""Static figures, the marks that live plots share with them, and the report's look."""
 
-from corpuscope.figures.category import plot_f1_surface, plot_plane
-from corpuscope.figures.search import plot_bundle, plot_traces
+from corpuscope.figures.plane_plots import plot_f1_surface, plot_plane
+from corpuscope.figures.search_plots import plot_bundle, plot_traces
 
 __all__ = ["plot_bundle", "plot_f1_surface", "plot_plane", "plot_traces"]

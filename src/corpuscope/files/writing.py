@@ -8,7 +8,7 @@ from corpuscope.files.raw import digest, stem_of, suffix_of
 from corpuscope.files.reading import gained_files
 from corpuscope.files.table import Edits, Table, Writing
 from corpuscope.utils.checks import some
-from corpuscope.utils.files import atomic, atomic_folder, check_folder, check_target
+from corpuscope.utils.disk import atomic, atomic_folder, check_folder, check_target
 from corpuscope.utils.typing import FilePath
 
 

@@ -1,17 +1,23 @@
 """The audit: gather the evidence, and run each detector on it."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus, check_corpus
-from corpuscope.findings.arrivals import Arrivals, first_labels, sort_arrivals
-from corpuscope.findings.basis import Basis
-from corpuscope.findings.copies import copies
+from corpuscope.category.examples import Examples
+from corpuscope.category.suggester import Suggester, Suggestions
+from corpuscope.corpus.corpus import Corpus, indexed
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.corpus.weighting import strongest
+from corpuscope.findings.audit_result import AuditResult, Topic, Unlabelled
+from corpuscope.findings.copies import find_copies
+from corpuscope.findings.cross_validation import measure
+from corpuscope.findings.detectors import with_findings
 from corpuscope.findings.evidence import Evidence, f1_of
-from corpuscope.findings.features import Features, choose_features
+from corpuscope.findings.features import choose_features
 from corpuscope.findings.finding import (
     BATCH,
     MISSPELT,
@@ -20,21 +26,16 @@ from corpuscope.findings.finding import (
     Finding,
     frame_of,
 )
-from corpuscope.findings.missing import empty_documents, further_labels
-from corpuscope.findings.misspelt import misspelt_labels
-from corpuscope.findings.models import measure
-from corpuscope.findings.pairs import find_copies
+from corpuscope.findings.parallel import workers
 from corpuscope.findings.probabilities import joined, read_probabilities
 from corpuscope.findings.report import Report
-from corpuscope.findings.separation import well_separated
-from corpuscope.findings.shapes import outliers, subgroups
-from corpuscope.findings.terms import Terms
-from corpuscope.findings.workers import workers
-from corpuscope.findings.wrong import wrong_labels
-from corpuscope.utils.matrices import norms
+from corpuscope.findings.wording import ReasonTerms
+from corpuscope.utils.matrices import row_sum
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
-from corpuscope.utils.typing import Seed
+from corpuscope.utils.typing import Ints, Seed
+
+_TOPIC_WORDS = 6  # They name a new topic.
 
 
 @busy("Auditing")
@@ -73,79 +74,78 @@ def audit(
     -------
     Report
     """
-    check_corpus(corpus)
-    seed = draw_seed(random_state)
+    documents = indexed(corpus)
     if probabilities is not None:
-        probabilities = read_probabilities(probabilities, corpus)
-    features = choose_features(corpus)
-    with workers(features.units, n_jobs) as run:
-        margins = measure(features.units, corpus.indicator, probabilities, seed, run)
-    margins.shapes = well_separated(
-        features.units, margins.shapes, np.random.default_rng(seed)
-    )
-    f1 = f1_of(margins, len(corpus.categories))
+        probabilities = read_probabilities(probabilities, documents)
+    seed = draw_seed(random_state)
+    features = choose_features(documents)
+    units = features.units
+    with workers(units, n_jobs) as run:
+        margins = measure(units, documents.indicator, probabilities, seed, run)
+    f1 = f1_of(margins, len(documents.categories))
     judged_by = features.name
     if probabilities is not None:
         margins = joined(margins, probabilities)
         judged_by = f"your probabilities and by {judged_by}"
-    evidence = Evidence(margins, f1)
-    arrivals = sort_arrivals(corpus, seed)
-    findings = _detect(corpus, features, evidence, arrivals, seed)
-    basis = Basis(corpus, seed, features.units, evidence, tuple(findings), arrivals)
+    evidence = Evidence(units, margins, f1)
+
+    suggester, unlabelled = _suggest(documents, evidence, seed)
+    terms = ReasonTerms(documents, margins.searches)
+    copies = find_copies(documents, features.wordings, np.random.default_rng(seed))
+    result = with_findings(
+        AuditResult(documents, seed, evidence, suggester, terms, unlabelled, copies)
+    )
     scores = evidence.scores.copy()
-    for finding in findings:
+    for finding in result.findings:
         if finding.kind == MISSPELT:  # Its category may be too small to judge.
             scores[finding.row] = max(scores[finding.row], finding.score)
     return Report(
-        issues=frame_of(corpus, findings),
-        scores=pd.Series(scores, corpus.id_index, name="score"),
-        categories=_by_category(corpus, evidence, findings),
-        skipped=basis.skipped,
+        issues=frame_of(documents, result.findings),
+        scores=pd.Series(scores, documents.id_index, name="score"),
+        categories=_by_category(documents, evidence, result.findings),
+        skipped=result.skipped,
         features=judged_by,
-        basis=basis,
+        audit=result,
     )
 
 
-def _detect(
-    corpus: Corpus,
-    features: Features,
-    evidence: Evidence,
-    arrivals: Arrivals,
-    seed: int,
-) -> list[Finding]:
-    """Return the findings of every kind, worst first."""
-    units = features.units
-    shapes = evidence.margins.shapes
-    terms = Terms(corpus, shapes)
-    empty = norms(units) == 0
-    alike = find_copies(corpus, features.wordings, np.random.default_rng(seed))
-    wrong = list(wrong_labels(corpus, units, evidence, terms))
-    misspelt = list(misspelt_labels(corpus, units))
-    slips = {(finding.label, finding.suggested) for finding in misspelt}
-    findings = [
-        *misspelt,
-        *(own for own in wrong if (own.label, own.suggested) not in slips),
-        *further_labels(corpus, evidence, terms, wrong + misspelt),
-        *first_labels(corpus, arrivals, terms, empty),
-        *outliers(corpus, evidence.margins, terms, wrong),
-        *subgroups(corpus, units, shapes, terms),
-        *copies(corpus, alike, evidence.scores),
-        *empty_documents(corpus, empty),
-    ]
-    return sorted(findings, key=lambda finding: (-finding.score, finding.row))
+def _suggest(
+    corpus: IndexedCorpus, evidence: Evidence, seed: int
+) -> tuple[Suggester, Unlabelled]:
+    """Return the audit's suggester, and what it makes of the unlabelled documents."""
+    rows = np.flatnonzero(~corpus.is_labelled)
+    if not len(rows) or len(corpus.categories) < 2:
+        nothing = Unlabelled(rows, Suggestions.none(len(rows)), ())
+        return Suggester(seed, evidence=evidence), nothing
+    examples = Examples(corpus, np.flatnonzero(corpus.is_labelled), seed)
+    suggester = Suggester(seed, examples=examples, evidence=evidence)
+    found = suggester.suggest(examples.transform_rows(corpus, rows))
+    groups = [rows[found.topic == number] for number in range(found.topic.max() + 1)]
+    return suggester, Unlabelled(rows, found, tuple(_topics(corpus, groups)))
+
+
+def _topics(corpus: IndexedCorpus, groups: list[Ints]) -> Iterator[Topic]:
+    if not corpus.has_terms:
+        yield from (Topic(tuple(rows.tolist()), ()) for rows in groups)
+        return
+    usual = row_sum(corpus.word_units) / len(corpus)
+    for rows in groups:
+        excess = row_sum(corpus.word_units[rows]) / len(rows) - usual
+        terms = strongest(excess, _TOPIC_WORDS)
+        yield Topic(tuple(rows.tolist()), tuple(terms.tolist()))
 
 
 def _by_category(
-    corpus: Corpus, evidence: Evidence, findings: list[Finding]
+    corpus: IndexedCorpus, evidence: Evidence, findings: Sequence[Finding]
 ) -> pd.DataFrame:
     found = Counter((finding.label, finding.kind) for finding in findings)
     rows = {}
-    for category, shape in evidence.margins.shapes.items():
+    for category, search in evidence.margins.searches.items():
         name = corpus.categories[category]
-        size = len(shape.rows)
+        size = len(search.rows)
         n_suspects = found[name, WRONG] + found[name, BATCH]
         n_outliers = found[name, OUTLIER]
-        n_groups = shape.groups.max() + 1
+        n_groups = search.groups.max() + 1
         # A sole category has nothing to be told from.
         f1 = evidence.f1[category] if len(corpus.categories) > 1 else np.nan
         rows[name] = (size, n_suspects, n_outliers, n_groups, f1, n_suspects / size)

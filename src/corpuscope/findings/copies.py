@@ -1,91 +1,147 @@
-"""Duplicates and near duplicates: one finding for each set."""
+"""Finding duplicates and near duplicates by hashing, without comparing all pairs."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.findings import wording
-from corpuscope.findings.finding import DUPLICATE, NEAR_DUPLICATE, Finding
-from corpuscope.findings.pairs import Copies
-from corpuscope.utils.typing import Floats, Labels
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.utils.matrices import blocks, norms, unit_rows
+from corpuscope.utils.progress import track
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
-# Places in the queue. A mere copy is harmless, and one across the split flatters a
-# test. Where labels differ one of them is wrong, and surely so if the text is the
-# same. Those two are the score for the least conflict, and what a total one adds.
-_COPY_SCORE = 0.3
-_LEAK_SCORE = 0.58
-_NEAR_CONFLICT = (0.55, 0.35)
-_EXACT_CONFLICT = (0.9, 0.09)
-_UNJUDGED_DOUBT = 0.5  # A label that was not judged is not thereby innocent.
+# The cosine of near copies. Embeddings put mere relatives higher than words do.
+_NEAR_IN_WORDS = 0.9
+_NEAR_IN_EMBEDDINGS = 0.98
+# Each band is one more chance for a pair to share a key. A key joins several hashes,
+# so that unrelated documents seldom do.
+_WORD_BANDS = 16
+_MIN_HASHES = 3
+_EMBEDDING_BANDS = 32
+_PLANES = 20
+_MIXING_PRIME = 1_000_003
+_LOOKING = "Looking for duplicates"
 
 
-def copies(corpus: Corpus, sets: list[Copies], scores: Floats) -> list[Finding]:
-    """Return a finding for each set. Its company is the suspect, the model, the rest.
+class Copies(NamedTuple):
+    """Rows in order, with the least cosine between the first and another."""
 
-    The model is the copy to keep, whose labels are the likeliest to be right.
+    rows: tuple[int, ...]
+    cosine: float
+    exact: bool
+
+
+def find_copies(
+    corpus: IndexedCorpus, wordings: Sequence[Matrix], rng: np.random.Generator
+) -> list[Copies]:
+    """Return the sets of exact copies, and those of near copies among the rest."""
+    distinct = norms(wordings[0]) > 0
+    exact = _exact_copies(corpus, wordings[0], distinct)
+    distinct[[row for own in exact for row in own.rows[1:]]] = False
+    rows = np.flatnonzero(distinct)
+    if len(rows) < 2:
+        return exact
+    vectors = wordings[0][rows]
+    if sparse.issparse(vectors):
+        least = _NEAR_IN_WORDS
+        keys = track(_min_hashes(vectors, rng), _LOOKING, _WORD_BANDS)
+    else:
+        # Embeddings all share one direction, which says nothing of a pair.
+        wordings = [unit_rows(wordings[0] - vectors.mean(axis=0))]
+        least = _NEAR_IN_EMBEDDINGS
+        keys = track(_sign_hashes(wordings[0][rows], rng), _LOOKING, _EMBEDDING_BANDS)
+    left, right = (rows[side] for side in _neighbours(keys, len(rows)))
+    for units in wordings:
+        near = _cosines(units, left, right) >= least
+        left = left[near]
+        right = right[near]
+    return exact + _near_copies(wordings, left, right, least)
+
+
+def _exact_copies(corpus: IndexedCorpus, units: Matrix, filled: Bools) -> list[Copies]:
+    # Texts that came beside a user's matrix may be equal where its rows are not.
+    rows_tell = corpus.preprocessor is not None or not any(corpus.texts)
+    if sparse.issparse(units) and rows_tell:
+        # Copies have equal counts, so a row with a sum of its own needs no digest.
+        sums = pd.Series(units @ np.sqrt(np.arange(units.shape[1])))
+        filled = filled & sums.duplicated(keep=False).to_numpy()
+    rows_with = defaultdict(list)
+    for row in np.flatnonzero(filled).tolist():
+        rows_with[corpus.fingerprint(row)].append(row)
+    return [Copies(tuple(own), 1.0, True) for own in rows_with.values() if len(own) > 1]
+
+
+def _near_copies(
+    wordings: Sequence[Matrix], left: Ints, right: Ints, least: float
+) -> list[Copies]:
+    """Gather close pairs into sets, whose every member is close to their first.
+
+    A chain of small changes may end far from where it began, so it is no set.
     """
-    doubt = np.where(scores > 0, scores, _UNJUDGED_DOUBT)
-    return [_finding(corpus, own, _arranged(corpus, own.rows, doubt)) for own in sets]
+    sets = []
+    while len(left):
+        # Each row follows its earliest partner, and that one's, up to a first.
+        first = np.arange(right.max() + 1)
+        np.minimum.at(first, right, left)
+        while (first[first] != first).any():
+            first = first[first]
+        later = np.unique(right)
+        cosines = np.min([_cosines(own, first[later], later) for own in wordings], 0)
+        close = pd.DataFrame({"row": later, "cosine": cosines})[cosines >= least]
+        for head, own in close.groupby(first[close.row]):
+            sets.append(Copies((int(head), *own.row), own.cosine.min(), False))
+        taken = np.append(close.row, first[close.row])
+        free = ~np.isin(left, taken) & ~np.isin(right, taken)
+        left = left[free]
+        right = right[free]
+    return sets
 
 
-def restated(
-    corpus: Corpus,
-    finding: Finding,
-    row: int,
-    model: int,
-    given: Labels,
-    mine: Labels,
-    theirs: Labels,
-) -> Finding:
-    """Put the case of one copy of a set against another.
-
-    The first was `given` some labels and now has `mine`. The model has `theirs`.
-    """
-    rest = [other for other in finding.company if other not in (row, model)]
-    reason = wording.copy(
-        corpus.ids[model],
-        finding.cosine if finding.kind == NEAR_DUPLICATE else None,
-        None if set(mine) == set(theirs) else set(theirs),
-        across_split=corpus.split[row] != corpus.split[model],
-    )
-    if rest:
-        n_tests = int(corpus.is_test[list(finding.company)].sum())
-        reason += " " + wording.more_copies(corpus.ids_at(rest), n_tests)
-    return finding._replace(
-        row=row,
-        label=min(set(given) - set(theirs), default=next(iter(given), None)),
-        suggested=min(set(theirs) - set(mine), default=None),
-        reason=reason,
-        company=(row, model, *rest),
-    )
+def _min_hashes(vectors: Matrix, rng: np.random.Generator) -> Iterator[Ints]:
+    """Yield keys on which rows agree as often as they share their rarer terms."""
+    n, width = vectors.shape
+    rarity = np.log1p(n / np.maximum(np.bincount(vectors.indices, minlength=width), 1))
+    terms = vectors.indices.astype(np.intp)
+    for _ in range(_WORD_BANDS):
+        key = np.zeros(n, dtype=np.int64)
+        for _ in range(_MIN_HASHES):
+            arrival = (rng.exponential(size=width) / rarity).astype(np.float32)
+            first = np.minimum.reduceat(arrival[terms], vectors.indptr[:-1])
+            key = key * _MIXING_PRIME + first.view(np.int32)
+        yield key
 
 
-def _arranged(corpus: Corpus, rows: tuple[int, ...], doubt: Floats) -> tuple[int, ...]:
-    """Keep the labels that cover the most copies, and blame the most doubtful other."""
-    labels = {row: frozenset(corpus.labels[row]) for row in rows}
-    times = Counter(labels.values())
-    if len(times) == 1:
-        return rows[1], rows[0], *rows[2:]
-    covered = {own: sum(times[part] for part in times if part <= own) for own in times}
-    model = max(rows, key=lambda row: (covered[labels[row]], -doubt[row]))
-    others = (row for row in rows if labels[row] != labels[model])
-    suspect = max(others, key=doubt.__getitem__)
-    return suspect, model, *(row for row in rows if row not in (suspect, model))
+def _sign_hashes(vectors: Floats, rng: np.random.Generator) -> Iterator[Ints]:
+    """Yield keys that say on which side of some random planes each row lies."""
+    for _ in range(_EMBEDDING_BANDS):
+        sides = vectors @ rng.normal(size=(vectors.shape[1], _PLANES)) > 0
+        yield sides @ 2 ** np.arange(_PLANES)
 
 
-def _finding(corpus: Corpus, alike: Copies, company: tuple[int, ...]) -> Finding:
-    row, model = company[:2]
-    mine = corpus.labels[row]
-    theirs = corpus.labels[model]
-    score = _COPY_SCORE
-    if len({corpus.split[each] for each in company}) > 1:
-        score = _LEAK_SCORE
-    if set(mine) != set(theirs):
-        conflict = 1 - len({*mine} & {*theirs}) / len({*mine, *theirs})
-        least, rise = _EXACT_CONFLICT if alike.exact else _NEAR_CONFLICT
-        score = max(score, least + rise * conflict)
-    kind = DUPLICATE if alike.exact else NEAR_DUPLICATE
-    score *= alike.cosine
-    found = Finding(row, None, kind, score, None, "", (), company, alike.cosine)
-    return restated(corpus, found, row, model, mine, mine, theirs)
+def _neighbours(keys: Iterator[Ints], n: int) -> tuple[Ints, Ints]:
+    """Pair rows that are next to each other in a bucket: at most n pairs a key."""
+    codes = []
+    previous: Ints = np.zeros(n, dtype=np.int64)
+    for key in keys:
+        shared = np.flatnonzero(pd.Series(key).duplicated(keep=False))
+        order = shared[np.lexsort((previous[shared], key[shared]))]
+        same = key[order[1:]] == key[order[:-1]]
+        a = order[:-1][same]
+        b = order[1:][same]
+        codes.append(np.minimum(a, b) * n + np.maximum(a, b))
+        previous = key
+    # np.unique is several times slower on this many distinct integers.
+    return np.divmod(np.sort(pd.unique(np.concatenate(codes))), n)
+
+
+def _cosines(units: Matrix, left: Ints, right: Ints) -> Floats:
+    cosines = np.empty(len(left))
+    for part in blocks(len(left), units.size // units.shape[0]):
+        a = units[left[part]]
+        b = units[right[part]]
+        cells = a.multiply(b) if sparse.issparse(a) else a * b
+        cosines[part] = cells @ np.ones(units.shape[1])
+    return np.minimum(cosines, 1)

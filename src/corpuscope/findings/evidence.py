@@ -1,5 +1,6 @@
 """Each document's support for its own labels and for their nearest rivals."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,19 +9,75 @@ from scipy.special import expit
 from sklearn.preprocessing import normalize
 
 from corpuscope.category.scores import score
-from corpuscope.findings.margins import Margins
-from corpuscope.utils.typing import Floats, Matrix
+from corpuscope.findings.category_searches import CategorySearch
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
-# Models that often fail must be surer before they accuse: for each unit of F1 that
-# they lack to be reliable, by this much of margin.
+# A margin of one stands for odds of about twenty to one.
+_LOG_ODDS = 3
+# A category whose F1 is lower than this needs more evidence against a label.
 _RELIABLE_F1 = 0.7
-_CAUTION = 4
-# Proposing a label harms less than accusing one, so it needs less caution.
+_CAUTION = 4  # The further margin that it needs, for each unit of F1 that it lacks.
+# Proposing a label harms less than doubting one, so it needs this share of the caution.
 _PROPOSING_CAUTION = 0.25
 # The plain model has seen the wrong labels, so its rejecting one counts double.
 _PLAIN_REJECTION = 2
 # Which label is the right one is better told by the model that saw trusted labels only.
 _TRUSTED_VOTE = 2
+
+
+@dataclass
+class Margins:
+    """One entry for each pair of a document and a label or a rival, by category."""
+
+    searches: dict[int, CategorySearch]
+    row: Ints
+    category: Ints
+    own: Bools
+    #: Out-of-fold margins of the model on all documents, and on the trusted ones.
+    plain: Floats
+    trusting: Floats
+    #: The number of labels of each document.
+    n_labels: Ints
+
+    def highest(self, values: Floats, among: Bools) -> tuple[Floats, Ints]:
+        """Return each document's highest value among some entries, and its category."""
+        best = np.full(len(self.n_labels), -np.inf)
+        which = np.full(len(self.n_labels), -1)
+        np.maximum.at(best, self.row[among], values[among])
+        winners = among & (values == best[self.row])
+        which[self.row[winners]] = self.category[winners]
+        return best, which
+
+    def best_rival(self, values: Floats) -> tuple[Floats, Ints]:
+        """Return each document's highest value among its rivals, and which that is."""
+        return self.highest(values, ~self.own)
+
+    def deficit(self, margins: Floats) -> Floats:
+        """Return how far each entry falls behind its document's best alternative."""
+        return self._behind(self.best_rival(margins)[0], margins)
+
+    def pooled_deficit(self, margins: Floats) -> Floats:
+        """Return how far each entry falls behind all rivals together, by their odds."""
+        odds = np.exp(_LOG_ODDS * margins[~self.own])
+        pooled = np.bincount(self.row[~self.own], odds, len(self.n_labels))
+        with np.errstate(divide="ignore"):
+            return self._behind(np.log(pooled) / _LOG_ODDS, margins)
+
+    def _behind(self, rivals: Floats, margins: Floats) -> Floats:
+        # Beside other labels a strong rival is a missing label, and no case against
+        # this one. The alternative there is to do without it, at a margin of zero.
+        optional = (self.n_labels > 1) | np.isinf(rivals)
+        return np.asarray(np.where(optional, 0, rivals)[self.row] - margins)
+
+    def by_category(self) -> list[tuple[int, slice]]:
+        """Return each category with the slice of its entries."""
+        names, starts, sizes = np.unique(
+            self.category, return_index=True, return_counts=True
+        )
+        return [
+            (int(c), slice(a, a + n))
+            for c, a, n in zip(names, starts, sizes, strict=True)
+        ]
 
 
 def f1_of(margins: Margins, n_categories: int) -> Floats:
@@ -36,6 +93,8 @@ class Evidence:
 
     Attributes
     ----------
+    units : matrix
+        What the models worked on, one row for each document.
     f1 : ndarray
         As `f1_of` gives it.
     doubt : ndarray
@@ -45,13 +104,13 @@ class Evidence:
     scores, most_doubted : ndarray
         For each document, the doubt about its most doubtful label, and that category.
         It is -1 if none of its own was judged.
-    rival : ndarray
-        For each document, the other category that fits it best, or -1.
-    suggestion : ndarray
-        The same, where it fits well enough to replace the document's only label.
+    rival, rival_fit : ndarray
+        For each document, the other category that fits it best, or -1, and its margin.
     """
 
-    def __init__(self, margins: Margins, f1: Floats) -> None:
+    def __init__(self, units: Matrix, margins: Margins, f1: Floats) -> None:
+        self.units = units
+        self.n_labels = margins.n_labels
         self.margins = margins
         self.f1 = f1
         n_labels = margins.n_labels[margins.row]
@@ -73,9 +132,7 @@ class Evidence:
         self.scores = np.maximum(worst, 0)
 
         self._fit = margins.plain + _TRUSTED_VOTE * margins.trusting
-        best_fit, self.rival = margins.best_rival(self._fit)
-        replaces = (best_fit > 0) & (margins.n_labels == 1)
-        self.suggestion = np.where(replaces, self.rival, -1)
+        self.rival_fit, self.rival = margins.best_rival(self._fit)
 
     @cached_property
     def chances(self) -> Matrix:

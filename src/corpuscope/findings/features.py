@@ -1,11 +1,11 @@
-"""What the audit reads in a document: it depends on how much a text has to give."""
+"""The features that the audit uses. Short texts get finer ones than long texts."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.phrases import Phrases, are_short
 from corpuscope.corpus.weighting import weigh
 from corpuscope.utils.matrices import unit_rows
@@ -23,14 +23,14 @@ class Features(NamedTuple):
 
     #: What the searches and the models work on.
     units: Matrix
-    #: Near copies are close in each of these. They are looked for in the first.
+    #: For finding near duplicates, which are close in each. The first is hashed.
     wordings: tuple[Matrix, ...]
     name: str
 
 
 @busy("Choosing features")
-def choose_features(corpus: Corpus) -> Features:
-    """Read short texts closely, and put any vectors beside the words."""
+def choose_features(corpus: IndexedCorpus) -> Features:
+    """Return the features of the words, with any vectors beside them."""
     if not corpus.has_terms:
         return Features(corpus.units, (corpus.units,), "the vectors")
     words = _of_words(corpus)
@@ -41,7 +41,7 @@ def choose_features(corpus: Corpus) -> Features:
     return Features(unit_rows(both), words.wordings, f"the vectors beside {words.name}")
 
 
-def _of_words(corpus: Corpus) -> Features:
+def _of_words(corpus: IndexedCorpus) -> Features:
     if corpus.preprocessor is None or not are_short(corpus.counts):
         return Features(corpus.word_units, (corpus.word_units,), "the counted words")
     phrases = Phrases(corpus.texts, corpus.preprocessor)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.utils.typing import Bools
 
 WRONG = "wrong label"
@@ -18,15 +18,25 @@ SUBGROUP = "subgroup"
 DUPLICATE = "duplicate"
 NEAR_DUPLICATE = "near duplicate"
 EMPTY = "empty document"
-KINDS = (
-    WRONG, MISSING, BATCH, MISSPELT, OUTLIER, SUBGROUP, DUPLICATE, NEAR_DUPLICATE, EMPTY
-)  # fmt: skip
+#: Each kind of finding, with its meaning for a reader of the report.
+MEANINGS = {
+    WRONG: "The text does not read like the others with its label.",
+    MISSING: "It has no label, or seems to lack one.",
+    BATCH: "It and several similar texts seem to share a wrong label.",
+    MISSPELT: "Its label is spelled almost like a more common one.",
+    OUTLIER: "It is unusual in its category, though the label may be right.",
+    SUBGROUP: "A group of texts stands apart within one category.",
+    DUPLICATE: "The same text occurs more than once.",
+    NEAR_DUPLICATE: "Nearly the same text occurs more than once.",
+    EMPTY: "It has no words to judge.",
+}
+KINDS = tuple(MEANINGS)
 COPIES = (DUPLICATE, NEAR_DUPLICATE)
 #: The kinds that say that a label is wrong.
 MISLABELLED = (WRONG, BATCH)
 #: Not reported by the audit. A review goes on with these when the findings run out.
 DOUBTFUL = "doubtful label"
-#: Not reported by the audit either, but drawn at random.
+#: Not reported by the audit. A review draws these at random.
 SPOT = "spot check"
 
 _COLUMNS = ("id", "label", "kind", "score", "suggested", "reason")
@@ -44,24 +54,24 @@ class Finding(NamedTuple):
     #: The terms that the reason names, strongest first.
     terms: tuple[int, ...] = ()
     #: All the rows of its batch, its misspelt label, its group or its set of copies.
-    company: tuple[int, ...] = ()
+    related: tuple[int, ...] = ()
     #: For a set of copies, the least cosine between its first and another.
     cosine: float = 1.0
 
 
-def first_label(corpus: Corpus, row: int) -> str | None:
+def first_label(corpus: IndexedCorpus, row: int) -> str | None:
     """Return the label to list a finding under, if it is about none in particular."""
     return next(iter(corpus.labels[row]), None)
 
 
-def are_suspects(corpus: Corpus, findings: Sequence[Finding]) -> Bools:
+def are_suspects(corpus: IndexedCorpus, findings: Sequence[Finding]) -> Bools:
     """Tell which documents some findings accuse of a wrong label."""
     found = np.zeros(len(corpus), dtype=bool)
     found[[finding.row for finding in findings if finding.kind in MISLABELLED]] = True
     return found
 
 
-def frame_of(corpus: Corpus, findings: Sequence[Finding]) -> pd.DataFrame:
+def frame_of(corpus: IndexedCorpus, findings: Sequence[Finding]) -> pd.DataFrame:
     """Return findings in the columns of `Report.issues`."""
     rows = [
         (corpus.ids[f.row], f.label, f.kind, f.score, f.suggested, f.reason)

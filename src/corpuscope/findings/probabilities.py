@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.files.cells import key_of
-from corpuscope.findings.margins import Margins
+from corpuscope.findings.evidence import Margins
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.matrices import dense
 from corpuscope.utils.typing import Floats
@@ -22,7 +22,7 @@ _IN_SAMPLE_RATIO = 3
 _FEWEST_DISPUTED = 20  # Fewer allow no such comparison.
 
 
-def read_probabilities(given: Any, corpus: Corpus) -> Floats:
+def read_probabilities(given: Any, corpus: IndexedCorpus) -> Floats:
     """Return a row for each document and a column for each category, in order."""
     if hasattr(given, "columns"):
         given = _in_order(given, corpus)
@@ -51,13 +51,13 @@ def read_probabilities(given: Any, corpus: Corpus) -> Floats:
 
 
 def joined(margins: Margins, probabilities: Floats) -> Margins:
-    """Give the user's model as much say in each margin as ours has."""
+    """Average each margin with that of the user's model."""
     chances = probabilities[margins.row, margins.category]
     theirs = logit(np.clip(chances, _SUREST, 1 - _SUREST))
     their_deficit = margins.deficit(theirs)[margins.own]
     our_deficit = margins.deficit(margins.plain)[margins.own]
     _warn_if_in_sample(int((their_deficit > 0).sum()), int((our_deficit > 0).sum()))
-    # A model may be bold or timid. Only its preferences count, on our scale.
+    # A model may be over- or underconfident, so its margins are scaled to ours.
     theirs *= np.linalg.norm(our_deficit) / (np.linalg.norm(their_deficit) or np.inf)
     return replace(
         margins,
@@ -76,7 +76,7 @@ def _warn_if_in_sample(n_theirs: int, n_ours: int) -> None:
         )
 
 
-def _in_order(table: Any, corpus: Corpus) -> pd.DataFrame:
+def _in_order(table: Any, corpus: IndexedCorpus) -> pd.DataFrame:
     """Match a table's columns to the categories, and its index to the ids."""
     if not isinstance(table, pd.DataFrame):
         table = pd.DataFrame(np.asarray(table), columns=list(table.columns))

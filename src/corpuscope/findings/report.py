@@ -7,20 +7,25 @@ from html import escape
 
 import pandas as pd
 
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.strata import strata_of
+from corpuscope.files.names import distinct
 from corpuscope.files.table import Table
 from corpuscope.files.writing import write_bytes, write_table
-from corpuscope.findings.basis import Basis
+from corpuscope.findings.audit_result import AuditResult
+from corpuscope.findings.category_searches import MIN_SIZE
+from corpuscope.findings.error_rates import by_value, suspects_by
 from corpuscope.findings.finding import KINDS
-from corpuscope.findings.margins import MIN_SIZE
-from corpuscope.findings.page.rendering import is_page, render
-from corpuscope.findings.sheet import sheet_of
-from corpuscope.findings.sources import by_value, suspects_by
-from corpuscope.findings.survey import Survey
+from corpuscope.findings.report_page import is_page, render
+from corpuscope.findings.summary import Summary
 from corpuscope.utils.bidi import isolated
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import FilePath
+
+# A workbook's cell holds 32,767 units of UTF-16, and an emoji takes two.
+_LONGEST_TEXT = 16_000
+_CUT = " […]"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,13 +54,15 @@ class Report:
     categories: pd.DataFrame
     skipped: tuple[str, ...]
     features: str
-    basis: Basis
+    audit: AuditResult
 
     def __repr__(self) -> str:
-        return "\n".join(summary_of(self))
+        return "\n".join(describe_report(self))
 
     def _repr_html_(self) -> str:
-        lines = "".join(f"<p>{escape(isolated(line))}</p>" for line in summary_of(self))
+        lines = "".join(
+            f"<p>{escape(isolated(line))}</p>" for line in describe_report(self)
+        )
         worst = self.issues.head(10)
         tables = worst.assign(reason=worst["reason"].map(isolated)).to_html(
             index=False, na_rep="", float_format="{:.2f}".format
@@ -70,9 +77,9 @@ class Report:
         return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
     @cached_property
-    def survey(self) -> Survey:
+    def summary(self) -> Summary:
         """What the tables on the whole collection are made from."""
-        return Survey.before_review(self.basis)
+        return Summary.before_review(self.audit)
 
     @property
     def confusions(self) -> pd.DataFrame:
@@ -82,15 +89,15 @@ class Report:
         seen them, which is a `share` of that label's documents. One of several labels
         counts only if it was rejected and the other accepted.
         """
-        return self.survey.confusions.to_frame()
+        return self.summary.confusions.to_frame()
 
     @property
     def regroupings(self) -> pd.DataFrame:
-        """The merges and splits that the evidence speaks for.
+        """The merges and splits that the evidence supports.
 
         It has the `action`, its `labels`, the `ids` to split off, and a `reason`.
         """
-        return self.survey.regroupings()
+        return self.summary.regroupings()
 
     @property
     def unlabelled(self) -> pd.DataFrame:
@@ -100,17 +107,17 @@ class Report:
         if any is. Where `novelty` is above zero, no category `fits`, and `topic` may
         name a row of `topics`.
         """
-        corpus = self.basis.corpus
-        rows, suggestions, _ = self.basis.arrivals
+        corpus = self.audit.corpus
+        rows, suggestions, _ = self.audit.unlabelled
         return suggestions.to_frame(corpus.categories, corpus.id_index[rows])
 
     @property
     def topics(self) -> pd.DataFrame:
         """Possible new categories among `unlabelled`: `size`, `words` and `ids`."""
-        corpus = self.basis.corpus
+        corpus = self.audit.corpus
         rows = [
             (len(rows), corpus.words(terms), corpus.ids_at(rows))
-            for rows, terms in self.basis.arrivals.topics
+            for rows, terms in self.audit.unlabelled.topics
         ]
         index = pd.RangeIndex(1, len(rows) + 1, name="topic")
         return pd.DataFrame(rows, index, ["size", "words", "ids"])
@@ -131,8 +138,8 @@ class Report:
             Months and ranges are in order, and other values have the highest `low`
             first.
         """
-        strata = strata_of(self.basis.corpus, column)
-        return by_value(suspects_by(self.basis, strata), strata)
+        strata = strata_of(self.audit.corpus, column)
+        return by_value(suspects_by(self.audit, strata), strata)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a copy of `issues`."""
@@ -151,19 +158,19 @@ class Report:
         overwrite : bool, default=False
             As in `Corpus.write`.
         """
-        corpus = self.basis.corpus
+        corpus = self.audit.corpus
         sources = corpus.origin.digests
         if is_page(path):
-            page = render(self.survey, self.features, partial(suspects_by, self.basis))
+            page = render(self.summary, self.features, partial(suspects_by, self.audit))
             write_bytes(page, path, sources=sources, overwrite=overwrite)
         else:
-            table = Table(sheet_of(self.issues, corpus))
+            table = Table(_table_of(self.issues, corpus))
             write_table(table, None, path, sources=sources, overwrite=overwrite)
 
 
-def summary_of(report: Report) -> list[str]:
+def describe_report(report: Report) -> list[str]:
     """Return a few lines on what was audited and found."""
-    kinds = Counter(finding.kind for finding in report.basis.findings)
+    kinds = Counter(finding.kind for finding in report.audit.findings)
     listed = ", ".join(f"{kind} {kinds[kind]:,}" for kind in KINDS if kinds[kind])
     judged = count(len(report.categories), "category", "categories")
     lines = [
@@ -174,10 +181,27 @@ def summary_of(report: Report) -> list[str]:
     worst = report.categories.query("suspects > 0").index[:3]
     if len(report.categories) > 1 and len(worst):
         lines.append(f"Highest share of suspects: {some(worst)}.")
-    if nothing := report.basis.why_unjudged:
+    if nothing := report.audit.why_unjudged:
         lines.append(nothing)
     if report.skipped:
         lines.append(
             f"Too small to judge (under {MIN_SIZE} documents): {some(report.skipped)}."
         )
     return lines
+
+
+def _table_of(issues: pd.DataFrame, corpus: IndexedCorpus) -> pd.DataFrame:
+    """Return the findings with each document's title, text and other columns."""
+    rows = corpus.rows_of(issues.id.tolist())
+    own = {
+        name: [_shortened(texts[row]) for row in rows]
+        for name, texts in (("title", corpus.titles), ("text", corpus.texts))
+        if any(texts)
+    }
+    parts = issues, pd.DataFrame(own), corpus.meta.iloc[rows]
+    sheet = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return sheet.set_axis(distinct(sheet.columns), axis=1)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + _CUT

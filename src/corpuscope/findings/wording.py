@@ -1,10 +1,13 @@
-"""The reasons, in English."""
+"""The reasons for findings, in English, and the terms that they name."""
 
 from collections.abc import Sequence, Set
 
-from corpuscope.findings.margins import MIN_SIZE
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.corpus.weighting import contrast, strongest
+from corpuscope.findings.category_searches import MIN_SIZE, CategorySearch
 from corpuscope.utils.checks import count, quoted, some
-from corpuscope.utils.typing import Id
+from corpuscope.utils.matrices import row_sum
+from corpuscope.utils.typing import Floats, Id, Ints
 
 Words = tuple[str, ...]
 
@@ -12,6 +15,59 @@ EMPTY = "No words are left to judge it by."
 NOTHING_FITS = "Has no label, and none fits."
 NO_CONFUSION = "No category was taken for another."
 NOT_JUDGED = "The audit could not judge it."
+_MOST_NAMED = 5  # Terms in one reason.
+_KEPT_CENTROIDS = 32  # Each has a number for every term.
+
+
+class ReasonTerms:
+    """Finds the terms for a reason, by comparing documents with categories' cores."""
+
+    def __init__(
+        self, corpus: IndexedCorpus, searches: dict[int, CategorySearch]
+    ) -> None:
+        self._corpus = corpus
+        self._searches = searches
+        self._judged = {corpus.categories[column]: column for column in searches}
+        self._centroids: dict[int, Floats] = {}
+
+    def of_document(
+        self, row: int, toward: int | None, away: int | None
+    ) -> tuple[int, ...]:
+        """Return a document's terms that are usual in one category and not another."""
+        if not self._corpus.has_terms:
+            return ()
+        units = self._corpus.word_units
+        cells = slice(*units.indptr[row : row + 2])
+        terms = units.indices[cells]
+        weights = units.data[cells]
+        pull = weights if toward is None else self._centroid(toward)[terms]
+        push = 0 if away is None else self._centroid(away)[terms]
+        return tuple(terms[strongest(weights * (pull - push), _MOST_NAMED)].tolist())
+
+    def between(
+        self, row: int, toward: str | None, away: str | None
+    ) -> tuple[int, ...]:
+        """Return the terms of `of_document` for two labels, judged or not."""
+        judged = self._judged
+        return self.of_document(row, judged.get(toward or ""), judged.get(away or ""))
+
+    def of_group(self, category: int, inside: Ints) -> tuple[int, ...]:
+        """Return the terms that set some of a category's documents apart."""
+        if not self._corpus.has_terms:
+            return ()
+        vectors = self._corpus.word_units[self._searches[category].rows]
+        return tuple(strongest(contrast(vectors, inside), _MOST_NAMED).tolist())
+
+    def _centroid(self, category: int) -> Floats:
+        # A plain dict, since a report can be pickled and `lru_cache` cannot.
+        centroid = self._centroids.pop(category, None)
+        if centroid is None:
+            core = self._searches[category].core
+            centroid = row_sum(self._corpus.word_units[core]) / len(core)
+        if len(self._centroids) >= _KEPT_CENTROIDS:
+            del self._centroids[next(iter(self._centroids))]
+        self._centroids[category] = centroid
+        return centroid
 
 
 def nothing_judged(sizes: Sequence[int]) -> str:

@@ -8,10 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.corpus.corpus import Corpus, as_corpus, indexed
 from corpuscope.review.ledger import Standing
-from corpuscope.review.log import Log, Stale
-from corpuscope.review.steps import PERSON
+from corpuscope.review.step import (
+    ADD,
+    DROP,
+    KEEP,
+    PERSON,
+    RELABEL,
+    REMOVE,
+    UNSURE,
+)
+from corpuscope.review.store import Stale, Store
 from corpuscope.utils.checks import count, quoted, some
 from corpuscope.utils.typing import FilePath, Id
 
@@ -51,15 +59,15 @@ class Decisions:
         *,
         reviewer: str | None = None,
     ) -> None:
-        check_corpus(corpus)
+        documents = indexed(corpus)
         if not isinstance(reviewer, str | None):
             raise TypeError(f"reviewer is a name, not a {type(reviewer).__name__}.")
-        self.log = Log(corpus, (reviewer or "").strip() or None)
+        self.store = Store(documents, (reviewer or "").strip() or None)
         if path is not None:
             self.save(path)
 
     def __len__(self) -> int:
-        return len(self.log.sync().all_outcomes())
+        return len(self.store.ledger.all_outcomes())
 
     def __repr__(self) -> str:
         where = "unsaved" if self.path is None else f"saved in {self.path}"
@@ -68,18 +76,17 @@ class Decisions:
     @property
     def path(self) -> Path | None:
         """Where the decisions are kept; None while they are unsaved."""
-        return None if self.log.journal is None else self.log.journal.path
+        return None if self.store.journal is None else self.store.journal.path
 
     @property
     def reviewer(self) -> str | None:
         """The name that new decisions carry."""
-        return self.log.reviewer
+        return self.store.reviewer
 
     @property
     def stale(self) -> pd.DataFrame:
         """Stored decisions that do not match this corpus, and are not applied."""
-        self.log.sync()
-        return pd.DataFrame(self.log.stale, columns=Stale._fields)
+        return pd.DataFrame(self.store.stale, columns=Stale._fields)
 
     @property
     def conflicts(self) -> pd.DataFrame:
@@ -88,7 +95,7 @@ class Decisions:
         `opinions` maps each reviewer to labels, or to None for a drop. The latest is
         `applied` until the conflict is settled.
         """
-        ledger = self.log.sync()
+        ledger = self.store.ledger
         corpus = ledger.corpus
         rows = [
             (corpus.ids[r], ledger.given(r), ledger.opinions(r), ledger.outcome(r))
@@ -98,14 +105,14 @@ class Decisions:
 
     @property
     def history(self) -> pd.DataFrame:
-        """The steps that stand, with a row for each of their documents.
+        """The steps that are not undone, with a row for each of their documents.
 
         It has `id`, `action`, the labels `after`, `reviewer`, `note`, `time` and `by`.
         """
-        ledger = self.log.sync()
+        ledger = self.store.ledger
         ids = ledger.corpus.ids
         rows = [
-            (ids[row], own.action, after, own.reviewer, own.note, own.time, own.by)
+            (ids[row], own.action.name, after, own.reviewer, own.note, own.time, own.by)
             for step in ledger.steps.values()
             for row, (own, _, after, _) in zip(
                 step.rows, ledger.changes(step), strict=True
@@ -115,7 +122,7 @@ class Decisions:
 
     def keep(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Confirm the original labels, and undo any change but a merge or a split."""
-        self.log.take("keep", self._rows(ids), by=by, note=note)
+        self.store.take(KEEP, self._rows(ids), by=by, note=note)
 
     def relabel(
         self,
@@ -127,33 +134,33 @@ class Decisions:
         by: str = PERSON,
     ) -> None:
         """Give documents `label` in place of all their labels, or only of `old`."""
-        label = self.log.spell(label)
-        old = None if old is None else self.log.spell(old)
-        self.log.take(
-            "relabel", self._rows(ids), by=by, label=label, old=old, note=note
+        label = self.store.spell(label)
+        old = None if old is None else self.store.spell(old)
+        self.store.take(
+            RELABEL, self._rows(ids), by=by, label=label, old=old, note=note
         )
 
     def add(
         self, ids: Ids, label: str, *, note: str | None = None, by: str = PERSON
     ) -> None:
         """Give documents one more label."""
-        label = self.log.spell(label)
-        self.log.take("add", self._rows(ids), by=by, label=label, note=note)
+        label = self.store.spell(label)
+        self.store.take(ADD, self._rows(ids), by=by, label=label, note=note)
 
     def remove(
         self, ids: Ids, label: str, *, note: str | None = None, by: str = PERSON
     ) -> None:
         """Take one label from documents."""
-        label = self.log.spell(label)
-        self.log.take("remove", self._rows(ids), by=by, label=label, note=note)
+        label = self.store.spell(label)
+        self.store.take(REMOVE, self._rows(ids), by=by, label=label, note=note)
 
     def drop(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Leave documents out of the corrected corpus."""
-        self.log.take("drop", self._rows(ids), by=by, note=note)
+        self.store.take(DROP, self._rows(ids), by=by, note=note)
 
     def unsure(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Set documents aside for later. They keep their labels and leave the queue."""
-        self.log.take("unsure", self._rows(ids), by=by, note=note)
+        self.store.take(UNSURE, self._rows(ids), by=by, note=note)
 
     def merge(
         self, categories: str | Iterable[str], into: str, *, note: str | None = None
@@ -172,7 +179,7 @@ class Decisions:
         note : str, optional
             Stored with the decision.
         """
-        self.log.merge(_listed(categories), into, note)
+        self.store.merge(_listed(categories), into, note)
 
     def split(
         self, category: str, ids: Ids, into: str, *, note: str | None = None
@@ -181,13 +188,13 @@ class Decisions:
 
         As after `merge`, they stay undecided, and none counts as an error.
         """
-        self.log.split(category, self._rows(ids), into, note)
+        self.store.split(category, self._rows(ids), into, note)
 
     def settle(
         self, ids: Ids, reviewer: str | None, *, note: str | None = None
     ) -> None:
         """End `conflicts` in favour of one reviewer."""
-        ledger = self.log.sync()
+        ledger = self.store.ledger
         outcomes = {}
         for row in self._rows(ids):
             if reviewer not in (opinions := ledger.opinions(row)):
@@ -197,32 +204,32 @@ class Decisions:
                     + (f"Choose from {some(opinions)}." if opinions else "Nobody has.")
                 )
             outcomes[row] = opinions[reviewer]
-        self.log.set(outcomes, by=PERSON, note=note)
+        self.store.set(outcomes, by=PERSON, note=note)
 
     def undo(self) -> str:
         """Take back your own last step, and return a sentence on what it was."""
-        return self.log.undo()
+        return self.store.undo()
 
     def save(self, path: FilePath) -> None:
         """Keep the decisions in a file from now on, after any that it holds."""
-        self.log.save(Path(path).expanduser().resolve())
-        for problem in self.log.problems():
+        self.store.save(Path(path).expanduser().resolve())
+        for problem in self.store.problems():
             warnings.warn(problem, stacklevel=2)
 
     def corrected(self) -> Corpus:
         """Return a new corpus with the decisions applied."""
-        ledger = self.log.sync()
+        ledger = self.store.ledger
         if n_conflicts := len(ledger.rows_that_are(Standing.CONFLICT)):
             warnings.warn(
                 f"Reviewers disagree on {count(n_conflicts, 'document')}, where the "
                 "latest decision was applied. See decisions.conflicts.",
                 stacklevel=2,
             )
-        return ledger.relabelled().cut(np.flatnonzero(~ledger.dropped))
+        return as_corpus(ledger.relabelled().cut(np.flatnonzero(~ledger.dropped)))
 
     def to_frame(self) -> pd.DataFrame:
         """Return each decided document's labels `before` and `after`, by id."""
-        ledger = self.log.sync()
+        ledger = self.store.ledger
         outcomes = ledger.all_outcomes()
         rows = [
             (ledger.corpus.labels[row], outcome or (), outcome is None)
@@ -232,7 +239,7 @@ class Decisions:
         return pd.DataFrame(rows, index, ["before", "after", "dropped"])
 
     def _rows(self, ids: Ids) -> list[int]:
-        return [int(row) for row in self.log.corpus.rows_of(_listed(ids))]
+        return [int(row) for row in self.store.corpus.rows_of(_listed(ids))]
 
 
 def _listed(values: Any) -> Any:

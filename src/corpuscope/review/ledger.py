@@ -1,4 +1,4 @@
-"""The labels as they stand. A step costs only as much as the documents it names."""
+"""The present labels. A step takes time only for the documents that it names."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -8,8 +8,20 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.review.steps import PERSON, Meanings, Outcome, Step, agree, meanings_of
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.review.step import (
+    MERGE,
+    PERSON,
+    SPLIT,
+    UNSURE,
+    Meanings,
+    Outcome,
+    Step,
+    agree,
+    meanings_of,
+    spelled,
+)
+from corpuscope.utils.checks import count, quoted, some
 from corpuscope.utils.matrices import members
 from corpuscope.utils.typing import Bools, Ints, Labels
 
@@ -26,7 +38,7 @@ class Standing(IntEnum):
 class Change(NamedTuple):
     """What one step did to one document."""
 
-    #: In today's names, if a merge or a split that it relied on was undone.
+    #: With the present names, if a merge or a split that it relied on was undone.
     step: Step
     before: Outcome
     after: Outcome
@@ -34,7 +46,7 @@ class Change(NamedTuple):
     given: Labels
 
     def renamed(self, by: Step) -> Self:
-        """Tell the same in the names of a later merge or split."""
+        """Return this change with the names from a later merge or split."""
         label = self.step.label and by.renames.get(self.step.label, self.step.label)
         old = self.step.old and by.renames.get(self.step.old, self.step.old)
         return self._replace(
@@ -45,14 +57,23 @@ class Change(NamedTuple):
 
 
 class Ledger:
-    """The steps that are not undone, and their sum for each document.
+    """The steps that are not undone, and their result for each document.
 
     A merge or a split says nothing on whether a label was right. So it changes what a
     document counts as `given`, and leaves it undecided.
     """
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: IndexedCorpus) -> None:
         self.corpus = corpus
+        #: Counts the changes, for whatever is derived from them.
+        self.revision = 0
+        #: The revision at which each document last changed.
+        self.revised = np.zeros(len(corpus), dtype=np.int32)
+        self._column_of = {name: at for at, name in enumerate(corpus.categories)}
+        self._empty()
+
+    def _empty(self) -> None:
+        corpus = self.corpus
         self.steps: dict[str, Step] = {}
         #: The merges and splits among them.
         self.regroupings: tuple[Step, ...] = ()
@@ -64,24 +85,25 @@ class Ledger:
         self.dropped = np.zeros(len(corpus), dtype=bool)
         #: Which documents are dropped, or have other labels than they were given.
         self.changed = np.zeros(len(corpus), dtype=bool)
-        #: The standing by people's readings alone, without what was decided unread.
+        #: The same as `standing`, but counting only the steps of people who read.
         self.reading = np.zeros(len(corpus), dtype=np.uint8)
         #: By row, how its last reader left a document, in the order of first reading.
         self.verdicts: dict[int, Outcome] = {}
         #: Which of those verdicts differ from the given labels.
         self.rejected = np.zeros(len(corpus), dtype=bool)
-        #: Counts the changes, for whatever is derived from them.
-        self.revision = 0
-        #: The revision at which each document last changed.
-        self.revised = np.zeros(len(corpus), dtype=np.int32)
         #: By batch, for the steps that relied on a merge or a split that was undone.
         self.meanings: dict[str, Meanings] = {}
-        self._trails: dict[int, list[Change]] = {}
+        self._histories: dict[int, list[Change]] = {}
         # By label, the rows that differ from the corpus.
         self._gained: dict[str, set[int]] = defaultdict(set)
         self._lost: dict[str, set[int]] = defaultdict(set)
-        self._column_of = {name: at for at, name in enumerate(corpus.categories)}
-        self._relabelled: Corpus | None = corpus
+        self._relabelled: IndexedCorpus | None = corpus
+
+    def clear(self) -> None:
+        """Remove all steps. The revision keeps counting."""
+        self.revision += 1
+        self.revised[list(self._histories)] = self.revision
+        self._empty()
 
     def apply(self, step: Step) -> None:
         """Add a step after all others."""
@@ -89,10 +111,10 @@ class Ledger:
         if step.renames:
             self.regroupings += (step,)
         for row in step.rows:
-            self._retrace(row, [*self._steps_on(row), step])
+            self._replay(row, [*self._steps_on(row), step])
 
     def take_back(self, batch: str) -> None:
-        """Go on as if a step had never been taken."""
+        """Remove a step, and replay the others on its documents."""
         if (step := self.steps.pop(batch, None)) is None:
             return
         rows = dict.fromkeys(step.rows)
@@ -104,16 +126,16 @@ class Ledger:
                     self.meanings[later.batch] = meanings
                     rows |= dict.fromkeys(later.rows)
         for row in rows:
-            self._retrace(row, self._steps_on(row))
+            self._replay(row, self._steps_on(row))
 
-    def trail(self, row: int) -> list[Change]:
+    def history(self, row: int) -> list[Change]:
         """Return all that was done to a document, in order."""
-        return self._trails.get(row, [])
+        return self._histories.get(row, [])
 
     def judgements(self, row: int) -> list[Change]:
-        """Return what was said of a document itself, in today's categories."""
+        """Return a document's changes but merges and splits, with the present names."""
         said: list[Change] = []
-        for change in self.trail(row):
+        for change in self.history(row):
             if change.step.renames:
                 said = [earlier.renamed(change.step) for earlier in said]
             else:
@@ -122,11 +144,11 @@ class Ledger:
 
     def changes(self, step: Step) -> list[Change]:
         """Return what a step did to each of its documents."""
-        trails = (change for row in step.rows for change in self.trail(row))
-        return [change for change in trails if change.step.batch == step.batch]
+        histories = (change for row in step.rows for change in self.history(row))
+        return [change for change in histories if change.step.batch == step.batch]
 
     def given(self, row: int) -> Labels:
-        """Return a document's original labels, in today's categories."""
+        """Return a document's original labels, with the present names."""
         return self.regrouped.get(row, self.corpus.labels[row])
 
     def outcome(self, row: int) -> Outcome:
@@ -142,9 +164,9 @@ class Ledger:
         had = (change.after for change in reversed(self.judgements(row)))
         return next((own for own in had if own is not None), self.given(row))
 
-    def heir(self, category: str, row: int | None = None) -> str:
-        """Return an original category's name today, in general or for one document."""
-        steps = [step for step in self.regroupings if step.action == "merge"]
+    def current_name(self, category: str, row: int | None = None) -> str:
+        """Return an original category's present name, in general or in one row."""
+        steps = [step for step in self.regroupings if step.action is MERGE]
         if row is not None and category in self.corpus.labels[row]:
             steps = self._steps_on(row)
         for step in steps:
@@ -160,8 +182,8 @@ class Ledger:
         rows = {
             row for label in labels for row in self._original_members(label).tolist()
         }
-        for row, trail in self._trails.items():
-            had = (own for c in trail for own in (*c.given, *(c.after or ())))
+        for row, history in self._histories.items():
+            had = (own for c in history for own in (*c.given, *(c.after or ())))
             if any(own in labels for own in had):
                 rows.add(row)
         return tuple(sorted(rows))
@@ -175,7 +197,7 @@ class Ledger:
         return np.flatnonzero(self.standing == standing)
 
     def read_in_order(self) -> Ints:
-        """Return the documents that readers have decided, by when each first was."""
+        """Return the documents that readers have decided, in order of first reading."""
         rows = np.fromiter(self.verdicts, dtype=int, count=len(self.verdicts))
         return np.asarray(rows[self.reading[rows] == Standing.DECIDED])
 
@@ -200,15 +222,15 @@ class Ledger:
         return len(self._original_members(label)) + moved
 
     def names(self) -> list[str]:
-        """Return the corpus's categories but those merged away, and then new ones."""
+        """Return the corpus's categories that were not merged away, then new ones."""
         given = (label for label, rows in self._gained.items() if rows)
         new = sorted(label for label in given if label not in self._column_of)
         merged = {name for step in self.regroupings for name in step.renames}
         gone = {name for name in merged if not self.size(name)}
         return [name for name in (*self.corpus.categories, *new) if name not in gone]
 
-    def relabelled(self) -> Corpus:
-        """Return the corpus row for row, with no labels on dropped documents.
+    def relabelled(self) -> IndexedCorpus:
+        """Return the corpus with the present labels. Dropped documents have none.
 
         It is the same object for as long as no label changes.
         """
@@ -217,35 +239,88 @@ class Ledger:
             self._relabelled = self.corpus.relabelled(labels)
         return self._relabelled
 
+    def describe(self, step: Step) -> str:
+        """Say what a step did, as in "dropped document 7"."""
+        whom = count(len(step.rows), "document")
+        if len(step.rows) == 1:
+            whom = f"document {self.corpus.ids[step.rows[0]]}"
+        if step.action is UNSURE:
+            return f"marked {whom} as unsure"
+        if step.action is SPLIT:
+            return f"split {whom} off {quoted(step.old)} as {quoted(step.label)}"
+        if step.action is MERGE and len(step.renames) == 1:
+            return f"renamed {some(step.renames)} to {quoted(step.label)}"
+        if step.action is MERGE:
+            others = (name for name in step.renames if name != step.label)
+            return f"merged {some(others)} into {quoted(step.label)}"
+        changes = self.changes(step)
+        if all(change.after is None for change in changes):
+            return f"dropped {whom}"
+        if all(change.before is None for change in changes):
+            return f"brought back {whom}"
+        taken: set[str] = set()
+        given: set[str] = set()
+        for _, before, after, _ in changes:
+            taken |= set(before or ()) - set(after or ())
+            given |= set(after or ()) - set(before or ())
+        if taken and given:
+            return (
+                f"relabelled {whom} from {some(sorted(taken))} to {some(sorted(given))}"
+            )
+        if given:
+            return f"added {some(sorted(given))} to {whom}"
+        if taken:
+            return f"removed {some(sorted(taken))} from {whom}"
+        return f"kept the labels of {whom}"
+
+    def verdict(self, row: int) -> str:
+        """Say what became of a document, as in "kept"; nothing if it is undecided."""
+        standing = Standing(self.standing[row])
+        if standing is Standing.UNDECIDED:
+            return ""
+        if standing is not Standing.DECIDED:
+            return standing.name.lower()
+        if (outcome := self.outcome(row)) is None:
+            return "dropped"
+        is_kept = agree(outcome, self.given(row))
+        return "kept" if is_kept else f"→ {spelled(outcome)}"
+
+    def notes(self, row: int) -> list[str]:
+        """Return the reviewers' notes on a document."""
+        steps = (change.step for change in self.judgements(row))
+        return [
+            f"{step.reviewer or 'Note'}: {step.note}" for step in steps if step.note
+        ]
+
     def _original_members(self, label: str) -> Ints:
         if (column := self._column_of.get(label)) is None:
             return np.empty(0, dtype=int)
         return members(self.corpus.indicator, column)
 
     def _steps_on(self, row: int) -> list[Step]:
-        batches = (change.step.batch for change in self.trail(row))
+        batches = (change.step.batch for change in self.history(row))
         return [self.steps[batch] for batch in batches if batch in self.steps]
 
-    def _retrace(self, row: int, steps: list[Step]) -> None:
-        """Work out one document anew."""
+    def _replay(self, row: int, steps: list[Step]) -> None:
+        """Compute one document's state from its steps."""
         former = self.outcome(row)
         given = self.corpus.labels[row]
         outcome: Outcome = given
-        trail = []
+        history = []
         for step in steps:
             before = outcome
             given = step.renamed(given)
             if meanings := self.meanings.get(step.batch):
                 step = step.translated(row, given, before, meanings)
             outcome = step.applied(row, given, before)
-            trail.append(Change(step, before, outcome, given))
-        self._trails[row] = trail
+            history.append(Change(step, before, outcome, given))
+        self._histories[row] = history
         if given == self.corpus.labels[row]:
             self.regrouped.pop(row, None)
         else:
             self.regrouped[row] = given
         judgements = self.judgements(row)
-        if any(change.step.action != "unsure" for change in judgements):
+        if any(change.step.action is not UNSURE for change in judgements):
             self.outcomes[row] = outcome
         else:
             self.outcomes.pop(row, None)
@@ -260,7 +335,7 @@ class Ledger:
 
     def _note_readings(self, row: int, readings: list[Change]) -> None:
         self.reading[row] = _standing_of(row, readings)
-        if verdicts := [c.after for c in readings if c.step.action != "unsure"]:
+        if verdicts := [c.after for c in readings if c.step.action is not UNSURE]:
             self.verdicts[row] = verdicts[-1]
             self.rejected[row] = not agree(verdicts[-1], self.given(row))
         else:
@@ -282,7 +357,7 @@ def _opinions(row: int, judgements: list[Change]) -> dict[str | None, Outcome]:
         step = change.step
         if row in step.settled:
             latest.clear()
-        if step.action == "unsure":
+        if step.action is UNSURE:
             continue
         if step.by == PERSON:  # A reading overrules what was decided unread.
             latest = {who: own for who, own in latest.items() if own.step.by == PERSON}
@@ -296,4 +371,4 @@ def _standing_of(row: int, judgements: list[Change]) -> Standing:
     last = judgements[-1]
     if not all(agree(own, last.after) for own in _opinions(row, judgements).values()):
         return Standing.CONFLICT
-    return Standing.UNSURE if last.step.action == "unsure" else Standing.DECIDED
+    return Standing.UNSURE if last.step.action is UNSURE else Standing.DECIDED

@@ -1,13 +1,18 @@
 """The order in which documents come up for review."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from corpuscope.category.suggester import Corrections
 from corpuscope.corpus.passages import matching
 from corpuscope.corpus.strata import Strata
-from corpuscope.findings.basis import Basis
+from corpuscope.findings.audit_result import AuditResult
+from corpuscope.findings.detectors.wrong_labels import doubtful_label, resuggested
+from corpuscope.findings.error_rates import suspects_by, with_confirmed
 from corpuscope.findings.finding import (
     COPIES,
     KINDS,
@@ -16,19 +21,15 @@ from corpuscope.findings.finding import (
     SUBGROUP,
     Finding,
 )
-from corpuscope.findings.sources import suspects_by, with_confirmed
-from corpuscope.findings.survey import Survey
-from corpuscope.findings.terms import Terms
-from corpuscope.findings.wrong import doubtful_label, resuggested
-from corpuscope.review.advice import Adviser
-from corpuscope.review.duplicates import Duplicates
+from corpuscope.findings.summary import Summary
+from corpuscope.review.current_findings import Duplicates, Regrouping
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.review.log import Log
-from corpuscope.review.ranking import Ranker, Ranking
-from corpuscope.review.regrouping import Regrouping
-from corpuscope.review.spot import Estimate, draw_in_force, estimate
-from corpuscope.review.wording import DRAWN, LEARNT
+from corpuscope.review.model import Ranker, Ranking, corrections_in
+from corpuscope.review.sample import Estimate, draw_in_force, estimate
+from corpuscope.review.store import Store
 from corpuscope.utils.typing import Bools, Ints
+
+T = TypeVar("T")
 
 FINDINGS = "all findings"
 UNDECIDED = "undecided"
@@ -41,6 +42,9 @@ REVISITS = {
 }
 LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT)
 
+_DRAWN = "Drawn at random, to estimate how many wrong labels are left."
+_LEARNT = "Earlier decisions point to this."
+
 
 class Queue:
     """The findings, worst first, and then all other documents, most doubtful first.
@@ -49,109 +53,93 @@ class Queue:
     gives the order that the decisions have taught.
     """
 
-    def __init__(self, basis: Basis, log: Log) -> None:
-        self.basis = basis
+    def __init__(self, audit: AuditResult, store: Store) -> None:
+        self.audit = audit
         #: The corpus that was audited.
-        self.corpus = basis.corpus
-        self._log = log
-        self._findings = basis.findings
-        self.n_findings = len(basis.findings)
-        self._kinds = np.array([KINDS.index(f.kind) for f in basis.findings], dtype=int)
-        self._ranker = Ranker(basis)
+        self.corpus = audit.corpus
+        self._store = store
+        self._findings = audit.findings
+        self.n_findings = len(audit.findings)
+        self._kinds = np.array([KINDS.index(f.kind) for f in audit.findings], dtype=int)
+        self._ranker = Ranker(audit)
         #: The document at each position.
         self.rows = self._ranker.suspects.rows
-        self._learnt: tuple[Ledger, int, Ranking, Adviser] | None = None
-        self._surveyed: tuple[Ledger, int, Survey] | None = None
-        self._regrouping = Regrouping(basis, self._ranker.suspects, log.ledger)
-        self._duplicates = Duplicates(basis, log.ledger)
+        #: What was computed for the ledger's present revision, by method.
+        self._cache: dict[object, tuple[object, Any]] = {}
+        self._revision = -1
+        self._regrouping = Regrouping(audit, self._ranker.suspects, store.ledger)
+        self.duplicates = Duplicates(audit, store.ledger)
         # Which of those sets is at each position, or -1.
         self._set_at = np.full(len(self.rows), -1, dtype=np.int32)
-        positions = self._duplicates.positions
+        positions = self.duplicates.positions
         self._set_at[positions] = np.arange(len(positions))
-        self._matched: tuple[Ledger, int, str, Bools] | None = None
         # A query is asked again after each decision, and texts do not change.
         self._with_words = lru_cache(1)(self._search_texts)
 
     @property
-    def duplicates(self) -> Duplicates:
-        """What the decisions have made of the sets of copies."""
-        if self._duplicates.ledger is not self._log.ledger:
-            self._duplicates = Duplicates(self.basis, self._log.ledger)
-        return self._duplicates
+    def ledger(self) -> Ledger:
+        """The present labels."""
+        return self._store.ledger
 
     @property
     def ranking(self) -> Ranking:
         """The order and the scores after the decisions so far."""
-        return self._lessons()[0]
+        return self._cached(self._rank)
 
     @property
     def regrouping(self) -> Regrouping:
-        """What merges and splits have made of the audit."""
-        if not self._regrouping.is_of(ledger := self._log.ledger):
-            self._regrouping = Regrouping(self.basis, self._ranker.suspects, ledger)
+        """The audit's categories and findings after merges and splits."""
+        ledger = self.ledger
+        if self._regrouping.outdated:
+            self._regrouping = Regrouping(self.audit, self._ranker.suspects, ledger)
         return self._regrouping
 
     @property
-    def survey(self) -> Survey:
-        """What the audit says of the whole collection, with today's labels."""
-        ledger = self._log.ledger
-        if self._surveyed is None or self._surveyed[:2] != (ledger, ledger.revision):
-            survey = Survey(
-                self.basis,
-                ledger.relabelled(),
-                self.regrouping.heirs,
-                findings=[*map(self.audited, self.listed(UNDECIDED).tolist())],
-                groups=[*map(self.audited, self.listed(SUBGROUP).tolist())],
-                is_decided=ledger.standing != Standing.UNDECIDED,
-                is_dropped=ledger.dropped.copy(),
-            )
-            self._surveyed = ledger, ledger.revision, survey
-        return self._surveyed[2]
+    def summary(self) -> Summary:
+        """What the audit says of the whole collection, with the present labels."""
+        return self._cached(self._summarise)
 
     def by(self, strata: Strata) -> pd.DataFrame:
         """Count each group's suspects before the review, and its confirmed errors."""
         is_read = np.zeros(len(self.corpus), dtype=bool)
         is_read[self.checked()] = True
-        before = suspects_by(self.basis, strata)
+        before = suspects_by(self.audit, strata)
         return with_confirmed(before, strata, is_read, self.errors())
 
     def audited(self, position: int) -> Finding:
-        """Return the audit's case against a position, in today's categories."""
-        finding = self._case_at(position)
-        if finding.kind in COPIES:
-            return self.duplicates.finding(position)
-        return self.regrouping.restated(finding, position)
+        """Return the audit's finding at a position, with the present names."""
+        return self._audited(position, self.regrouping)
 
     def suspect(self, position: int) -> Finding:
-        """Return the same with the score and the suggestion that decisions taught."""
-        ranking, adviser = self._lessons()
+        """Return `audited`, with the score and the suggestion that decisions taught."""
+        ranking = self.ranking
         score = ranking.scores[position]
         finding = self.audited(position)._replace(score=score)
         is_raised = ranking.raised[position]
         if not (is_raised or finding.kind in MISLABELLED):
             return finding
-        label = adviser.advise(finding.row) or finding.suggested
+        label = self._cached(self._replacement, finding.row) or finding.suggested
         if not is_raised and label == finding.suggested:
             return finding
         # The reason's words come from the audit's own category, whatever its name now.
-        away = self._case_at(position).label
-        finding = resuggested(self.corpus, finding, label, away, self._terms)
-        return finding._replace(reason=f"{LEARNT} {finding.reason}")
+        away = self._finding_at(position).label
+        finding = resuggested(self.audit, finding, label, away)
+        return finding._replace(reason=f"{_LEARNT} {finding.reason}")
 
     def drawn(self, row: int) -> Finding:
-        """Return a document of a spot check, with nothing to sway the verdict."""
-        label = next(iter(self._log.ledger.given(row)), None)
-        return Finding(row, label, SPOT, np.nan, None, DRAWN)
+        """Return a document of a spot check, with nothing to bias its reader."""
+        label = next(iter(self.ledger.given(row)), None)
+        return Finding(row, label, SPOT, np.nan, None, _DRAWN)
 
     def checked(self) -> Ints:
         """Return the read documents that had a label to be wrong, in order."""
-        ledger = self._log.ledger
+        ledger = self.ledger
         rows = ledger.read_in_order()
         return np.asarray(rows[ledger.corpus.is_labelled[rows]])
 
     def errors(self) -> Bools:
         """Tell which documents a reader found wrong. To drop a copy finds no error."""
-        ledger = self._log.ledger
+        ledger = self.ledger
         is_error = ledger.rejected & ledger.corpus.is_labelled
         copies = self.duplicates.rows
         is_error[copies[ledger.dropped[copies]]] = False
@@ -160,7 +148,7 @@ class Queue:
     def worked_through(self) -> Ints:
         """Return `checked` without the spot checks, which say nothing of the queue."""
         rows = self.checked()
-        for draw in self._log.draws:
+        for draw in self._store.draws:
             rows = rows[~np.isin(rows, draw.rows)]
         return rows
 
@@ -170,20 +158,32 @@ class Queue:
 
     def estimate(self) -> Estimate | None:
         """Return what the spot checks say, if there is one."""
-        log = self._log
-        if not log.draws:
+        if not (draws := self._store.draws):
             return None
-        return estimate(draw_in_force(log.draws, log.ledger), log.ledger, self.errors())
+        return estimate(draw_in_force(draws, self.ledger), self.ledger, self.errors())
 
-    def precedents(self, position: int) -> tuple[int, int]:
-        """Count the read suspects of one label and question, and the changed."""
+    def similar_decisions(self, position: int) -> tuple[int, int]:
+        """Count the read suspects of the same label and kind, and the wrong ones."""
         suspects = self._ranker.suspects
-        ledger = self._log.ledger
+        ledger = self.ledger
         decided = np.flatnonzero(ledger.reading[self.rows] == Standing.DECIDED)
         same_label = suspects.labels[decided] == suspects.labels[position]
         same_question = suspects.questions[decided] == suspects.questions[position]
         alike = self.rows[decided[same_label & same_question]]
         return len(alike), int(ledger.rejected[alike].sum())
+
+    def awaiting_label(self, level: float | None = None) -> Bools:
+        """Tell which of the audit's unlabelled documents nobody has decided on.
+
+        With a `level`, only those count that fit a category with that confidence.
+        """
+        rows, suggestions, _ = self.audit.unlabelled
+        ledger = self.ledger
+        is_open = ledger.standing[rows] == Standing.UNDECIDED
+        is_open &= ~ledger.corpus.is_labelled[rows]
+        if level is not None:
+            is_open &= suggestions.fits & (suggestions.confidence >= level)
+        return np.asarray(is_open)
 
     def positions_of(self, row: int) -> Ints:
         """Return all of a document's positions. It has at least one."""
@@ -191,14 +191,17 @@ class Queue:
 
     def rivals(self, row: int) -> list[str]:
         """Return the other categories that a document might belong in, best first."""
-        heirs = self.regrouping.heirs
-        names = dict.fromkeys(heirs[c] for c in self.basis.evidence.rivals(row))
-        own = {heirs[self.corpus.categories.index(c)] for c in self.corpus.labels[row]}
+        current_names = self.regrouping.current_names
+        names = dict.fromkeys(current_names[c] for c in self.audit.evidence.rivals(row))
+        own = {
+            current_names[self.corpus.categories.index(c)]
+            for c in self.corpus.labels[row]
+        }
         return [name for name in names if name not in own]
 
     def waiting(self, positions: Ints) -> Bools:
         """Tell which suspects need a decision."""
-        standing = self._log.ledger.standing[self.rows[positions]]
+        standing = self.ledger.standing[self.rows[positions]]
         is_waiting = np.asarray(standing == Standing.UNDECIDED)
         sets = self._set_at[positions]
         is_waiting[sets >= 0] = self.duplicates.are_open()[sets[sets >= 0]]
@@ -206,7 +209,7 @@ class Queue:
 
     def unread(self, positions: Ints) -> Bools:
         """Tell which suspects no person has seen, whatever was decided on them."""
-        reading = self._log.ledger.reading[self.rows[positions]]
+        reading = self.ledger.reading[self.rows[positions]]
         return np.asarray(reading == Standing.UNDECIDED)
 
     def in_question(self, positions: Ints) -> Ints:
@@ -218,45 +221,94 @@ class Queue:
 
     def listed(self, name: str) -> Ints:
         """Return the positions in one of `LISTS`, as the audit or the draw has them."""
-        is_moot = self.regrouping.is_moot[: self.n_findings]
-        findings = np.flatnonzero(~is_moot)
+        is_obsolete = self.regrouping.is_obsolete[: self.n_findings]
+        findings = np.flatnonzero(~is_obsolete)
         if name == FINDINGS:
             return findings
         if name == UNDECIDED:
             return findings[self.waiting(findings)]
         if name == REST:
             rest = np.arange(self.n_findings, len(self.rows))
-            return np.append(rest, np.flatnonzero(is_moot))
+            return np.append(rest, np.flatnonzero(is_obsolete))
         if name == SPOT:
-            draws = self._log.draws
+            draws = self._store.draws
             return self._first_position[draws[-1].rows] if draws else findings[:0]
         if name in REVISITS:
-            standing = self._log.ledger.standing[self.rows]
+            standing = self.ledger.standing[self.rows]
             found = np.flatnonzero(standing == REVISITS[name])
             return first_of_each(found, self.rows[found])
-        return np.flatnonzero((self._kinds == KINDS.index(name)) & ~is_moot)
+        return np.flatnonzero((self._kinds == KINDS.index(name)) & ~is_obsolete)
 
     def matches(self, query: str) -> Bools:
         """Tell which suspects a query names: by kind or label, or else by text."""
-        ledger = self._log.ledger
-        asked = ledger, ledger.revision, query
-        if self._matched is None or self._matched[:3] != asked:
-            self._matched = *asked, self._search(query)
-        return self._matched[3]
+        return self._cached(self._search, query)
+
+    def _cached(self, compute: Callable[..., T], *arguments: object) -> T:
+        """Call a method once for each revision, and again if its arguments change."""
+        if (revision := self.ledger.revision) != self._revision:
+            self._cache = {}
+            self._revision = revision
+        cache = self._cache
+        if compute not in cache or cache[compute][0] != arguments:
+            cache[compute] = arguments, compute(*arguments)
+        result: T = cache[compute][1]
+        return result
+
+    def _rank(self) -> Ranking:
+        return self._ranker.rank(self.ledger, self.regrouping.is_obsolete)
+
+    def _corrections(self) -> Corrections:
+        return corrections_in(self.ledger, self.audit)
+
+    def _replacement(self, row: int) -> str | None:
+        if len(labels := self.corpus.labels[row]) != 1:
+            return None
+        label = self.ledger.current_name(labels[0], row)
+        corrections = self._cached(self._corrections)
+        return self.audit.suggester.replacement(row, label, corrections)
+
+    def _summarise(self) -> Summary:
+        ledger = self.ledger
+        regrouping = self.regrouping
+        findings, groups = (
+            [self._audited(at, regrouping) for at in self.listed(name).tolist()]
+            for name in (UNDECIDED, SUBGROUP)
+        )
+        return Summary(
+            self.audit,
+            ledger.relabelled(),
+            regrouping.current_names,
+            findings=findings,
+            groups=groups,
+            is_decided=ledger.standing != Standing.UNDECIDED,
+            is_dropped=ledger.dropped.copy(),
+        )
+
+    def _audited(self, position: int, regrouping: Regrouping) -> Finding:
+        finding = self._finding_at(position)
+        if finding.kind in COPIES:
+            return self.duplicates.finding(position)
+        return regrouping.restated(finding, position)
 
     def _search(self, query: str) -> Bools:
-        ledger = self._log.ledger
+        ledger = self.ledger
         wanted = query.strip().casefold()
-        heirs = self.regrouping.heirs
+        current_names = self.regrouping.current_names
         named = [
-            name for name in {*heirs, *ledger.names()} if wanted in name.casefold()
+            name
+            for name in {*current_names, *ledger.names()}
+            if wanted in name.casefold()
         ]
         exact = [name for name in named if name.casefold() == wanted]
         kinds = [] if exact else [at for at, own in enumerate(KINDS) if wanted in own]
         if not (named or kinds):
             return self._with_words(query)
         meant = set(exact or named)
-        columns = [column for column, heir in enumerate(heirs) if heir in meant]
+        columns = [
+            column
+            for column, current_name in enumerate(current_names)
+            if current_name in meant
+        ]
         was_given = np.zeros(len(self.corpus), dtype=bool)
         was_given[self.corpus.indicator[:, columns].indices] = True
         has_now = np.zeros(len(self.corpus), dtype=bool)
@@ -272,18 +324,11 @@ class Queue:
         everything = np.arange(len(self.corpus))
         return np.isin(self.rows, matching(self.corpus, query, everything))
 
-    def _case_at(self, position: int) -> Finding:
+    def _finding_at(self, position: int) -> Finding:
         if position < self.n_findings:
             return self._findings[position]
         row = int(self.rows[position])
-        return doubtful_label(self.corpus, row, self.basis.evidence, self._terms)
-
-    def _lessons(self) -> tuple[Ranking, Adviser]:
-        ledger = self._log.ledger
-        if self._learnt is None or self._learnt[:2] != (ledger, ledger.revision):
-            ranking = self._ranker.rank(ledger, self.regrouping.is_moot)
-            self._learnt = ledger, ledger.revision, ranking, Adviser(self.basis, ledger)
-        return self._learnt[2:]
+        return doubtful_label(self.audit, row)
 
     @cached_property
     def _first_position(self) -> Ints:
@@ -297,10 +342,6 @@ class Queue:
         return np.asarray(
             categories.get_indexer(pd.Index(names, object)).reshape(-1, 2)
         )
-
-    @cached_property
-    def _terms(self) -> Terms:
-        return Terms(self.corpus, self.basis.evidence.margins.shapes)
 
 
 def first_of_each(positions: Ints, rows: Ints) -> Ints:

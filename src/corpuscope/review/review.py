@@ -1,4 +1,4 @@
-"""A review with no widgets."""
+"""The public face of a review, which needs no widgets."""
 
 from functools import cached_property
 from typing import Any
@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.category.planes import default_space
-from corpuscope.corpus.corpus import Corpus, check_corpus
+from corpuscope.category.planes import SPACES, default_space
+from corpuscope.corpus.corpus import Corpus, as_corpus, indexed
 from corpuscope.corpus.strata import strata_of
 from corpuscope.files.writing import write_bytes
 from corpuscope.findings.audit import audit
+from corpuscope.findings.error_rates import by_value
 from corpuscope.findings.finding import SPOT, frame_of
-from corpuscope.findings.page.rendering import is_page
-from corpuscope.findings.sources import by_value
-from corpuscope.review import arrivals
-from corpuscope.review.account import page_of
+from corpuscope.findings.report import Report
+from corpuscope.findings.report_page import is_page
 from corpuscope.review.decisions import Decisions
-from corpuscope.review.effect import f1_before_and_after
+from corpuscope.review.export import report_page
 from corpuscope.review.queue import Queue, first_of_each
-from corpuscope.review.report import Report
-from corpuscope.review.spot import Estimate
-from corpuscope.utils.checks import check_integer, quoted
+from corpuscope.review.refit import f1_before_and_after
+from corpuscope.review.sample import Estimate
+from corpuscope.review.step import MODEL
+from corpuscope.utils.checks import check_integer, check_option, quoted
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Id, Seed
@@ -61,18 +61,17 @@ class Review:
         reviewer: str | None = None,
         random_state: Seed = 0,
     ) -> None:
-        check_corpus(corpus)
+        self._corpus = indexed(corpus)
         if not isinstance(report, Report | None):
             raise TypeError(f"report must come from audit, unlike {report!r:.60}.")
-        if report is not None and report.basis.corpus.ids != corpus.ids:
+        if report is not None and report.audit.corpus.ids != corpus.ids:
             raise ValueError("The report is of other documents. Audit this corpus.")
-        self._corpus = corpus
         self._report = report
         self._seed = draw_seed(random_state)
         self.decisions = _decisions_on(corpus, decisions, reviewer)
 
     def __repr__(self) -> str:
-        n_decided = len(self.decisions.log.sync().outcomes)
+        n_decided = len(self.decisions.store.ledger.outcomes)
         return f"<Review: {n_decided:,} of {len(self._corpus):,} documents decided>"
 
     @property
@@ -84,13 +83,13 @@ class Review:
     def report(self) -> Report:
         """The audit behind the queue. It is of the labels before any decision."""
         if self._report is None:
-            self._report = audit(self._corpus, random_state=self._seed)
+            self._report = audit(as_corpus(self._corpus), random_state=self._seed)
         return self._report
 
     @cached_property
     def queue(self) -> Queue:
         """The suspects by position."""
-        return Queue(self.report.basis, self.decisions.log)
+        return Queue(self.report.audit, self.decisions.store)
 
     def next(self, n: int = 1) -> pd.DataFrame:
         """Return the next undecided suspects. Only a decision changes which they are.
@@ -109,7 +108,6 @@ class Review:
         """
         n = check_integer("n", n, 0)
         queue = self.queue
-        self.decisions.log.sync()
         order = queue.ranking.order
         waiting = order[queue.waiting(order)]
         # Only findings repeat a document, so this many positions hold the first n.
@@ -124,7 +122,6 @@ class Review:
         A document was wrong if its labels changed, or if it was dropped and is no copy.
         Those that had no label are left out, and so are those of a spot check.
         """
-        self.decisions.log.sync()
         rows = self.queue.worked_through()
         columns = {
             "id": list(self._corpus.ids_at(rows)),
@@ -136,14 +133,12 @@ class Review:
     @property
     def confusions(self) -> pd.DataFrame:
         """`Report.confusions`, with the labels as the decisions leave them."""
-        self.decisions.log.sync()
-        return self.queue.survey.confusions.to_frame()
+        return self.queue.summary.confusions.to_frame()
 
     @property
     def regroupings(self) -> pd.DataFrame:
         """`Report.regroupings`, with the labels as the decisions leave them."""
-        self.decisions.log.sync()
-        return self.queue.survey.regroupings()
+        return self.queue.summary.regroupings()
 
     def by(self, column: str) -> pd.DataFrame:
         """Count suspects and confirmed errors for each value of another column.
@@ -160,7 +155,6 @@ class Review:
             documents were `read` and `confirmed` wrong. `confirmed_low` and
             `confirmed_high` are the 95% interval of the latter's share of `size`.
         """
-        self.decisions.log.sync()
         strata = strata_of(self._corpus, column)
         return by_value(self.queue.by(strata), strata)
 
@@ -180,17 +174,22 @@ class Review:
         tuple
             The ids of the documents that got a label.
         """
-        log = self.decisions.log
-        log.sync()
-        heirs = self.queue.regrouping.heirs
-        rows = arrivals.accept(self.report.basis.arrivals, heirs, log, level)
-        return self._corpus.ids_at(rows)
+        if not 0 <= level <= 1:
+            raise ValueError(f"level is a confidence from 0 to 1, not {level!r}.")
+        rows, suggestions, _ = self.report.audit.unlabelled
+        is_sure = self.queue.awaiting_label(level)
+        names = self.queue.regrouping.current_names
+        pairs = zip(rows[is_sure].tolist(), suggestions.best[is_sure], strict=True)
+        if outcomes := {row: (names[column],) for row, column in pairs}:
+            note = f"Accepted unread, at a confidence of {level:.0%} or more."
+            self.decisions.store.set(outcomes, by=MODEL, note=note)
+        return self._corpus.ids_at(rows[is_sure])
 
     def spot_check(self, n: int = 100) -> pd.DataFrame:
         """Draw unread documents at random. Decide on them, and read `estimate`.
 
         The draw is kept with the decisions. An earlier one gives the estimate until
-        this one is finished, or has come as far.
+        this one is finished, or is read as far.
 
         Parameters
         ----------
@@ -205,19 +204,17 @@ class Review:
         """
         n = check_integer("n", n, 1)
         queue = self.queue
-        log = self.decisions.log
+        store = self.decisions.store
         # With the same seed, a later draw would depend on this one.
-        log.note_draw(n, np.random.default_rng([self._seed, len(log.sync().steps)]))
+        store.note_draw(n, np.random.default_rng([self._seed, len(store.ledger.steps)]))
         rows = queue.rows[queue.listed(SPOT)].tolist()
         return frame_of(self._corpus, [queue.drawn(row) for row in rows])
 
     @property
     def estimate(self) -> Estimate | None:
         """How many wrong labels are left; None before the first `spot_check`."""
-        log = self.decisions.log
-        log.sync()
         # With no draw, no audit is needed.
-        return self.queue.estimate() if log.draws else None
+        return self.queue.estimate() if self.decisions.store.draws else None
 
     @busy("Writing")
     def write_report(self, path: FilePath) -> None:
@@ -227,11 +224,11 @@ class Review:
                 f"The page's name ends in .html, unlike {path}. For a table of the "
                 "findings, use report.write."
             )
-        page = page_of(self.queue, self.decisions.log.sync(), self.report.features)
+        page = report_page(self.queue, self.report.features)
         write_bytes(page, path, sources=self._corpus.origin.digests, overwrite=False)
 
     @busy("Refitting")
-    def refit(self, estimator: Any = None) -> pd.DataFrame:
+    def refit(self, estimator: Any = None, *, space: str | None = None) -> pd.DataFrame:
         """Train before and after the decisions, and score both on one test set.
 
         That is the corpus's test documents, or else a seeded quarter of it, with their
@@ -244,6 +241,8 @@ class Review:
             Copies of it are fitted on the texts, or on `Corpus.vectors` if it takes no
             texts. With several labels a document, one copy serves each category. By
             default, each category gets a plane and its best line.
+        space : {"energy", "likelihood", "evidence"}, optional
+            The space of those planes. By default "energy", or "evidence" for vectors.
 
         Returns
         -------
@@ -252,8 +251,9 @@ class Review:
             the gain, by category and then "macro" and "micro". Where each category
             has a model of its own, they are the twenty largest and the changed ones.
         """
-        space = default_space(self._corpus.counted)
-        ledger = self.decisions.log.sync()
+        space = space or default_space(self._corpus.counted)
+        check_option("space", space, SPACES)
+        ledger = self.decisions.store.ledger
         return f1_before_and_after(ledger, estimator, space, self._seed)
 
 
@@ -262,7 +262,7 @@ def _decisions_on(
 ) -> Decisions:
     if not isinstance(given, Decisions):
         return Decisions(corpus, given, reviewer=reviewer)
-    theirs = given.log.corpus
+    theirs = given.store.corpus
     if (theirs.ids, theirs.labels) != (corpus.ids, corpus.labels):
         raise ValueError("The decisions are about another corpus. Give their file.")
     if reviewer not in (None, given.reviewer):

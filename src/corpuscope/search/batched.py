@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from corpuscope.search.trails import MoveLog, Runs, Trails
+from corpuscope.search.history import History, MoveLog, Runs
 from corpuscope.utils.matrices import blocks, dense, membership, norms, unit_rows
 from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
@@ -27,7 +27,7 @@ def batch_steps(m0: int, n: int, growth: float) -> Ints:
     return np.array(steps)
 
 
-def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> Trails:
+def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> History:
     """Refit each start's centroid at the given subset sizes only."""
     n = vectors.shape[0]
     runs = Runs(starts, n, len(steps))
@@ -64,7 +64,7 @@ def grow_in_batches(vectors: Matrix, starts: Ints, steps: Ints) -> Trails:
             totals[part] += dense((gains - losses) @ vectors)
     outside = runs.spread(np.maximum(nearest, 0))
     within = runs.spread(np.maximum(farthest, 0))
-    return Trails(steps, runs, outside, within, *log.finish())
+    return History(steps, runs, outside, within, *log.finish())
 
 
 def _cosines(units: Matrix, totals: Floats) -> Floats:

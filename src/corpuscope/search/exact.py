@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpuscope.search.gram import Gram
-from corpuscope.search.trails import MoveLog, Runs, Trails
+from corpuscope.search.history import History, MoveLog, Runs
 from corpuscope.utils.matrices import reciprocal
 from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Floats, Ints, Matrix
@@ -15,7 +15,7 @@ from corpuscope.utils.typing import Floats, Ints, Matrix
 _MEMBER = 2**62
 
 
-def grow_exactly(vectors: Matrix, starts: Ints) -> Trails:
+def grow_exactly(vectors: Matrix, starts: Ints) -> History:
     """Grow each start by one document a step."""
     n = vectors.shape[0]
     m0 = starts.shape[1]
@@ -57,7 +57,7 @@ def grow_exactly(vectors: Matrix, starts: Ints) -> Trails:
         if len(unsettled):
             squared[unsettled] = _squared_length(sums[unsettled], gram, m + 1)
 
-    return Trails(steps, runs, *_statistics(seen, steps, gram, runs), *log.finish())
+    return History(steps, runs, *_statistics(seen, steps, gram, runs), *log.finish())
 
 
 def _interchange(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus, vectors_of
+from corpuscope.corpus.corpus import Corpus, indexed, vectors_of
 from corpuscope.search.batched import batch_steps, grow_in_batches
 from corpuscope.search.exact import grow_exactly
 from corpuscope.search.results import Bundle, Search
@@ -111,7 +111,7 @@ def random_starts(
     bundle = grow(vectors, ids, starts, growth)
     if not isinstance(data, Corpus):
         return bundle
-    return replace(bundle, weighting=weighting if data.counted else "none")
+    return replace(bundle, weighting=weighting if indexed(data).counted else "none")
 
 
 def draw_starts(
@@ -156,12 +156,12 @@ def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> 
     size = n_starts * (20 * n + 16 * used.shape[1] if growth else 48 * n)
     check_memory(f"{n_starts:,} starts on {n:,} documents", size, "Use fewer starts.")
     if growth:
-        trails = grow_in_batches(used, starts, batch_steps(m0, n, growth))
+        history = grow_in_batches(used, starts, batch_steps(m0, n, growth))
     else:
-        trails = grow_exactly(used, starts)
-    starts.flags.writeable = trails.steps.flags.writeable = False
-    statistics = trails.nearest_outside, trails.farthest_inside
-    return Bundle(ids, trails.steps, *statistics, vectors, starts, trails)
+        history = grow_exactly(used, starts)
+    starts.flags.writeable = history.steps.flags.writeable = False
+    statistics = history.nearest_outside, history.farthest_inside
+    return Bundle(ids, history.steps, *statistics, vectors, starts, history)
 
 
 def _check_m0(vectors: Matrix, m0: int, least_filled: int | None = None) -> int:

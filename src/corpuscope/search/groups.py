@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus, vectors_of
-from corpuscope.corpus.terms import distinctive_words
+from corpuscope.corpus.corpus import Corpus, indexed, vectors_of
 from corpuscope.search.forward import draw_starts, grow
 from corpuscope.utils.matrices import filled_units, products, row_sum, unit_rows
 from corpuscope.utils.progress import busy
@@ -18,7 +17,7 @@ from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
 #: Fewer make one group.
 MIN_DOCUMENTS = 12
-_SEARCHED = 500  # A sample of so many shows the groups of a larger collection.
+_SEARCHED = 500  # Documents. A larger collection is sampled down to this.
 _MOST_GROUPS = 10
 _FEWEST_MEMBERS = 3
 _MOST_TYPICAL = 3  # Documents that are named for each group.
@@ -30,9 +29,9 @@ _FEWEST_LINKS = 3
 _MOST_LINKS = 15
 # Below this many documents, the searches start smaller and are read from their start.
 _SMALL = 30
-_N_STEPS = 12  # At which the bunches are tried as groups.
+_N_STEPS = 12  # The steps at which the bunches are tried as groups.
 _MOST_BUNCHES = 3 * _MOST_GROUPS  # Several bunches may lie in one group.
-_LEAST_FREE = 0.75  # Of a subset that is in no other core, for it to be a core too.
+_LEAST_FREE = 0.75  # The least share of a new core that lies in no other core.
 _MOST_ROUNDS = 10
 # The best cut of pure noise gains some three deviations over the root of n.
 _DEVIATIONS = 6
@@ -90,16 +89,17 @@ def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
         By group: its `size`, the `terms` that set it apart (none without texts),
         and the ids of its most `typical` documents.
     """
-    if not groups.index.equals(corpus.id_index):
-        corpus = corpus.take(groups.index)
-    units = unit_rows(corpus.vectors())
+    documents = indexed(corpus)
+    if not groups.index.equals(documents.id_index):
+        documents = indexed(corpus.take(groups.index))
+    units = unit_rows(documents.vectors())
     described = {}
     for group in sorted(set(groups) - {-1}):
         rows = np.flatnonzero(groups == group)
         nearness = units[rows] @ row_sum(units[rows])
         nearest_first = rows[np.argsort(-nearness, kind="stable")]
-        typical = corpus.ids_at(nearest_first[:_MOST_TYPICAL])
-        described[group] = (len(rows), distinctive_words(corpus, rows), typical)
+        typical = documents.ids_at(nearest_first[:_MOST_TYPICAL])
+        described[group] = (len(rows), documents.distinctive_words(rows), typical)
     columns = ["size", "terms", "typical"]
     return pd.DataFrame.from_dict(described, "index", columns=columns).rename_axis(
         "group"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from corpuscope.corpus.corpus import Corpus, vectors_of
+from corpuscope.corpus.corpus import Corpus, indexed, vectors_of
 from corpuscope.corpus.weighting import weigh
 from corpuscope.search.forward import forward_search, grow, robust_start
 from corpuscope.search.results import quantile_frame
@@ -27,12 +27,12 @@ from corpuscope.utils.typing import Bools, Floats, Ints, Matrix, Seed
 MIN_DOCUMENTS = 6
 _CORE_SHARE = 0.6  # So up to two fifths may be strangers without entering the core.
 _NEIGHBOURS = 5
-_SEARCHED = 1000  # A sample of so many finds the core of a larger collection.
-_FLOOR = 1e-4  # Stands for a cosine of zero or less, which has no logarithm.
+_SEARCHED = 1000  # Documents. A larger collection is sampled down to this.
+_FLOOR = 1e-4  # Replaces a cosine of zero or less, which has no logarithm.
 # A term counts by this power of the number of core documents that use it. The centroid
 # gives the many rare terms a say, and strangers share those by chance.
 _COMMONNESS_POWER = 2
-# Each document is taken to have so many more terms, of a typical kind. A short one can
+# Each document is smoothed with this many typical terms, since a short one can
 # miss all of the core's words by chance.
 _PRIOR_TERMS = 2
 # A median deviation is as sure as a standard deviation from this share of the rows.
@@ -134,14 +134,16 @@ def envelopes(
         the `statistic`, the `weighting` and the number of `documents`.
     """
     check_integer("n_simulations", n_simulations, 2, 10_000)
-    counts = corpus.own_counts()
+    counts = indexed(corpus).own_counts()
     rng = generator(random_state)
     curves = []
     rows = np.repeat(entry_rows(counts), counts.data)
     words = np.repeat(counts.indices, counts.data)
     for _ in track(range(n_simulations), "Simulating", n_simulations):
         cells = (np.ones(len(words)), (rows, rng.permutation(words)))
-        dealt = weigh(sparse.csr_matrix(cells, counts.shape), weighting, corpus.idf)
+        dealt = weigh(
+            sparse.csr_matrix(cells, counts.shape), weighting, indexed(corpus).idf
+        )
         with quietly():
             search = forward_search(dealt, m0=m0, random_state=rng)
         curves.append(search.min_dissimilarity)
@@ -220,7 +222,7 @@ def _z_scores(values: Floats) -> Floats:
 
 
 def _are_words(units: Matrix) -> bool:
-    """Tell rows of term weights, which are mostly zero and never negative."""
+    """Tell whether rows are term weights: mostly zero, and never negative."""
     n_filled = (units != 0).sum()
     return bool(units.min() >= 0 and 2 * n_filled < np.prod(units.shape))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from corpuscope.search.trails import Moves, Trails
+from corpuscope.search.history import History, Moves
 from corpuscope.utils.checks import check_integer, check_memory, check_option, count
 from corpuscope.utils.matrices import blocks, dense, row_sum, unit_rows, used_columns
 from corpuscope.utils.progress import busy
@@ -183,7 +183,7 @@ class Bundle(_Monitored):
     """
 
     starts: Ints
-    _trails: Trails
+    _history: History
     weighting: str | None = None
 
     def __len__(self) -> int:
@@ -202,7 +202,7 @@ class Bundle(_Monitored):
             self.max_dissimilarity[run],
             self._vectors,
             self.starts[run],
-            self._trails.moves_of(run),
+            self._history.moves_of(run),
         )
 
     def bunches(self, m: int) -> list[Ints]:
@@ -260,8 +260,8 @@ def arrivals(search: Search, m: int, since: int | None = None) -> tuple[Ints, In
 
 
 def leaders_at(bundle: Bundle, m: int) -> Ints:
-    """Return, for each run, the run that stands for its bunch at step `m`."""
-    return bundle._trails.runs.leaders(bundle._position(m))
+    """Return, for each run, the run that represents its bunch at step `m`."""
+    return bundle._history.runs.leaders(bundle._position(m))
 
 
 def thinned(steps: Ints, most: int) -> Ints:

@@ -43,7 +43,7 @@ class Streams:
     @classmethod
     def of(cls, bundle: Bundle) -> Self:
         """Follow the bunches of a bundle."""
-        runs = bundle._trails.runs
+        runs = bundle._history.runs
         # One step beyond the last, so that runs that merge at the last one show it.
         pieces = runs.pieces(np.arange(len(bundle)), len(bundle.steps))
         pieces = pieces[np.argsort(pieces[:, 1], kind="stable")]
@@ -77,7 +77,7 @@ class Streams:
     def telling_step(self) -> int:
         """A step at which the notable bunches are still apart, and few are left."""
         steps = self.bundle.steps
-        runs = self.bundle._trails.runs
+        runs = self.bundle._history.runs
         end = int(np.searchsorted(steps, self.parted_until))
         merges = np.sort(runs.joined_at)
         few_left = merges[-MOST_BUNCHES - 1] if len(merges) > MOST_BUNCHES else 0
@@ -89,7 +89,7 @@ class Streams:
         """Return the pieces of the bunches at a step, from the largest."""
         position = self.bundle._position(step)
         run, first, _, size = self.pieces.T
-        leaders = self.bundle._trails.runs.leaders(position)
+        leaders = self.bundle._history.runs.leaders(position)
         # A run's pieces are in order, so its last one so far overwrites the others.
         begun = np.flatnonzero((first <= position) & (leaders[run] == run))
         latest = np.array(list(dict(zip(run[begun], begun, strict=True)).values()))
@@ -108,4 +108,4 @@ class Streams:
 
     def taken_by(self, runs: Ints) -> Ints:
         """Return the pieces of some runs alone."""
-        return self.bundle._trails.runs.pieces(runs, len(self.bundle.steps) - 1)
+        return self.bundle._history.runs.pieces(runs, len(self.bundle.steps) - 1)

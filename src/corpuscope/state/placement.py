@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from corpuscope.category.keywords import Word, telling_words
 from corpuscope.category.lines import Line, best_line
 from corpuscope.category.planes import Plane, Planes
 from corpuscope.category.presence import check_categories
 from corpuscope.category.scores import Scores, score
-from corpuscope.category.words import Word, telling_words
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.utils.checks import quoted
 from corpuscope.utils.matrices import members
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
@@ -23,7 +23,7 @@ PARTS = ("all", "train", "test")
 class Placement:
     """Every document's place in one category's plane."""
 
-    corpus: Corpus
+    corpus: IndexedCorpus
     category: str
     #: The one other category that stands in the place of the rest, if any.
     against: str
@@ -69,7 +69,7 @@ class Placement:
 class Placer:
     """Learns planes in one space from the labelled training documents."""
 
-    def __init__(self, corpus: Corpus, space: str, seed: int) -> None:
+    def __init__(self, corpus: IndexedCorpus, space: str, seed: int) -> None:
         self.corpus = corpus
         self.space = space
         self._seed = seed
@@ -105,7 +105,7 @@ class Placer:
         return Planes(self.space, matrix[rows], indicator, corpus.counted)
 
 
-def obstacle_in(corpus: Corpus) -> str:
+def obstacle_in(corpus: IndexedCorpus) -> str:
     """Say why a corpus can have no plane; nothing if it can."""
     try:
         check_categories(corpus.categories)
@@ -118,7 +118,7 @@ def obstacle_in(corpus: Corpus) -> str:
     return ""
 
 
-def obstacle_between(corpus: Corpus, category: str, against: str) -> str:
+def obstacle_between(corpus: IndexedCorpus, category: str, against: str) -> str:
     """Say why two categories can have no plane of their own; nothing if they can."""
     if category == against:
         return f"Choose a category other than {quoted(category)} to set it against."
@@ -132,19 +132,19 @@ def obstacle_between(corpus: Corpus, category: str, against: str) -> str:
     return ""
 
 
-def rows_in(corpus: Corpus, part: str, among: Bools) -> Ints:
+def rows_in(corpus: IndexedCorpus, part: str, among: Bools) -> Ints:
     """Return those of some documents that are in one of `PARTS`."""
     if part == "all":
         return np.flatnonzero(among)
     return np.flatnonzero(among & (corpus.is_test == (part == "test")))
 
 
-def _holders(corpus: Corpus, category: str) -> Bools:
+def _holders(corpus: IndexedCorpus, category: str) -> Bools:
     found = np.zeros(len(corpus), dtype=bool)
     found[members(corpus.indicator, corpus.categories.index(category))] = True
     return found
 
 
-def _generator(corpus: Corpus, category: str, seed: int) -> np.random.Generator:
+def _generator(corpus: IndexedCorpus, category: str, seed: int) -> np.random.Generator:
     # As in PlaneClassifier, so that one seed gives one line in both.
     return np.random.default_rng([seed, corpus.categories.index(category)])

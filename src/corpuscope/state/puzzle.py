@@ -6,9 +6,10 @@ import traitlets
 from corpuscope.category.classifier import fit_line
 from corpuscope.category.lines import DIAGONAL, best_line
 from corpuscope.category.scores import Scores, score
-from corpuscope.corpus.corpus import Corpus
-from corpuscope.state.category import CategoryState
-from corpuscope.state.search import SearchState
+from corpuscope.corpus.corpus import as_corpus
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.state.plane_state import PlaneState
+from corpuscope.state.search_state import SearchState
 from corpuscope.state.workspace import EVERYTHING, Workspace
 from corpuscope.utils.matrices import members
 
@@ -26,7 +27,7 @@ class Puzzle(traitlets.HasTraits):
     line_marks = traitlets.Dict()
     hunt_marks = traitlets.Instance(Scores, allow_none=True)
 
-    def __init__(self, corpus: Corpus, seed: int) -> None:
+    def __init__(self, corpus: IndexedCorpus, seed: int) -> None:
         super().__init__()
         rng = np.random.default_rng(seed)
         rows = [members(corpus.indicator, c) for c in range(len(corpus.categories))]
@@ -42,7 +43,9 @@ class Puzzle(traitlets.HasTraits):
                 "default."
             )
         first, home = rng.choice(large, 2, replace=False)
-        self.plane = CategoryState(Workspace(corpus, corpus.categories[first], seed))
+        self.plane = PlaneState(
+            Workspace(as_corpus(corpus), corpus.categories[first], seed)
+        )
         self.plane.refresh()
         self.plane.show_part("train")
         self.plane.place(DIAGONAL)
@@ -57,8 +60,12 @@ class Puzzle(traitlets.HasTraits):
         hidden.ids = tuple(range(1, len(drawn) + 1))
         hidden.labels = ((),) * len(drawn)
         self._planted = np.isin(drawn, strangers)
-        self.hunt = SearchState(Workspace(hidden, EVERYTHING, seed), verdicts=False)
+        self.hunt = SearchState(
+            Workspace(as_corpus(hidden), EVERYTHING, seed), verdicts=False
+        )
         self.hunt.refresh()
+        # Both rounds report to one status line.
+        self.plane.workspace.status = self.hunt.workspace.status
 
     def commit(self) -> None:
         """Mark the current round, and reveal its answer."""
@@ -85,7 +92,7 @@ class Puzzle(traitlets.HasTraits):
         if not selection.ids:
             raise ValueError("Select your suspects first.")
         accused = np.isin(np.arange(len(self._planted)), selection.rows)
-        ids_at = selection.corpus.ids_at
+        ids_at = self.hunt.corpus.ids_at
         selection.groups = {
             "wrongly accused": ids_at(np.flatnonzero(accused & ~self._planted))
         }

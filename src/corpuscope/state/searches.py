@@ -1,4 +1,4 @@
-"""The searches of one category, as its plots need them."""
+"""The searches of one category, with their traces and their verdict."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -6,22 +6,59 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import as_corpus
+from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.search.forward import GROWTH, random_starts
-from corpuscope.search.outliers import envelopes
+from corpuscope.search.groups import describe_groups, find_groups
+from corpuscope.search.outliers import MIN_DOCUMENTS, envelopes, find_outliers
 from corpuscope.search.results import Search, thinned
 from corpuscope.search.streams import Streams
-from corpuscope.state.verdict import Verdict
-from corpuscope.utils.checks import check_integer
-from corpuscope.utils.typing import Floats, Ints
+from corpuscope.utils.checks import check_integer, count
+from corpuscope.utils.typing import Floats, Id, Ints
 
 _MOST_EXACT = 5000  # Beyond this many documents, an exact search does not feel live.
 # Each start costs more in a large category, so that gets fewer.
 _LARGE = 1000
 _STARTS = 500
 _STARTS_IF_LARGE = 100
-# By the number of documents, the steps that traces go through: this bounds a message.
+# The steps at which traces are computed, by the number of documents. Fewer steps in a
+# large category keep the message to the browser small.
 _TRACE_STEPS = {1000: 90, 3000: 45, 100_000: 30, 300_000: 12}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The outliers, oddest first, and the groups if there are several."""
+
+    sentence: str = ""
+    outliers: tuple[Id, ...] = ()
+    groups: dict[str, tuple[Id, ...]] = field(default_factory=dict)
+
+
+def verdict_on(documents: IndexedCorpus, weighting: str, random_state: int) -> Verdict:
+    """Find a category's outliers and groups, and put them into a sentence."""
+    if len(documents) - len(documents.empty) < MIN_DOCUMENTS:
+        return Verdict("There are too few documents for a verdict.")
+    corpus = as_corpus(documents)
+    odd = find_outliers(corpus, weighting=weighting, random_state=random_state)
+    oddest_first = odd.score[odd.outlier].sort_values(ascending=False, kind="stable")
+    outliers = tuple(oddest_first.index.tolist())
+    found = find_groups(corpus, weighting=weighting, random_state=random_state)
+    groups = {}
+    shape = "one group"
+    if found.max() > 0:
+        for number, terms in describe_groups(corpus, found).terms.items():
+            words = ", ".join(terms[:2])
+            name = f"{number + 1}: {words}" if words else f"Group {number + 1}"
+            groups[name] = tuple(found.index[found == number].tolist())
+        shape = f"{len(groups)} groups"
+    strays = count(len(outliers), "outlier") if outliers else "no outliers"
+    empty = f" ({len(documents.empty):,} with no words)" if documents.empty else ""
+    return Verdict(
+        f"These {len(documents):,} documents form {shape}, with {strays}{empty}.",
+        outliers,
+        groups,
+    )
 
 
 @dataclass(frozen=True)
@@ -40,7 +77,7 @@ class Searches:
 
     category: str
     settings: Settings
-    documents: Corpus
+    documents: IndexedCorpus
     #: The row of each document in the whole corpus.
     rows: Ints
     streams: Streams | None = None
@@ -50,7 +87,7 @@ class Searches:
 
     def run(self, seed: int, *, lenient: bool) -> Self:
         """Search the documents. If `lenient`, too few are an obstacle and no error."""
-        documents = self.documents
+        documents = as_corpus(self.documents)
         settings = self.settings
         n = len(documents)
         m0 = check_integer("m0", settings.m0, 1)

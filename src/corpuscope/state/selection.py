@@ -1,15 +1,17 @@
-"""The documents that all views agree on."""
+"""The selected documents, and which points or curves a brush selects."""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any, NamedTuple, TypeVar, cast
 
+import numpy as np
 import traitlets
+from numpy.typing import ArrayLike
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.utils.checks import check_option, quoted
-from corpuscope.utils.typing import Id, Ints
+from corpuscope.utils.typing import Bools, Floats, Id, Ints
 
 T = TypeVar("T")
 
@@ -52,6 +54,7 @@ class Selection(traitlets.HasTraits):
         super().__init__()
         self._numbers: dict[str, int] = {}
         self.corpus = corpus
+        self._indexed = indexed(corpus)
         self.groups = {}
         self._memory: dict[str, tuple[Any, Any]] = {}
 
@@ -67,6 +70,10 @@ class Selection(traitlets.HasTraits):
             self.ids = tuple(id_ for id_ in self.ids if id_ not in unwanted)
         else:
             self.ids = (*self.ids, *ids) if mode == "add" else ids
+
+    def update_rows(self, rows: ArrayLike, mode: str = "replace") -> None:
+        """Change the selection as `update` does, by the documents' positions."""
+        self.update(self._indexed.ids_at(rows), mode)
 
     def keep(self, name: str | None = None) -> None:
         """Keep the selection as a named group, and start an empty one.
@@ -90,7 +97,7 @@ class Selection(traitlets.HasTraits):
     @property
     def rows(self) -> Ints:
         """The positions of the selected documents."""
-        return self._remembered("ids", self.corpus.rows_of)
+        return self._remembered("ids", self._indexed.rows_of)
 
     @property
     def kept(self) -> list[Group]:
@@ -105,10 +112,10 @@ class Selection(traitlets.HasTraits):
         kept = []
         for name, ids in groups.items():
             number = numbers[name] if name in numbers else next(free)
-            # The latest come last, to win over a name that returns for its number.
+            # The latest go last, so that they keep a number that an older name had too.
             self._numbers.pop(name, None)
             self._numbers[name] = number
-            kept.append(Group(name, self.corpus.rows_of(ids), number))
+            kept.append(Group(name, self._indexed.rows_of(ids), number))
         return kept
 
     def _remembered(self, name: str, compute: Callable[[Any], T]) -> T:
@@ -120,8 +127,8 @@ class Selection(traitlets.HasTraits):
 
     def known(self, ids: Iterable[Id] | None) -> tuple[Id, ...]:
         """Return some ids without repeats, and refuse unknown ones."""
-        rows = self.corpus.rows_of(() if ids is None else ids)
-        return tuple(dict.fromkeys(self.corpus.ids_at(rows)))
+        rows = self._indexed.rows_of(() if ids is None else ids)
+        return tuple(dict.fromkeys(self._indexed.ids_at(rows)))
 
     @traitlets.validate("ids", "focus", "groups")
     def _check(self, proposal: Any) -> Any:
@@ -139,3 +146,30 @@ class Selection(traitlets.HasTraits):
     def _read_first(self, change: Any) -> None:
         if self.ids and self.focus not in self.ids:
             self.focus = self.ids[0]
+
+
+def inside_polygon(x: Floats, y: Floats, polygon: Floats) -> Bools:
+    """Tell which points a closed path surrounds, by the even-odd rule."""
+    (left, low), (right, high) = polygon.min(axis=0), polygon.max(axis=0)
+    inside: Bools = (x >= left) & (x <= right) & (y >= low) & (y <= high)
+    x, y = x[inside], y[inside]
+    odd = np.zeros(len(x), dtype=bool)
+    for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
+        if y0 != y1:
+            odd ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    inside[inside] = odd
+    return inside
+
+
+def crossing_box(steps: Ints, curves: Floats, corners: Floats) -> Bools:
+    """Tell which curves pass through a box, between their vertices too."""
+    (left, low), (right, high) = corners.min(axis=0), corners.max(axis=0)
+    if right < steps[0] or left > steps[-1]:
+        return np.zeros(len(curves), dtype=bool)
+    start, stop = np.interp([left, right], steps, np.arange(len(steps)))
+    ends = [
+        curves[:, int(at)] * (1 - at % 1) + curves[:, int(np.ceil(at))] * (at % 1)
+        for at in (start, stop)
+    ]
+    values = np.column_stack([*ends, curves[:, int(np.ceil(start)) : int(stop) + 1]])
+    return np.asarray((values.min(axis=1) <= high) & (values.max(axis=1) >= low))

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 
 import traitlets
 
-from corpuscope.utils.meter import Stage
-from corpuscope.utils.progress import report_to, reports_to
+from corpuscope.utils.progress import Stage, report_to, reports_to
 
 
 class Status(traitlets.HasTraits):
@@ -40,9 +39,10 @@ class Status(traitlets.HasTraits):
     def answering(
         self, pulse: Callable[[], None], afresh: bool = True
     ) -> Iterator[None]:
-        """Run a gesture. Its failure has no caller to go to, so it is shown.
+        """Run a gesture, and show its failure, since it has no caller to raise to.
 
-        While it lasts `pulse` is called, to tell long work from a lost kernel.
+        `pulse` is called meanwhile, so that the page can tell long work from a lost
+        kernel. With `afresh`, the last error and news are cleared first.
         """
         if afresh:
             self.error = ""

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from corpuscope.files.raw import stem_of
 from corpuscope.utils.checks import some
-from corpuscope.utils.files import atomic, atomic_folder
+from corpuscope.utils.disk import atomic, atomic_folder
 
 _RECORD = ".upload.json"
 _FORMAT = "corpuscope-upload"

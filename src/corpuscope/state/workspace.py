@@ -1,21 +1,22 @@
-"""What all of an explorer's views share, and the base of what derives from it."""
+"""What all of an explorer's views share, and the bases of the states on it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 import traitlets
 
-from corpuscope.corpus.corpus import Corpus
+from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.corpus.strata import Strata, strata_of
 from corpuscope.files.cells import key_of
-from corpuscope.review.decisions import Decisions
 from corpuscope.review.ledger import Ledger
-from corpuscope.review.steps import Step
+from corpuscope.review.review import Review
+from corpuscope.review.step import Step
 from corpuscope.state.selection import Selection
+from corpuscope.state.status import Status
 from corpuscope.utils.checks import quoted, unknown
 from corpuscope.utils.typing import Ints
 
@@ -23,17 +24,20 @@ from corpuscope.utils.typing import Ints
 EVERYTHING = "*"
 
 Result = TypeVar("Result")
+S = TypeVar("S", bound="State")
 
 
 class Workspace(traitlets.HasTraits):
-    """The corpus, the decisions, the open category and the selection."""
+    """The corpus, its review, the open category and tab, and the selection."""
 
     category = traitlets.Unicode()
+    #: The open tab, in a workbench.
+    tab = traitlets.Unicode()
     #: Whether plots and lists show the labels from before any decision.
     original_labels = traitlets.Bool(False)
     #: The column of `meta` that colours the plane and shows in the lists, if any.
     column = traitlets.Unicode("")
-    #: Counts the changes that a view need not follow until it is looked at.
+    #: Counts the changes of labels and category. A view follows once it is on screen.
     revision = traitlets.Int(0)
     #: The step that was last taken back by a button or a key.
     undone = traitlets.Instance(Step, allow_none=True)
@@ -44,21 +48,23 @@ class Workspace(traitlets.HasTraits):
         category: str | None,
         seed: int,
         selection: Selection | None = None,
-        decisions: Decisions | None = None,
+        review: Review | None = None,
     ) -> None:
+        super().__init__()
+        self.corpus = indexed(corpus)
         if selection is not None and not (
             isinstance(selection, Selection) and selection.corpus.ids == corpus.ids
         ):
             raise ValueError("selection must be a Selection of the same corpus.")
-        super().__init__()
-        self.corpus = corpus
         self.seed = seed
         #: Only its ids count: it may come from a corpus with other labels.
         self.selection = selection or Selection(corpus)
-        self.decisions = Decisions(corpus) if decisions is None else decisions
-        self.log = self.decisions.log
-        self.derived: list[Derived[Any]] = []
-        self._untouched = Ledger(corpus)
+        self.review = review or Review(corpus, random_state=seed)
+        self.store = self.review.decisions.store
+        self.status = Status()
+        #: The states that have been made so far, by their class.
+        self.states: dict[type[State], State] = {}
+        self._untouched = Ledger(self.corpus)
         self._strata: dict[str, Strata] = {}
         #: What each merged or split category was made from, to go back to on an undo.
         self._parents: dict[str, tuple[str, ...]] = {}
@@ -66,12 +72,20 @@ class Workspace(traitlets.HasTraits):
         # Stored decisions may have emptied the category that a notebook opens with.
         is_named = category is not None and not self._is_emptied(category)
         self.category = self.named(category) if is_named else self.largest()
-        self.log.listeners.append(self._follow)
+        self.store.listeners.append(self._follow)
+
+    def state(self, kind: type[S]) -> S:
+        """Return the workspace's one state of a class, which is made at first use."""
+        return self.existing(kind) or kind(self)
+
+    def existing(self, kind: type[S]) -> S | None:
+        """Return the state of a class, if it has been made."""
+        return cast(S | None, self.states.get(kind))
 
     @property
     def ledger(self) -> Ledger:
-        """The decisions' sum."""
-        return self.log.ledger
+        """The present labels."""
+        return self.store.ledger
 
     @property
     def shown(self) -> Ledger:
@@ -80,7 +94,8 @@ class Workspace(traitlets.HasTraits):
 
     def categories(self) -> list[str]:
         """Return the shown categories that have documents, in alphabetical order."""
-        return sorted(filter(self.shown.size, self.shown.names()))
+        shown = self.shown
+        return sorted(filter(shown.size, shown.names()))
 
     def largest(self) -> str:
         """Return the category to open if none is named."""
@@ -90,7 +105,7 @@ class Workspace(traitlets.HasTraits):
         """Spell a shown category, and refuse an unknown one."""
         if name == EVERYTHING:
             return EVERYTHING
-        if key_of(name) and self.shown.size(category := self.log.spell(name)):
+        if key_of(name) and self.shown.size(category := self.store.spell(name)):
             return category
         if self._is_emptied(name):
             raise ValueError(
@@ -100,8 +115,12 @@ class Workspace(traitlets.HasTraits):
         raise unknown("category", name, self.categories())
 
     def successor(self, category: str) -> str:
-        """Return the shown category that stands for one; nothing if none does."""
-        kin = category, self.shown.heir(category), *self._parents.get(category, ())
+        """Return a category, or what replaced it or it was made from; else nothing."""
+        kin = (
+            category,
+            self.shown.current_name(category),
+            *self._parents.get(category, ()),
+        )
         return next(filter(self.shown.size, kin), "")
 
     def columns(self) -> list[str]:
@@ -128,16 +147,17 @@ class Workspace(traitlets.HasTraits):
         """Compute all that a category shows, and show it only if all succeeds."""
         if (category := self.named(name)) == self.category:
             return
-        results = [state.prepare(category) for state in self.derived]
+        states = [s for s in self.states.values() if isinstance(s, PerCategory)]
+        results = [state.prepare(category) for state in states]
         with ExitStack() as stack:
-            for holder in (self, self.selection, *self.derived):
+            for holder in (self, self.selection, *states):
                 stack.enter_context(holder.hold_trait_notifications())
             self.category = category
-            for state, result in zip(self.derived, results, strict=True):
+            for state, result in zip(states, results, strict=True):
                 state.commit(result, asked=True)
 
     def visit(self, category: str | None, rows: Iterable[int]) -> None:
-        """Go to some documents and read the first, with nothing computed yet."""
+        """Select some documents and open a category, but compute nothing yet."""
         self.revision += 1
         if category and self.shown.size(category):
             self.category = category
@@ -148,16 +168,15 @@ class Workspace(traitlets.HasTraits):
 
     def undo(self) -> str:
         """Take back this reviewer's last step, and say what it was."""
-        self.log.sync()
-        step = self.log.last_own()
-        said = self.log.undo()
+        step = self.store.last_own()
+        said = self.store.undo()
         self.undone = step
         return said
 
     def close(self) -> None:
         """Stop following the decisions, which may outlive the workspace."""
-        if self._follow in self.log.listeners:
-            self.log.listeners.remove(self._follow)
+        if self._follow in self.store.listeners:
+            self.store.listeners.remove(self._follow)
 
     def _is_emptied(self, name: object) -> bool:
         category = self.corpus.name_of.get(key_of(name))
@@ -176,36 +195,67 @@ class Workspace(traitlets.HasTraits):
             self._parents[step.label or ""] = tuple(step.renames)
 
 
-class Derived(traitlets.HasTraits, Generic[Result]):
-    """A slow result on the open category, computed when it is looked at.
-
-    A change computes first and commits after, so a failure changes nothing.
-    """
-
-    #: Whether it may take seconds, so that its views let others go first.
-    is_slow = False
+class State(traitlets.HasTraits):
+    """What some views show. A workspace has at most one of each class."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
         self.corpus = workspace.corpus
         self.selection = workspace.selection
-        workspace.derived.append(self)
+        workspace.states[type(self)] = self
+
+
+class Derived(State, Generic[Result]):
+    """A slow result, which is computed when a view of it comes on screen.
+
+    A subclass defines `compute`, and `sources` if the result can become outdated.
+    """
+
+    #: Whether it may take seconds, so that its views let others go first.
+    is_slow = False
+    result: Result
+    #: Counts the results so far.
+    version = traitlets.Int(0)
+    _computed_from: tuple[object, ...] | None = None
 
     @property
     def outdated(self) -> bool:
-        """Whether the workspace has changed in a way that bears on the result."""
+        """Whether the result is missing, or what it depends on has changed."""
+        return self.sources() != self._computed_from
+
+    def sources(self) -> tuple[object, ...]:
+        """Return what the result depends on, such as the ledger's revision."""
+        return ()
+
+    def compute(self) -> Result:
+        """Return the result for the workspace as it is now."""
         raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Compute the result if it is outdated. A failure changes nothing."""
+        if self.outdated:
+            sources = self.sources()
+            self.result = self.compute()
+            self._computed_from = sources
+            self.version += 1
+
+
+class PerCategory(Derived[Result]):
+    """A result on the open category, which is computed before another one opens.
+
+    A subclass defines `outdated`, `prepare` and `commit`.
+    """
 
     def prepare(self, category: str) -> Result:
         """Compute a result without showing it."""
         raise NotImplementedError
 
     def commit(self, result: Result, *, asked: bool) -> None:
-        """Show a prepared result, which the user asked for or which only catches up."""
+        """Show a prepared result, which the user `asked` for or a decision caused."""
         raise NotImplementedError
 
     def refresh(self) -> None:
-        """Catch up with the workspace."""
+        """Compute and show the result if it is outdated."""
         if self.outdated:
             self.commit(self.prepare(self.workspace.category), asked=False)

@@ -17,10 +17,10 @@ def direction_of(text: str) -> str:
 
 
 def embedded(text: str) -> str:
-    """Make a user's text run, within a sentence, as most of its letters do."""
+    """Give a user's text, within a sentence, the direction of most of its letters."""
     return f"\u2067{text}\u2069" if direction_of(text) == "rtl" else text
 
 
 def isolated(sentence: str) -> str:
-    """Keep such words from changing places with the numbers and names around them."""
+    """Isolate right-to-left words, so that they keep their places in the sentence."""
     return _RUN.sub("\u2067\\g<0>\u2069", sentence)

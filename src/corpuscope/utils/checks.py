@@ -46,6 +46,11 @@ def quoted(value: object) -> str:
     return f"{mark}{printable(value)}{mark}"
 
 
+def sentence(words: str) -> str:
+    """Add a capital and a full stop, and leave the other letters as they are."""
+    return f"{words[:1].upper()}{words[1:]}."
+
+
 def printable(text: str) -> str:
     """Keep users' text from breaking a line or steering the terminal."""
     if text.isprintable():

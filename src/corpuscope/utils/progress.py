@@ -1,17 +1,117 @@
-"""Progress of long work: as a line of text, or wherever a widget asks for it.
+"""Progress of long work, shown as a line of text or by a widget.
 
-The work only notes where it is. tqdm draws that as the work goes by. A widget is told
-by a timer instead, since its page must tell one slow step from a lost kernel.
+The work only records its stage, and tqdm draws that as the work advances. A widget
+gets the stage from a timer instead, so that its page can tell one slow step from a
+lost kernel.
 """
 
+import io
+import os
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from corpuscope.utils.meter import Meter, Stage
+from tqdm import tqdm
+
+_WITH_BAR = "{desc}: {percentage:3.0f}% [{bar:20}] {elapsed}<{remaining}"
+_WITHOUT_BAR = "{desc}... {elapsed}"
+
+
+@dataclass
+class Stage:
+    """A part of a job. Its fraction is None if that is unknown."""
+
+    description: str
+    fraction: float | None = None
+    began: float = field(default_factory=time.monotonic)
+
+
+class Meter(tqdm):  # type: ignore[misc]
+    """A line that appears after `delay` seconds, and is erased when it is closed."""
+
+    monitor_interval = 0  # Otherwise tqdm starts a thread.
+
+    def __init__(self, stage: Stage, delay: float, interval: float) -> None:
+        self._stage = stage
+        screen = _screen()
+        super().__init__(
+            file=screen,
+            disable=screen is None,
+            delay=delay,
+            mininterval=interval,
+            miniters=0,
+            smoothing=0,
+            leave=False,
+            ascii=" =",
+            # A cell has one line, whatever other bars the user has open.
+            position=0 if isinstance(screen, _CellLine) else None,
+        )
+
+    def show(self, stage: Stage) -> None:
+        """Show a stage, if it is time to draw."""
+        self._stage = stage
+        self.update(0)
+
+    @property
+    def format_dict(self) -> dict[str, Any]:
+        """What tqdm draws: the present stage, and not the whole job."""
+        stage = self._stage
+        return dict(
+            super().format_dict,
+            prefix=stage.description,
+            n=stage.fraction or 0,
+            total=1,
+            elapsed=time.monotonic() - stage.began,
+            bar_format=_WITHOUT_BAR if stage.fraction is None else _WITH_BAR,
+        )
+
+
+def _screen() -> Any:
+    """Return a file that a person sees, or None for a log or a batch run."""
+    if os.environ.get("TQDM_DISABLE"):
+        return None
+    ipython = sys.modules.get("IPython")
+    shell = ipython and ipython.get_ipython()
+    if not hasattr(shell, "kernel"):
+        return sys.stderr if sys.stderr and sys.stderr.isatty() else None
+    request = getattr(shell, "parent_header", {})
+    # Only a front end with a person at it offers to answer `input`.
+    if request.get("content", {}).get("allow_stdin"):
+        return _CellLine(request["header"]["msg_id"])
+    return None
+
+
+class _CellLine(io.TextIOBase):
+    """A line in a notebook's cell. On standard error, erasing it would leave a red box.
+
+    JupyterLab hides a cell's outputs past 50 and counts erased ones, so all the jobs
+    of one run of a cell share a display.
+    """
+
+    _last_shown = ""
+
+    def __init__(self, run: str) -> None:
+        self._name = f"progress-{run}"
+
+    def write(self, text: str) -> int:
+        from IPython.display import display
+
+        line = text.strip()
+        shown = _CellLine._last_shown == self._name
+        if line or shown:
+            content = {"text/plain": line}
+            display(content, raw=True, display_id=self._name, update=shown)
+            _CellLine._last_shown = self._name
+        if shown and not line:
+            # This frees its room, but the classic Notebook passes over it.
+            display({}, raw=True, display_id=self._name, update=True)
+        return len(text)
+
 
 T = TypeVar("T")
 
@@ -59,7 +159,7 @@ def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
 
 
 def advance(description: str, fraction: float | None) -> None:
-    """Say how far the present `busy` block is, for work that is no loop of ours."""
+    """Set the stage of the enclosing `busy` block, where `track` does not fit."""
     if job := _job.get():
         job.stage.description = description
         job.stage.fraction = fraction
@@ -71,7 +171,7 @@ def quietly() -> Iterator[None]:
     """Hide the progress of one part of a job that shows its own."""
     inner = _Job(Stage(""))
     if outer := _job.get():
-        inner.tick = outer.tick  # Its clock goes on.
+        inner.tick = outer.tick  # The outer job's elapsed time keeps running.
     with _running(inner):
         yield
 

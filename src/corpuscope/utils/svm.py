@@ -13,8 +13,8 @@ from corpuscope.utils.typing import Bools, Matrix
 _GENERATOR = threading.Lock()
 
 
-def fit_alone(svm: Any, vectors: Matrix, positive: Bools) -> None:
-    """Fit a model while no other of ours is fitted. It need not converge."""
+def fit_locked(svm: Any, vectors: Matrix, positive: Bools) -> None:
+    """Fit a model under a lock, and ignore its warning about convergence."""
     with (
         _GENERATOR,
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),

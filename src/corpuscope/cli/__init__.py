@@ -1,0 +1,1 @@
+"""The corpuscope command. Only `commands` imports anything slow."""

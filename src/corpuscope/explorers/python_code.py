@@ -1,0 +1,144 @@
+"""Python code that makes a value or a corpus again.
+
+Users' text enters the code only through `literal`.
+"""
+
+import base64
+import io
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.corpus.preprocess import Preprocessor
+
+
+def literal(value: Any) -> str:
+    """Spell a value as Python that can only evaluate to it."""
+    match value:
+        case np.generic():
+            return literal(value.item())
+        case float() if math.isinf(value):
+            return f'float("{value}")'
+        case str():
+            return str.__repr__(value)
+        case None | bool() | int() | float():
+            return repr(value)
+        case dict():
+            return (
+                "{"
+                + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items())
+                + "}"
+            )
+        case set() | frozenset():
+            return literal(sorted(value))
+        case list() | tuple() | np.ndarray():
+            return "[" + ", ".join(map(literal, value)) + "]"
+        case Preprocessor():
+            return call("cs.Preprocessor", **value.get_params())
+    raise ValueError(
+        f"A notebook cannot hold {value!r:.60}, such as a tokenizer of your own. Save "
+        "the decisions instead."
+    )
+
+
+def call(name: str, /, *values: Any, **options: Any) -> str:
+    """Spell a call with literal arguments."""
+    named = (
+        f"{key}={literal(value)}"
+        for key, value in options.items()
+        if value is not None or key == "stop_words"
+    )
+    return f"{name}({', '.join([*map(literal, values), *named])})"
+
+
+def source_of(corpus: IndexedCorpus, folder: Path | None = None) -> str:
+    """Return code that makes the corpus again, with the vocabulary of its whole.
+
+    Paths lead from `folder`, if that is where the code will run.
+    """
+    return f"import corpuscope as cs\n\n{_part_of_whole(corpus, folder)}"
+
+
+def _whole(corpus: IndexedCorpus, folder: Path | None) -> str:
+    if corpus.origin.recipe is not None:
+        name, options = corpus.origin.recipe
+        if folder is not None and options.get("path"):
+            options = options | {"path": _relative(options["path"], folder)}
+        return f"corpus = {call(f'cs.{name}', **options)}"
+    if corpus.origin.base is not None:
+        base = _part_of_whole(corpus.origin.base, folder)
+        if (model := corpus.origin.model) is None:
+            return f"{base}\n{_embedding(corpus)}"
+        if folder is not None and Path(model).is_absolute():
+            model = str(_relative(model, folder))
+        return f"{base}\ncorpus = cs.embed(corpus, model={literal(model)})"
+    described = {
+        name: getattr(corpus, name) for name in ("labels", "ids", "titles", "split")
+    }
+    if (fitted := corpus.preprocessor) is not None:
+        made = call("cs.Corpus", corpus.texts, **described, preprocessor=fitted)
+        return f"corpus = {made}" + (
+            "" if corpus.counted else f"\n{_embedding(corpus)}"
+        )
+    described |= {"texts": corpus.texts, "vocabulary": corpus.vocabulary or None}
+    rest = call("", **described, kind=corpus.kind)[1:]
+    return f"{_matrix(corpus.matrix)}\ncorpus = cs.Corpus.from_matrix(matrix, {rest}"
+
+
+def _relative(path: str | list[str], folder: Path) -> str | list[str]:
+    if isinstance(path, list):
+        return [str(_relative(each, folder)) for each in path]
+    with suppress(ValueError):  # No path leads to another drive of Windows.
+        path = os.path.relpath(path, folder)
+    return Path(path).as_posix()
+
+
+def _part_of_whole(corpus: IndexedCorpus, folder: Path | None) -> str:
+    whole = corpus.origin.whole or corpus
+    code = _whole(whole, folder)
+    if corpus.ids != whole.ids:
+        code += f"\ncorpus = {call('corpus.take', corpus.ids)}"
+    before = (whole.labels[whole.row_of[id_]] for id_ in corpus.ids)
+    if changed := {
+        id_: (old, new)
+        for id_, old, new in zip(corpus.ids, before, corpus.labels, strict=True)
+        if old != new
+    }:
+        steps = [
+            call(f"earlier.{action}", [id_], label)
+            for id_, labels in changed.items()
+            for action, own in zip(("remove", "add"), labels, strict=True)
+            for label in own
+        ]
+        code += "\n".join(
+            ["\nearlier = cs.Decisions(corpus)", *steps, "corpus = earlier.corrected()"]
+        )
+    return code
+
+
+def _embedding(corpus: IndexedCorpus) -> str:
+    return f"{_matrix(corpus.matrix)}\ncorpus = corpus.with_vectors(matrix)"
+
+
+def _matrix(matrix: Any) -> str:
+    packed = io.BytesIO()
+    if sparse.issparse(matrix):
+        sparse.save_npz(packed, matrix)
+        module = "scipy.sparse"
+        load = "load_npz"
+    else:
+        np.save(packed, matrix)
+        module = "numpy"
+        load = "load"
+    content = literal(base64.b64encode(packed.getvalue()).decode())
+    return (
+        "from base64 import b64decode\nfrom io import BytesIO\n"
+        f"from {module} import {load}\n\n"
+        f"matrix = {load}(BytesIO(b64decode({content})))"
+    )

@@ -1,0 +1,63 @@
+"""All that an audit has computed, which detectors, reports and reviews read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from corpuscope.category.suggester import Suggester, Suggestions
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.findings import wording
+from corpuscope.findings.copies import Copies
+from corpuscope.findings.evidence import Evidence
+from corpuscope.findings.finding import Finding
+from corpuscope.utils.matrices import norms
+from corpuscope.utils.typing import Bools, Ints
+
+
+class Topic(NamedTuple):
+    """Unlabelled documents that fit no category, and are like each other."""
+
+    rows: tuple[int, ...]
+    terms: tuple[int, ...]
+
+
+class Unlabelled(NamedTuple):
+    """The unlabelled rows of a corpus, with their suggested labels and new topics."""
+
+    rows: Ints
+    suggestions: Suggestions
+    topics: tuple[Topic, ...]
+
+
+class AuditResult(NamedTuple):
+    """An audit's evidence and findings, with documents known by their rows."""
+
+    corpus: IndexedCorpus
+    seed: int
+    evidence: Evidence
+    suggester: Suggester
+    terms: wording.ReasonTerms
+    unlabelled: Unlabelled
+    #: The sets of duplicates and near duplicates.
+    copies: list[Copies]
+    #: Worst first. A detector sees those of the detectors before it.
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def is_empty(self) -> Bools:
+        """Which documents have nothing for the models to read."""
+        return np.asarray(norms(self.evidence.units) == 0)
+
+    @property
+    def why_unjudged(self) -> str:
+        """A sentence on why no label could be judged; empty if any was."""
+        if self.evidence.margins.searches and len(self.corpus.categories) > 1:
+            return ""
+        return wording.nothing_judged(self.corpus.sizes.tolist())
+
+    @property
+    def skipped(self) -> tuple[str, ...]:
+        """The categories that are too small to judge."""
+        judged = self.evidence.margins.searches
+        names = enumerate(self.corpus.categories)
+        return tuple(name for column, name in names if column not in judged)

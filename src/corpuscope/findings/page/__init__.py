@@ -1,1 +1,0 @@
-"""The report as one page, for a reader who has no Python."""

@@ -1,0 +1,111 @@
+"""What an audit says of the collection as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.findings import wording
+from corpuscope.findings.audit_result import AuditResult
+from corpuscope.findings.category_searches import MIN_SIZE
+from corpuscope.findings.confusions import Confusions
+from corpuscope.findings.finding import MISSPELT, SUBGROUP, Finding, are_suspects
+from corpuscope.utils.typing import Bools, Labels
+
+
+class Proposal(NamedTuple):
+    """A change to the categories that the evidence supports."""
+
+    #: "merge" or "split".
+    action: str
+    labels: Labels
+    #: The documents to split off.
+    rows: tuple[int, ...]
+    reason: str
+    #: Whether the second label of a merge is a misspelling of the first.
+    is_misspelt: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary:
+    """An audit's results under the present labels. No model is fitted anew."""
+
+    audit: AuditResult
+    #: The audited corpus with its present labels. Dropped documents have none.
+    corpus: IndexedCorpus
+    #: The present name of each of the audit's categories.
+    current_names: Sequence[str]
+    #: The findings that nobody has decided on, with the present names.
+    findings: Sequence[Finding]
+    #: The subgroups. They stay after a decision on their most typical document.
+    groups: Sequence[Finding]
+    is_decided: Bools
+    is_dropped: Bools
+
+    @classmethod
+    def before_review(cls, audit: AuditResult) -> Self:
+        """Return the summary of an audit that nobody has acted on."""
+        corpus = audit.corpus
+        groups = [finding for finding in audit.findings if finding.kind == SUBGROUP]
+        none = np.zeros(len(corpus), dtype=bool)
+        return cls(audit, corpus, corpus.categories, audit.findings, groups, none, none)
+
+    @cached_property
+    def confusions(self) -> Confusions:
+        """Which categories are taken for which."""
+        return Confusions(self.audit.evidence.margins, self.current_names, self.corpus)
+
+    @cached_property
+    def is_suspect(self) -> Bools:
+        """Which documents may still have a wrong label, alone or in a batch."""
+        return are_suspects(self.corpus, self.findings)
+
+    @cached_property
+    def is_unlabelled(self) -> Bools:
+        """Which documents have no label, and are not dropped."""
+        return np.asarray(~self.corpus.is_labelled & ~self.is_dropped)
+
+    @cached_property
+    def judged(self) -> set[str]:
+        """The present names of the categories that the audit judged."""
+        return {
+            self.current_names[column]
+            for column in self.audit.evidence.margins.searches
+        }
+
+    @cached_property
+    def proposals(self) -> list[Proposal]:
+        """Merges of misspelt or indistinct categories, and splits of subgroups."""
+        merges = {}
+        for own in self.findings:
+            if own.kind == MISSPELT and own.label and own.suggested:
+                labels = own.suggested, own.label
+                merge = Proposal("merge", labels, (), own.reason, is_misspelt=True)
+                merges[frozenset(labels)] = merge
+        for first, second, error in self.confusions.indistinct():
+            labels = self.corpus.categories[first], self.corpus.categories[second]
+            reason = wording.indistinct(*labels, error)
+            merges.setdefault(frozenset(labels), Proposal("merge", labels, (), reason))
+        splits = map(self._split, self.groups)
+        return [*merges.values(), *(own for own in splits if len(own.rows) >= MIN_SIZE)]
+
+    def regroupings(self) -> pd.DataFrame:
+        """Return `proposals` with ids for rows."""
+        rows = [
+            (action, labels, self.corpus.ids_at(rows), reason)
+            for action, labels, rows, reason, _ in self.proposals
+        ]
+        return pd.DataFrame(rows, columns=["action", "labels", "ids", "reason"])
+
+    def _split(self, group: Finding) -> Proposal:
+        label = group.label or ""
+        # Mislabelled documents also form groups, but belong in other categories.
+        sound = (row for row in group.related if not self.is_suspect[row])
+        rows = tuple(row for row in sound if label in self.corpus.labels[row])
+        words = self.audit.corpus.words(group.terms)
+        reason = wording.separate(label, len(rows), words)
+        return Proposal("split", (label,), rows, reason)

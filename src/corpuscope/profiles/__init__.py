@@ -1,1 +1,0 @@
-"""Classifiers that rank categories by their profiles, as JEX does."""

@@ -1,0 +1,128 @@
+"""What a review hands on: the corrected copy, the report, and their files' names."""
+
+import os
+import tempfile
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.files.raw import digest
+from corpuscope.files.writing import copy_name
+from corpuscope.findings.report_page import Progress, render
+from corpuscope.review.decisions import Decisions
+from corpuscope.review.ledger import Standing
+from corpuscope.review.queue import UNDECIDED, Queue
+from corpuscope.review.sample import described
+from corpuscope.utils.checks import count, sentence
+
+
+def source_path(corpus: IndexedCorpus) -> Path | None:
+    """Return the file or folder that a corpus was read from."""
+    source = corpus.origin.source
+    return None if source is None else source.table.path
+
+
+def proposed_name(corpus: IndexedCorpus) -> str:
+    """Return a name for the corrected copy."""
+    source = corpus.origin.source
+    return copy_name(None if source is None else source.table)
+
+
+def decisions_name(corpus: IndexedCorpus) -> str:
+    """Return a name for the decisions file."""
+    source = source_path(corpus)
+    return "decisions.jsonl" if source is None else f"{source.stem}-decisions.jsonl"
+
+
+def report_name(corpus: IndexedCorpus) -> str:
+    """Return a name for the report's page."""
+    source = source_path(corpus)
+    return "audit.html" if source is None else f"{source.stem}-audit.html"
+
+
+def beside_source(corpus: IndexedCorpus, name: str) -> Path:
+    """Return where a typed name leads: beside the source, if there is one."""
+    if not name.strip():
+        raise ValueError("Give a name for the file.")
+    source = source_path(corpus)
+    # Files that were read together have their folder as their source.
+    here = Path.cwd()
+    folder = here if source is None or source == here else writable(source.parent)
+    return (folder / Path(name.strip()).expanduser()).resolve()
+
+
+def writable(folder: Path) -> Path:
+    """Return a folder if files can be made in it, and else the working one."""
+    return folder if os.access(folder, os.W_OK) else Path.cwd()
+
+
+def write_copy(decisions: Decisions, path: Path) -> list[str]:
+    """Write the copy, and return any notes. It replaces only an unchanged copy."""
+    if path.exists() and _digest_of(path) not in decisions.store.copies:
+        raise FileExistsError(
+            f"{path} exists, and is not an unchanged copy from this review. Choose "
+            "another name."
+        )
+    notes = _write(decisions, path)
+    if written := _digest_of(path):
+        decisions.store.note_copy(path.name, written)
+    return notes
+
+
+def copy_content(decisions: Decisions, name: str) -> tuple[bytes, list[str]]:
+    """Return the copy as a file of that name would hold it, and any notes."""
+    if not Path(name).suffix:
+        raise ValueError("Give a file's name with its ending, such as .csv or .zip.")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / Path(name).name
+        notes = _write(decisions, path)
+        return path.read_bytes(), notes
+
+
+def _write(decisions: Decisions, path: Path) -> list[str]:
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        decisions.corrected().write(path)
+    return [str(note.message) for note in notes]
+
+
+def _digest_of(path: Path) -> str | None:
+    return digest(path.read_bytes()).hex() if path.is_file() else None
+
+
+def report_page(queue: Queue, features: str) -> bytes:
+    """Return the HTML report, with the present labels and the review's progress."""
+    n_waiting = len(np.unique(queue.in_question(queue.listed(UNDECIDED))))
+    is_wrong = queue.errors()[queue.checked()]
+    progress = Progress(
+        n_read=len(is_wrong),
+        n_wrong=int(is_wrong.sum()),
+        found=queue.errors_found(),
+        n_waiting=n_waiting,
+        remarks=list(_remarks(queue)),
+    )
+    return render(queue.summary, features, queue.by, progress)
+
+
+def _remarks(queue: Queue) -> Iterator[str]:
+    ledger = queue.ledger
+    is_new = ~ledger.corpus.is_labelled & ~ledger.dropped
+    tallies = {
+        "Given a first label": is_new & ledger.changed,
+        "Decided unread, by a model, a program or a selection": ledger.decided_unread(),
+        "Dropped": ledger.dropped,
+        "Set aside as unsure": ledger.standing == Standing.UNSURE,
+        "Reviewers disagree on": ledger.standing == Standing.CONFLICT,
+    }
+    for words, holds in tallies.items():
+        if n := int(holds.sum()):
+            yield f"{words}: {count(n, 'document')}."
+    for step in ledger.regroupings:
+        yield sentence(ledger.describe(step))
+    estimate = queue.estimate()
+    if estimate is None or not estimate.read:
+        yield "No random sample has been read, so the number of errors left is unknown."
+    else:
+        yield described(estimate)

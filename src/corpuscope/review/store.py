@@ -1,0 +1,533 @@
+"""The decisions file, and the store that keeps a ledger in step with it."""
+
+import codecs
+import json
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.corpus.values import trimmed
+from corpuscope.files.cells import as_text, key_of
+from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.review.record_format import (
+    VERSIONS,
+    Matcher,
+    Record,
+    decider_of,
+    is_well_formed,
+    new_record,
+)
+from corpuscope.review.sample import Draw, unchecked
+from corpuscope.review.step import (
+    ACTIONS,
+    BULK,
+    COPY,
+    DECIDERS,
+    DRAW,
+    MERGE,
+    SET,
+    SPLIT,
+    UNDO,
+    Action,
+    Outcome,
+    Step,
+)
+from corpuscope.utils.checks import check_option, count, quoted, some, unknown
+from corpuscope.utils.disk import JOURNAL_FORMAT, check_folder, open_journals
+from corpuscope.utils.typing import Id
+
+_OPENING = json.dumps({"format": JOURNAL_FORMAT})[:-1].encode()
+_TAIL_BYTES = 200  # These are compared, to notice that the file has been replaced.
+_LOCK_SECONDS = 10  # An append takes milliseconds, so its writer must be stuck.
+_LOCK_POLL_SECONDS = 0.005
+_LOCK_MODE = 0o666  # The lock's file is empty, and every reviewer must open it.
+_NO_CATEGORY = "no document has this label"
+
+
+def encoded(records: Iterable[Record]) -> bytes:
+    """Spell records as the file holds them."""
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+class Journal:
+    """A decisions file: JSON Lines that several people may append to at once."""
+
+    def __init__(self, path: Path) -> None:
+        check_folder(path)
+        self.path = path
+        #: The numbers of the lines that could not be read.
+        self.damaged: list[int] = []
+        self._version_read: object = None
+        self._start_again()
+
+    def _start_again(self) -> None:
+        #: The batches that the file is known to hold.
+        self.batches: set[str] = set()
+        self._offset = 0
+        self._n_lines = 0
+        self._tail = b""
+
+    def has_changed(self) -> bool:
+        """Tell whether `read_new` may have something to return. This is quick."""
+        return self._version() != self._version_read
+
+    def read_new(self) -> list[Record]:
+        """Return the records written since the last call. Some may come twice."""
+        version = self._version()
+        content = b""
+        with suppress(FileNotFoundError), self.path.open("rb") as file:
+            file.seek(self._offset - len(self._tail))
+            content = file.read()
+        if not content.startswith(self._tail):  # Deleted, or replaced by an editor.
+            self._start_again()
+            return self.read_new()
+        lines = content[len(self._tail) :].split(b"\n")
+        records = self._parse_all(lines)
+
+        # An unfinished last line may still be growing, so it is read again next time.
+        finished = content[: len(content) - len(lines[-1])]
+        self._offset += len(finished) - len(self._tail)
+        self._tail = finished[-_TAIL_BYTES:]
+        self._n_lines += len(lines) - 1
+        self._version_read = version
+        open_journals[id(self)] = self
+        return records
+
+    def append(self, records: list[Record]) -> None:
+        """Return only once the records are on the disk."""
+        # Appends are not atomic on Windows, nor on network drives.
+        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), mode=_LOCK_MODE)
+        try:
+            with lock.acquire(_LOCK_SECONDS, poll_interval=_LOCK_POLL_SECONDS):
+                was_empty = self._write(encoded(records))
+        except Timeout:
+            raise TimeoutError(
+                f"Another program is keeping {self.path} locked, so nothing was "
+                "saved. Try again, or close that program."
+            ) from None
+        if was_empty:
+            _sync_folder(self.path.parent)
+
+    def _version(self) -> object:
+        try:
+            facts = self.path.stat()
+        except FileNotFoundError:
+            return None
+        # A network drive may answer `stat` from its cache. With the clock in the
+        # version, the file itself is still read once a second.
+        return facts.st_ino, facts.st_size, facts.st_mtime_ns, int(time.monotonic())
+
+    def _write(self, text: bytes) -> bool:
+        """Append on a line of its own, and tell whether the file was empty."""
+        with self.path.open("ab+", buffering=0) as file:
+            if size := file.tell():
+                file.seek(size - 1)
+                if file.read(1) != b"\n":
+                    text = b"\n" + text
+            if file.write(text) != len(text):
+                raise OSError(f"Could not save to {self.path}. Is the disk full?")
+            os.fsync(file.fileno())
+        return not size
+
+    def _parse_all(self, lines: list[bytes]) -> list[Record]:
+        records = []
+        damaged = [number for number in self.damaged if number <= self._n_lines]
+        for number, line in enumerate(lines, self._n_lines + 1):
+            if line := line.removeprefix(codecs.BOM_UTF8).strip(b"\0 \t\r"):
+                first = not (self.batches or damaged)
+                if (record := self._parse(line, number, first)) is None:
+                    damaged.append(number)
+                else:
+                    self.batches.add(record["batch"])
+                    records.append(record)
+        self.damaged = damaged
+        return records
+
+    def _parse(self, line: bytes, number: int, first: bool) -> Record | None:
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict) or record.get("format") != JOURNAL_FORMAT:
+            if first and not (line.startswith(_OPENING) or _OPENING.startswith(line)):
+                raise ValueError(
+                    f"{self.path} is not a decisions file. Choose another path."
+                )
+            return None
+        if (version := record.get("version")) not in VERSIONS:
+            raise ValueError(
+                f"{self.path}, line {number}: format version {version!r}, where this "
+                f"corpuscope reads up to {VERSIONS[-1]}. Upgrade corpuscope."
+            )
+        return record if is_well_formed(record) else None
+
+
+def _sync_folder(path: Path) -> None:
+    """Make a new file's name durable. Windows and some shares refuse to."""
+    with suppress(OSError):
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+class Stale(NamedTuple):
+    """A stored decision on a document or a category that the corpus does not have."""
+
+    id: Id
+    action: str
+    reason: str
+
+
+class Store:
+    """One reviewer's records, in the order of their file if they have one.
+
+    It keeps itself current: whatever it returns includes what others have appended.
+    """
+
+    def __init__(self, corpus: IndexedCorpus, reviewer: str | None) -> None:
+        self.corpus = corpus
+        self.reviewer = reviewer
+        self.journal: Journal | None = None
+        #: Called after each change, whoever made it.
+        self.listeners: list[Callable[[], None]] = []
+        self._matcher = Matcher(corpus)
+        self._lock = threading.RLock()
+        #: The batches that were made here, or were in the file when it was opened.
+        self._undoable: set[str] = set()
+        self._ledger = Ledger(corpus)
+        self._records: dict[str, Record] = {}
+        self._stale: dict[str, list[Stale]] = {}
+        self._copies: list[str] = []
+        self._draws: list[Draw] = []
+        #: The spelling of each label that the corpus lacks, by its key.
+        self._spellings: dict[str, str] = {}
+
+    @property
+    def ledger(self) -> Ledger:
+        """The present labels. It is always the same object."""
+        self._catch_up()
+        return self._ledger
+
+    @property
+    def stale(self) -> list[Stale]:
+        """The decisions that do not apply to this corpus."""
+        self._catch_up()
+        return [entry for entries in self._stale.values() for entry in entries]
+
+    @property
+    def copies(self) -> list[str]:
+        """The digests of the corrected copies that were written."""
+        self._catch_up()
+        return self._copies
+
+    @property
+    def draws(self) -> list[Draw]:
+        """The samples of the spot checks, in order."""
+        self._catch_up()
+        return self._draws
+
+    def save(self, path: Path) -> None:
+        """Use a file from now on. The records that it lacks go after its own."""
+        with self._changing():
+            journal = Journal(path)
+            stored = {record["batch"]: record for record in journal.read_new()}
+            lacking = [r for batch, r in self._records.items() if batch not in stored]
+            if lacking or not path.exists():
+                journal.append(lacking)
+            self.journal = journal
+            self._undoable |= stored.keys() - self._records.keys()
+            self._clear()
+            for record in (*stored.values(), *lacking):
+                self._enter(record)
+
+    def content(self) -> bytes:
+        """Return all records as a decisions file."""
+        self._catch_up()
+        return encoded(self._records.values())
+
+    def spell(self, label: object) -> str:
+        """Spell a label as the corpus, or an earlier decision, does."""
+        if not (key := key_of(label)):
+            raise ValueError("Give a label.")
+        self._catch_up()
+        known = self.corpus.name_of.get(key) or self._spellings.get(key)
+        return known or trimmed(as_text(label))
+
+    def take(
+        self, action: Action, rows: Iterable[int], *, by: str, **details: str | None
+    ) -> Step:
+        """Record a step. The details are its `label`, `old` and `note`."""
+        entries = [self._matcher.entry(row) for row in dict.fromkeys(rows)]
+        return self._decide(action, entries, by, details)
+
+    def set(
+        self, outcomes: Mapping[int, Outcome], *, by: str, **details: str | None
+    ) -> Step:
+        """Record outcomes as one step, which settles any conflict about them."""
+        standing = self.ledger.standing
+        entries = []
+        for row, outcome in outcomes.items():
+            entry = self._matcher.entry(row)
+            entry["after"] = None if outcome is None else list(outcome)
+            if standing[row] == Standing.CONFLICT:
+                entry["settles"] = True
+            entries.append(entry)
+        return self._decide(SET, entries, by, details)
+
+    def spell_in_use(self, label: object) -> str:
+        """Spell a category that has documents now, and refuse any other."""
+        ledger = self.ledger
+        if not ledger.size(name := self.spell(label)):
+            raise unknown("category", label, [*filter(ledger.size, ledger.names())])
+        return name
+
+    def merge(self, labels: Iterable[object], into: object, note: str | None) -> Step:
+        """Record that some categories get one name, whichever documents they hold."""
+        merged = [self.spell_in_use(label) for label in labels]
+        label = self.spell(into)
+        if not set(merged) - {label}:
+            raise ValueError(
+                f"Name a category other than {quoted(label)} to merge into it. Names "
+                "that differ only in case are one."
+            )
+        if self.ledger.size(label):
+            merged.append(label)
+        names = list(dict.fromkeys(merged))
+        return self._record(MERGE, note, by=BULK, label=label, merged=names)
+
+    def split(
+        self, category: object, rows: Iterable[int], into: object, note: str | None
+    ) -> Step:
+        """Record that some of a category's documents form a new one."""
+        old = self.spell_in_use(category)
+        label = self.spell(into)
+        if self.ledger.size(label):
+            raise ValueError(
+                f"There is a category {quoted(label)} already. Choose a new name, or "
+                "relabel the documents."
+            )
+        rows = list(rows)
+        if len(strangers := np.setdiff1d(rows, self.ledger.members(old))):
+            ids = self.corpus.ids_at(strangers)
+            raise ValueError(
+                f"Not in {quoted(old)}, so not to be split off it: {some(ids)}."
+            )
+        return self.take(SPLIT, rows, by=BULK, label=label, old=old, note=note)
+
+    def last_own(self) -> Step | None:
+        """Return the step that `undo` would take back."""
+        steps = reversed(self.ledger.steps.values())
+        return next((step for step in steps if self._is_own(step)), None)
+
+    def undo(self) -> str:
+        """Take back this reviewer's last step, and say what it was."""
+        ledger = self._ledger
+        with self._changing():
+            self._read()
+            if (step := self.last_own()) is None:
+                others = " of your own" if ledger.steps else ""
+                raise ValueError(f"There is nothing to undo{others}.")
+            what = ledger.describe(step)
+            were_unsure = ledger.rows_that_are(Standing.UNSURE)
+            self._write(new_record(UNDO, self.reviewer, undoes=step.batch))
+            unsure = np.setdiff1d(ledger.rows_that_are(Standing.UNSURE), were_unsure)
+        if step.renames and len(unsure):
+            moved = count(len(unsure), "document")
+            return f"Undone: {what}. Now unsure: {moved} that had been moved into it."
+        return f"Undone: {what}."
+
+    def note_copy(self, name: str, digest: str) -> None:
+        """Record a corrected copy, so that a later one may replace it."""
+        with self._changing():
+            record = new_record(COPY, self.reviewer, file=name, digest=digest)
+            self._write(record)
+
+    def note_draw(self, n: int, rng: np.random.Generator) -> None:
+        """Record a random sample of the unread documents, or all if they are few."""
+        if not len(rows := np.flatnonzero(unchecked(self.ledger))):
+            raise ValueError("No labelled document is unread, so none can be drawn.")
+        entries = [
+            self._matcher.entry(row) for row in rng.permutation(rows)[:n].tolist()
+        ]
+        with self._changing():
+            self._write(new_record(DRAW, self.reviewer, documents=entries))
+
+    def problems(self) -> list[str]:
+        """Say what was in the file and could not be used."""
+        problems = []
+        stale = self.stale
+        if self.journal is not None and (lines := self.journal.damaged):
+            problems.append(
+                f"Skipped line {some(lines)} of {self.journal.path}: torn or damaged."
+            )
+        if stale:
+            problems.append(
+                f"{count(len(stale), 'stored decision')} did not match this corpus and "
+                f"did not apply: ids {some(entry.id for entry in stale)}. See "
+                "decisions.stale."
+            )
+        return problems
+
+    def _clear(self) -> None:
+        self._ledger.clear()
+        for entered in (self._records, self._stale, self._copies, self._draws):
+            entered.clear()
+        self._spellings.clear()
+
+    def _catch_up(self) -> None:
+        if self.journal is not None and self.journal.has_changed():
+            with self._changing():
+                self._read()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Hold the store's lock during a change, and then call the listeners.
+
+        They run after the lock is released, since they may take locks of their own.
+        """
+        before = self._ledger.revision, len(self._records)
+        try:
+            with self._lock:
+                yield
+        finally:
+            if (self._ledger.revision, len(self._records)) != before:
+                for listener in tuple(self.listeners):
+                    listener()
+
+    def _is_own(self, step: Step) -> bool:
+        if step.reviewer != self.reviewer:
+            return False
+        # Without a reviewer's name, a step that came later may be someone else's.
+        return self.reviewer is not None or step.batch in self._undoable
+
+    def _decide(
+        self,
+        action: Action,
+        entries: list[Record],
+        by: str,
+        details: dict[str, str | None],
+    ) -> Step:
+        check_option("by", by, DECIDERS)
+        if not entries:
+            raise ValueError("Choose at least one document first.")
+        note = details.pop("note", None)
+        return self._record(action, note, by=by, **details, documents=entries)
+
+    def _record(self, action: Action, note: str | None, **content: object) -> Step:
+        if not isinstance(note, str | None):
+            raise TypeError(f"A note is a string, not a {type(note).__name__}.")
+        note = (note or "").strip() or None
+        record = new_record(action, self.reviewer, note=note, **content)
+        with self._changing():
+            self._write(record)
+            return self._ledger.steps[record["batch"]]
+
+    def _write(self, record: Record) -> None:
+        self._undoable.add(record["batch"])
+        if (journal := self.journal) is not None:
+            self._read()
+            lost = []
+            # If the file was deleted or replaced, what it lost goes back in.
+            if len(journal.batches) < len(self._records):
+                lost = [r for b, r in self._records.items() if b not in journal.batches]
+            journal.append([*lost, record])
+            self._read()
+        self._enter(record)
+
+    def _read(self) -> None:
+        for record in self.journal.read_new() if self.journal else ():
+            self._enter(record)
+
+    def _enter(self, record: Record) -> None:
+        if record["batch"] in self._records:
+            return
+        self._records[record["batch"]] = record
+        action = ACTIONS[record["action"]]
+        if action is UNDO:
+            self._ledger.take_back(record["undoes"])
+            self._stale.pop(record["undoes"], None)
+        elif action is COPY:
+            self._copies.append(record["digest"])
+        elif action is DRAW:
+            self._enter_draw(self._matcher.respelled(record))
+        elif (step := self._step_of(record)).rows:
+            self._ledger.apply(step)
+
+    def _enter_draw(self, record: Record) -> None:
+        found = (self._matcher.find(entry, DRAW) for entry in record["documents"])
+        rows = np.array([row for row in found if not isinstance(row, str)], dtype=int)
+        population = unchecked(self._ledger)
+        if len(rows := rows[population[rows]]):
+            self._draws.append(Draw(rows, population))
+
+    def _step_of(self, record: Record) -> Step:
+        action = ACTIONS[record["action"]]
+        found: dict[int, Record] = {}
+        if action is MERGE:
+            renamed = [self._adopt(name) for name in record["merged"]]
+            rows = self._holders(renamed, record["batch"])
+        else:
+            record = self._matcher.respelled(record)
+            renamed = [self._adopt(record["old"])] if action is SPLIT else []
+            found = self._documents_of(record)
+            rows = tuple(found)
+            if outcomes := self._matcher.split_outcomes(record, found, self._ledger):
+                action, record = SET, record | {"label": None, "old": None}
+                found = {row: found[row] | {"after": outcomes[row]} for row in found}
+        label = record.get("label") and self._adopt(record["label"])
+        entries = found if action is SET else {}
+        return Step(
+            batch=record["batch"],
+            action=action,
+            rows=rows,
+            label=label,
+            old=record.get("old") and self._adopt(record["old"]),
+            after={row: self._outcome(e["after"]) for row, e in entries.items()},
+            settled={row for row, entry in found.items() if entry.get("settles")},
+            renames=dict.fromkeys(renamed, label or ""),
+            regroupings=self._ledger.regroupings,
+            by=decider_of(record),
+            reviewer=record.get("reviewer"),
+            note=record.get("note") or "",
+            time=record.get("time") or "",
+        )
+
+    def _documents_of(self, record: Record) -> dict[int, Record]:
+        """Return a record's entries by row, and list those that have none as stale."""
+        action = ACTIONS[record["action"]]
+        found = {}
+        for entry in record["documents"]:
+            if isinstance(row := self._matcher.find(entry, action), str):
+                stale = Stale(entry["id"], record["action"], row)
+                self._stale.setdefault(record["batch"], []).append(stale)
+            else:
+                found[row] = entry
+        return found
+
+    def _holders(self, merged: list[str], batch: str) -> tuple[int, ...]:
+        """Return the rows that a merge reaches. If there are none, it is stale."""
+        if not (rows := self._ledger.holders(merged)):
+            self._stale[batch] = [
+                Stale(name, MERGE.name, _NO_CATEGORY) for name in merged
+            ]
+        return rows
+
+    def _outcome(self, stored: list[str] | None) -> Outcome:
+        return (
+            None if stored is None else tuple(dict.fromkeys(map(self._adopt, stored)))
+        )
+
+    def _adopt(self, label: str) -> str:
+        """Spell a stored label. A new one sets the spelling for later decisions."""
+        key = key_of(label)
+        return self.corpus.name_of.get(key) or self._spellings.setdefault(key, label)

@@ -1,0 +1,257 @@
+"""One category's bundle, with the runs and the step being looked at."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from corpuscope.corpus.corpus import as_corpus
+from corpuscope.search.forward import GROWTH, forward_search
+from corpuscope.search.results import STATISTICS, Bundle, arrivals, leaders_at
+from corpuscope.search.streams import Streams
+from corpuscope.state.searches import Searches, Settings, Traces, Verdict, verdict_on
+from corpuscope.state.selection import crossing_box
+from corpuscope.state.workspace import PerCategory, Workspace
+from corpuscope.utils.checks import check_integer, check_option
+from corpuscope.utils.matrices import with_data
+from corpuscope.utils.typing import Floats, Id, Ints, Matrix
+
+
+class SearchState(PerCategory[Searches]):
+    """The searches of the open category, with the members that are shown."""
+
+    is_slow = True
+
+    result = traitlets.Instance(Searches)
+    #: The run whose traces are drawn. None while there is no bundle.
+    shown = traitlets.Instance(Traces, allow_none=True)
+    runs = traitlets.Tuple()
+    step = traitlets.Int(0)
+    #: Where the cursor came from, if it went forward by several steps at once.
+    since = traitlets.Int(None, allow_none=True)
+    statistic = traitlets.Unicode(STATISTICS[0])
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        settings: Settings | None = None,
+        *,
+        lenient: bool = False,
+        verdicts: bool = True,
+    ) -> None:
+        super().__init__(workspace)
+        self._lenient = lenient
+        self._verdicts = verdicts
+        no_rows = np.empty(0, dtype=int)
+        self.result = Searches("", settings or Settings(), self.corpus, no_rows)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether any category has been searched yet."""
+        return bool(self.result.category)
+
+    @property
+    def streams(self) -> Streams:
+        """The current bundle's streams."""
+        if self.result.streams is None:
+            raise ValueError(self.result.obstacle)
+        return self.result.streams
+
+    @property
+    def bundle(self) -> Bundle:
+        """The current bundle."""
+        return self.streams.bundle
+
+    @property
+    def traces(self) -> Traces:
+        """The shown run. If there is none, the obstacle is raised."""
+        if self.shown is None:
+            raise ValueError(self.result.obstacle)
+        return self.shown
+
+    @property
+    def n_starts(self) -> int | None:
+        """The number of runs, or else what was asked for."""
+        return self.result.settings.n_starts if self.shown is None else len(self.bundle)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the open category, or who is in it, has changed."""
+        category = self.workspace.category
+        return not self._is_of(category, self.workspace.members(category))
+
+    def configure(self, **changes: Any) -> None:
+        """Recompute with some settings changed."""
+        settings = replace(self.result.settings, **changes)
+        if settings != self.result.settings:
+            self.commit(self.prepare(self.workspace.category, settings), asked=True)
+
+    def prepare(self, category: str, settings: Settings | None = None) -> Searches:
+        """Compute a result without showing it."""
+        settings = settings or self.result.settings
+        seed = self.workspace.seed
+        rows = self.workspace.members(category)
+        is_whole = len(rows) == len(self.corpus)
+        documents = self.corpus if is_whole else self.corpus.cut(rows)
+        result = Searches(category, settings, documents, rows)
+        result = result.run(seed, lenient=self._lenient)
+        if result.streams is None or not self._verdicts:
+            return result
+        # The starts have no part in a verdict.
+        same_weights = settings.weighting == self.result.settings.weighting
+        if self.shown and same_weights and self._is_of(category, rows):
+            return replace(result, verdict=self.result.verdict)
+        return replace(result, verdict=verdict_on(documents, settings.weighting, seed))
+
+    def commit(self, result: Searches, *, asked: bool) -> None:
+        """Show a prepared result. A new category starts from its verdict."""
+        before = self.result
+        is_first = not self.has_begun
+        same_category = before.category == result.category
+        shown = None
+        step = 0
+        if (streams := result.streams) is not None:
+            step = streams.telling_step
+            run = int(streams.bundle.bunches(step)[0][0])
+            shown = Traces.of(streams.bundle.search(run), run)
+            if same_category and self.shown and not asked:
+                step = _nearest(streams.bundle.steps, self.step)
+        with self.hold_trait_notifications():
+            self.result = result
+            self._show(shown, (), step)
+
+        if result.verdict is before.verdict:
+            return
+        # A result that nobody asked for must not replace the user's selection.
+        select = asked or (is_first and not self.selection.ids)
+        if same_category:
+            select &= self.selection.ids == before.verdict.outliers
+        self._offer(before.verdict, result.verdict, select)
+
+    def show_statistic(self, statistic: str) -> None:
+        """Switch between the three monitored values."""
+        check_option("statistic", statistic, STATISTICS)
+        self.statistic = statistic
+
+    def move(self, step: int, since: int | None = None) -> None:
+        """Go to a step. A selection that was a run's subset stays its subset."""
+        steps = self.bundle.steps
+        step = check_integer("step", step, int(steps[0]), int(steps[-1]))
+        # The start of the user's own search stays selected, to show what becomes of it.
+        follows = self.traces.run is not None and self.selection.ids == self._subset()
+        with self.hold_trait_notifications():
+            self.step = self.nearest_step(step)
+            self.since = since
+        if follows:
+            self.selection.ids = self._subset()
+
+    def advance(self, by: int) -> None:
+        """Go some steps forward, or back if `by` is negative."""
+        steps = self.bundle.steps
+        position = np.clip(np.searchsorted(steps, self.step) + by, 0, len(steps) - 1)
+        step = int(steps[position])
+        self.move(step, self.step if by > 1 and step > self.step else None)
+
+    def changes(self) -> tuple[Ints, Ints]:
+        """Return the rows that entered and left the shown run on the way here."""
+        search = self.traces.search
+        since = self.since
+        if self.step == self.bundle.steps[0]:
+            since = search.steps[0]  # The user's own search may start earlier.
+        if since is not None:
+            since = _nearest(search.steps, since)
+        return arrivals(search, self.shown_step(), since)
+
+    def pick(self, runs: Any, step: int | None = None, mode: str = "replace") -> None:
+        """Choose runs, show the one that most of them share, and select its subset."""
+        bundle = self.bundle
+        step = self.step if step is None else step
+        chosen = sorted({check_integer("A run", r, 0, len(bundle) - 1) for r in runs})
+        if not chosen:
+            self.runs = () if mode == "replace" else self.runs
+            self.selection.update((), mode)
+            return
+        leaders = leaders_at(bundle, step)[chosen]
+        run = chosen[int(np.argmax(np.bincount(leaders)[leaders]))]
+        shown = self.traces
+        if shown.run != run:
+            shown = Traces.of(bundle.search(run), run)
+        both = {"add": {*self.runs, *chosen}, "subtract": {*self.runs} - {*chosen}}
+        self._show(shown, tuple(sorted(both.get(mode, chosen))), step)
+        self.selection.update(self._subset(), mode)
+
+    def brush_runs(self, corners: Floats, mode: str) -> None:
+        """Pick the runs that cross a box, at the step in its middle."""
+        curves = getattr(self.bundle, self.statistic)
+        runs = np.flatnonzero(crossing_box(self.bundle.steps, curves, corners))
+        self.pick(runs.tolist(), self.nearest_step(float(corners[:, 0].mean())), mode)
+
+    def brush_traces(self, corners: Floats, mode: str) -> None:
+        """Select the documents whose traces cross a box."""
+        caught = crossing_box(self.traces.steps, self.traces.values, corners)
+        self.selection.update_rows(self.result.rows[caught], mode)
+
+    def start_from(self, ids: Any) -> None:
+        """Run one more search, from some documents, and go back to its start."""
+        documents = self.result.documents
+        row_of = documents.row_of
+        rows = [row_of[id_] for id_ in self.selection.known(ids) if id_ in row_of]
+        if not 0 < len(rows) < len(documents):
+            raise ValueError(
+                "Select some, but not all, of this category's documents to start from."
+            )
+        growth = 0 if self.bundle.exact else GROWTH
+        weighting = self.result.settings.weighting
+        search = forward_search(
+            as_corpus(documents), rows, weighting=weighting, growth=growth
+        )
+        self._show(Traces.of(search, None), (), self.nearest_step(len(rows)))
+
+    def pulls(self, row: int) -> Matrix:
+        """Weigh a document's terms by how usual they are in the category."""
+        vector = self.corpus.units[[row]]
+        documents = self.result.documents
+        if not vector.nnz or not len(documents):
+            return vector
+        n_holders = np.bincount(documents.counts.indices, minlength=vector.shape[1])
+        usualness = np.sqrt(n_holders[vector.indices] / len(documents))
+        return with_data(vector, vector.data * (usualness - usualness.mean()))
+
+    def nearest_step(self, m: float) -> int:
+        """Return the bundle's step that is closest to `m`."""
+        return _nearest(self.bundle.steps, m)
+
+    def shown_step(self) -> int:
+        """Return the step in the shown run, which may start later than the bundle."""
+        return _nearest(self.traces.search.steps, self.step)
+
+    def _is_of(self, category: str, rows: Ints) -> bool:
+        result = self.result
+        return result.category == category and np.array_equal(result.rows, rows)
+
+    def _show(self, shown: Traces | None, runs: tuple[int, ...], step: int) -> None:
+        with self.hold_trait_notifications():
+            self.shown = shown
+            self.runs = runs
+            self.step = step
+            self.since = None
+
+    def _offer(self, old: Verdict, new: Verdict, select: bool) -> None:
+        """Replace one verdict's groups with another's. The user's own stay on top."""
+        selection = self.selection
+        groups = selection.groups.items()
+        own = {name: ids for name, ids in groups if old.groups.get(name) != ids}
+        with selection.hold_trait_notifications():
+            selection.groups = new.groups | own
+            if select:
+                selection.ids = new.outliers
+                selection.focus = next(iter(new.outliers), None)
+
+    def _subset(self) -> tuple[Id, ...]:
+        rows = self.traces.search.subset(self.shown_step())
+        return self.result.documents.ids_at(rows)
+
+
+def _nearest(steps: Ints, m: float) -> int:
+    return int(steps[np.abs(steps - m).argmin()])

@@ -1,1 +1,0 @@
-"""Toolbars of ipywidgets' own controls, over one state each."""

@@ -1,0 +1,1 @@
+"""What the screens share: views, toolbars, plots, lists and their scripts."""

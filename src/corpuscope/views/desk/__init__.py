@@ -1,0 +1,1 @@
+"""The review: one suspect at a time, the queue, and the progress."""

@@ -1,0 +1,131 @@
+// The parts of the suspect on the desk.
+
+import { directionOf } from "../core/bidi.js";
+import { make, whole } from "../core/dom.js";
+import { textOf } from "../core/text.js";
+
+/** @param {string} verdict */
+function verdictOf(verdict) {
+  return verdict && make("span", { class: "cs-verdict" }, verdict);
+}
+
+/** @param {Card} card */
+export function reasonOf({ reason, promotion, remarks, accept }) {
+  return make(
+    "div",
+    { class: "cs-reason" },
+    make(
+      "div",
+      { class: "cs-suggestion" },
+      accept ? "Suggestion: " : "No suggestion.",
+      accept && make("b", {}, accept),
+    ),
+    make("div", {}, reason),
+    promotion && make("div", { class: "cs-remark cs-promotion" }, promotion),
+    ...remarks.map((remark) => make("div", { class: "cs-remark" }, remark)),
+  );
+}
+
+/**
+ * @param {Card} card
+ * @param {(number: number) => void} side
+ */
+export function disputeOf({ opinions }, side) {
+  const buttons = opinions.map((words, at) => {
+    const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && side(at);
+    const attributes = { tabindex: -1, title: words, onclick };
+    return make("button", attributes, make("kbd", {}, String(at + 1)), words);
+  });
+  const words = make("b", {}, "Reviewers disagree. Side with one, or decide anew:");
+  return (
+    opinions.length > 0 &&
+    make("div", { class: "cs-keys cs-dispute" }, words, ...buttons)
+  );
+}
+
+/**
+ * @param {Card} card
+ * @param {Palette} palette
+ */
+export function documentsOf({ documents }, palette) {
+  const shown = documents.map(({ name, title, labels, verdict, columns, pieces }) =>
+    make(
+      "div",
+      { class: "cs-document" },
+      make(
+        "div",
+        { class: "cs-labels" },
+        make("b", {}, labels),
+        verdictOf(verdict),
+        make("span", { class: "cs-faint" }, name),
+        columns &&
+          make("span", { class: "cs-faint cs-columns", title: columns }, columns),
+      ),
+      title && make("b", { class: "cs-heading", dir: directionOf(title) }, title),
+      textOf(pieces, palette),
+    ),
+  );
+  return make("div", { class: "cs-documents" }, ...shown);
+}
+
+/** @param {Card} card */
+export function examplesOf({ examples }) {
+  const columns = examples.map(({ label, size, rows }) =>
+    make(
+      "div",
+      {},
+      make(
+        "div",
+        { class: "cs-faint" },
+        "Nearest in ",
+        make("b", {}, label),
+        ` (${size})`,
+      ),
+      ...rows.map(({ id, text, verdict }) =>
+        make(
+          "p",
+          { title: `${id}: ${text}`, dir: directionOf(text) },
+          verdictOf(verdict),
+          text,
+        ),
+      ),
+      !rows.length && make("p", { class: "cs-faint" }, "None is like it."),
+    ),
+  );
+  return columns.length ? make("div", { class: "cs-examples" }, ...columns) : null;
+}
+
+/**
+ * @param {Card} card
+ * @param {Set<number>} ticked
+ * @param {{tick: (row: number) => void, read: (row: number) => void}} actions
+ */
+export function batchOf({ batch, size, reading }, ticked, { tick, read }) {
+  const items = batch.map(({ row, id, text, verdict }) =>
+    make(
+      "div",
+      { class: row === reading ? "cs-open" : "", title: `${id}: ${text}` },
+      make("input", {
+        type: "checkbox",
+        tabindex: -1,
+        checked: ticked.has(row),
+        "aria-label": id,
+        onchange: () => tick(row),
+      }),
+      make(
+        "span",
+        { onclick: () => read(row), dir: directionOf(text) },
+        verdictOf(verdict),
+        text,
+      ),
+    ),
+  );
+  const more = size > batch.length ? `, the first of ${whole(size)}` : "";
+  const heading = make(
+    "div",
+    { class: "cs-faint" },
+    make("b", {}, `${ticked.size} of ${batch.length} ticked${more}.`),
+    " A decision holds for those. ↑ ↓ read, Space ticks, T ticks all or none.",
+  );
+  return [heading, make("div", { class: "cs-ticks" }, ...items)];
+}

@@ -1,0 +1,1 @@
+"""The Forward Search: the bundle, the traces and their settings."""

@@ -1,0 +1,315 @@
+"""The bundle of trajectories, whose streams take the colours of similar groups."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+
+from corpuscope.figures.marks import Mark, Points, Polyline
+from corpuscope.figures.palette import (
+    BUNCH_COLOURS,
+    GROUP_COLOURS,
+    INK,
+    PALETTE,
+    PAPER,
+    STATISTIC_TITLES,
+    Key,
+    group_colour,
+)
+from corpuscope.figures.search_plots import BundleMarks, cursor_at, envelope_marks
+from corpuscope.search.results import arrivals
+from corpuscope.search.streams import COMMON, MOST_BUNCHES, Streams
+from corpuscope.state.search_state import SearchState
+from corpuscope.state.selection import Group
+from corpuscope.state.workspace import Workspace
+from corpuscope.utils.checks import count
+from corpuscope.utils.typing import Floats, Ints
+from corpuscope.views.core.channel import Scene
+from corpuscope.views.core.view import LOCAL
+from corpuscope.views.search.forward_plot import ForwardPlot, limits
+
+# A bunch is like a group if they have this share of their mean size in common, or if
+# the group holds this share of the bunch's subset.
+_LEAST_SHARED = 0.5
+
+# The plot opens on the steps where bunches differ, and this share more, to show that
+# they merge. It opens on all steps if that is most of them anyway, or very few.
+_OVERRUN = 0.12
+_MOSTLY_ALL = 0.7
+_FEWEST_STEPS = 10
+# In this first share of those steps the curves swing widely, and may leave the plot.
+_UNSETTLED = 0.1
+# Play goes step by step, unless that would take over a minute.
+_MOST_FRAMES = 600
+_MOST_NAMED = 4  # Ids that fit in the caption, for each of In and Out.
+
+
+class GroupMatcher:
+    """Matches the streams of one bundle with groups."""
+
+    def __init__(self, streams: Streams, rows: Ints) -> None:
+        """`rows` has each searched document's row in the whole corpus."""
+        self._streams = streams
+        self._rows = rows
+        # The cursor moves far more often than a stream changes its run.
+        self._search = lru_cache(2 * MOST_BUNCHES)(streams.bundle.search)
+
+    def groups_at(self, step: int, groups: list[Group]) -> list[Group | None]:
+        """Return the group that each of the largest streams is like, if any."""
+        n_streams = min(MOST_BUNCHES, int(self._streams.stream.max()) + 1)
+        # Beyond the palette a colour is used twice, and would name the wrong group.
+        groups = [group for group in groups if group.number < len(GROUP_COLOURS)]
+        pairs = []
+        for stream in range(n_streams if groups else 0):
+            run, nearest = self._streams.nearest(stream, step)
+            subset = self._rows[self._search(run).subset(nearest)]
+            for position, group in enumerate(groups):
+                shared = np.isin(subset, group.rows, kind="table").sum()
+                mean_size = (len(subset) + len(group.rows)) / 2
+                if shared >= _LEAST_SHARED * min(len(subset), mean_size):
+                    ended = nearest != step
+                    pairs.append((ended, -shared / mean_size, stream, position))
+
+        # Streams at the cursor choose first, then the closer, then the larger.
+        matches: list[Group | None] = [None] * n_streams
+        taken = set()
+        for *_, stream, position in sorted(pairs):
+            if matches[stream] is None and position not in taken:
+                matches[stream] = groups[position]
+                taken.add(position)
+        return matches
+
+
+def _colours_of(matches: list[Group | None]) -> list[str]:
+    """Give each stream its group's colour, or else one that no group has."""
+    return [
+        BUNCH_COLOURS[stream] if group is None else group_colour(group.number)
+        for stream, group in enumerate(matches)
+    ]
+
+
+class BundleView(ForwardPlot):
+    """Every run's trajectory, with the band, the bunches and the step cursor."""
+
+    name = "bundle"
+    _script = "bundle"
+
+    def __init__(self, workspace: Workspace, *, whole: bool = False) -> None:
+        #: Whether all steps are shown, and not only those where bunches differ.
+        self._whole = whole
+        state = workspace.state(SearchState)
+        state.refresh()
+        self._seen = state.result, state.step
+        followed = (state, "runs statistic since"), (state.selection, "groups")
+        super().__init__(workspace, *followed)
+
+    def _sources(self) -> tuple[object, ...]:
+        return self._state.result, self._state.statistic
+
+    def _envelopes(self) -> pd.DataFrame | None:
+        state = self._state
+        simulated = state.statistic == "min_dissimilarity"
+        return state.result.envelopes if simulated else None
+
+    def _describe(self) -> Scene:
+        state = self._state
+        if (streams := state.result.streams) is None:
+            return {"guide": state.result.obstacle}
+        self._values: Floats = getattr(streams.bundle, state.statistic)
+        self._matcher = GroupMatcher(streams, state.result.rows)
+        self._marks = marks = BundleMarks(streams, state.statistic)
+        envelopes = self._envelopes()
+        curves = [] if envelopes is None else [curve for _, curve in envelopes.items()]
+        title = STATISTIC_TITLES[state.statistic]
+        extent = self._axes(np.concatenate([marks.values, *curves]), title)
+        # Single precision halves the message, and is finer than any zoom.
+        marks.values = marks.values.astype(np.float32)
+        return extent | {
+            "opening": self._opening(self._values, curves),
+            "steps": marks.steps,
+            "values": marks.values,
+            "offsets": marks.offsets,
+            "marks": marks.background(),
+        }
+
+    def _opening(
+        self, values: Floats, envelopes: list[pd.Series]
+    ) -> list[float] | None:
+        """Return the limits of the steps where bunches differ; None for all steps."""
+        steps = self._state.bundle.steps
+        parted = self._state.streams.parted_until
+        end = parted + _OVERRUN * (parted - steps[0])
+        n_steps = int(np.searchsorted(steps, end)) + 1
+        if n_steps < _FEWEST_STEPS or end > _MOSTLY_ALL * steps[-1]:
+            return None
+        settled = values[:, int(_UNSETTLED * n_steps) : n_steps]
+        shown = [settled.ravel(), *(curve.loc[:end] for curve in envelopes)]
+        return limits(steps[:n_steps], np.concatenate(shown))
+
+    def _home(self) -> list[float]:
+        opening = self.scene.get("opening")
+        return super()._home() if self._whole or opening is None else list(opening)
+
+    def _compose(self) -> None:
+        state = self._state
+        result, step = self._seen
+        opening = self.scene.get("opening")
+        if state.result is not result:
+            self._whole = False
+        elif opening and state.step != step and state.step > opening[1]:
+            # The cursor must not leave the plot, but a user's own zoom is kept.
+            self._whole = self._whole or self._frame.limits == opening
+        self._seen = state.result, state.step
+        super()._compose()
+
+    def _emphasise(self) -> Scene:
+        state = self._state
+        if (streams := state.result.streams) is None:
+            return {"title": "Searches"}
+        bundle = streams.bundle
+        matches = self._matcher.groups_at(state.step, state.selection.kept)
+        colours = dict(enumerate(_colours_of(matches)))
+        pieces = streams.at(state.step)
+        names = {stream: group.name for stream, group in enumerate(matches) if group}
+        bunches = [
+            {
+                "run": int(streams.pieces[piece, 0]),
+                "size": int(streams.pieces[piece, 3]),
+                "colour": colours.get(streams.stream[piece], PALETTE["rest"]),
+                "group": names.get(streams.stream[piece]),
+            }
+            for piece in pieces[:MOST_BUNCHES]
+        ]
+        return {
+            "title": count(len(bundle), "search", "searches"),
+            "step": state.step,
+            "legend": self._legend(),
+            "caption": self._caption(len(pieces)),
+            "bunches": bunches,
+            "marks": [
+                *self._marks.foreground(colours, state.runs),
+                *self._comparisons(),
+                cursor_at(state.step),
+                *map(self._dot, reversed(bunches)),
+            ],
+        }
+
+    def _comparisons(self) -> list[Mark]:
+        """Return the user's own search and the envelopes, as far as there are any."""
+        state = self._state
+        marks: list[Mark] = []
+        if state.traces.run is None:
+            search = state.traces.search
+            values = getattr(search, state.statistic)
+            marks.append(Polyline(search.steps, values, width=1.8))
+        if (envelopes := self._envelopes()) is not None:
+            marks += envelope_marks(envelopes)
+        return marks
+
+    def _dot(self, bunch: dict[str, Any]) -> Points:
+        """Return the dot on the cursor that ties a bunch's label to its curve."""
+        steps = self._state.bundle.steps
+        at = np.searchsorted(steps, [self._state.step])
+        height = self._values[bunch["run"], at]
+        return Points(steps[at], height, 4, PAPER, colour=bunch["colour"], width=1.5)
+
+    def _legend(self) -> list[Key]:
+        state = self._state
+        grey = PALETTE["rest"]
+        streams = state.streams.stream
+        entries = (
+            ((streams >= MOST_BUNCHES).any(), Key("few runs", grey, "—")),
+            ((streams == COMMON).any(), Key("all runs", grey, "▬")),
+            (True, Key("1–99% of runs", f"{grey}55", "■")),
+            (state.runs, Key(f"{len(state.runs)} picked", PALETTE["selected"], "▬")),
+            (self._envelopes() is not None, Key("envelopes", INK, "╌")),
+            (state.traces.run is None, Key("your search", INK, "—")),
+        )
+        return [key for wanted, key in entries if wanted]
+
+    def _caption(self, n_bunches: int) -> str:
+        state = self._state
+        entered, left = state.changes()
+        parts = [f"{count(n_bunches, 'bunch', 'bunches')} at m = {state.step:,}."]
+        if state.since is not None:
+            parts.append(f"Since m = {state.since:,}:")
+        if len(left):
+            parts.append(f"Out: {self._listed(left)}.")
+        if len(entered) == 1:
+            parts.append(f"In: {self._name_of(entered[0])}")
+        elif len(entered):
+            parts.append(f"In: {self._listed(entered)}.")
+        return " ".join(parts)
+
+    def _listed(self, rows: Ints) -> str:
+        named = self._state.result.documents.ids_at(rows[:_MOST_NAMED])
+        more = f" and {len(rows) - len(named):,} more" if len(rows) > len(named) else ""
+        return ", ".join(map(str, named)) + more
+
+    def _buttons(self) -> list[Any]:
+        play = self._control(
+            ipywidgets.Button,
+            "play",
+            LOCAL,
+            description="play",
+            tooltip="Answer the cursor step by step",
+        )
+        whole = self._control(
+            ipywidgets.ToggleButton,
+            "whole",
+            description="all steps",
+            tooltip="Also show the steps after the bunches have merged",
+        )
+        whole.observe(self._toggled, "value")
+        return [play, whole]
+
+    def _refresh(self) -> None:
+        super()._refresh()
+        whole = self.controls["whole"]
+        whole.disabled = self.scene.get("opening") is None
+        whole.value = self._whole
+
+    def _toggled(self, change: Any) -> None:
+        if change.new != self._whole:
+            with self._answering():
+                self._whole = change.new
+                self._changed()
+
+    def _keys(self) -> list[Key]:
+        bunches = [
+            Key(count(bunch["size"], "run"), bunch["colour"], "▬")
+            for bunch in self.emphasis["bunches"]
+        ]
+        return bunches + super()._keys()
+
+    def _heading(self) -> str:
+        return f"{super()._heading()}, with the bunches at m = {self._state.step:,}"
+
+    def _bunch(self, run: int, step: int) -> Ints:
+        return next(bunch for bunch in self._state.bundle.bunches(step) if run in bunch)
+
+    def _on_play(self) -> bool:
+        """Go on by one frame, and tell whether a document left the subset."""
+        state = self._state
+        state.advance(math.ceil(len(state.bundle.steps) / _MOST_FRAMES))
+        _, left = state.changes()
+        return bool(len(left))
+
+    def _on_brush(self, path: list[list[float]], mode: str) -> None:
+        self._state.brush_runs(np.array(path), mode)
+
+    def _on_click(self, mode: str, run: int | None = None, step: int = 0) -> None:
+        self._state.pick(
+            () if run is None else self._bunch(run, step).tolist(), step, mode
+        )
+
+    def _on_hover(self, run: int, step: int) -> str:
+        entered, _ = arrivals(self._state.bundle.search(run), step)
+        who = f"\nEnters here: {self._name_of(entered[0])}" if len(entered) else ""
+        size = count(len(self._bunch(run, step)), "run")
+        return f"A bunch of {size} at m = {step:,}{who}"

@@ -1,0 +1,1 @@
+"""Uploading a file, and saying how to read it."""
