@@ -91,7 +91,7 @@ class Server:
         }
         command = [python, "-m", app, "--no-browser", "--allow-root"]
         command += [f"--{name}={value}" for name, value in options.items()]
-        with (folder / ".store").open("w") as log:
+        with (folder / ".log").open("w") as log:
             self.process = subprocess.Popen(
                 command, cwd=folder, env=os.environ | variables, stdout=log, stderr=log
             )

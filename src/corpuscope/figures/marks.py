@@ -31,11 +31,9 @@ _ZORDER = 1  # The same for all marks, so that a later one covers an earlier one
 _MOST_VECTOR_POINTS = 5000
 _MOST_SKETCHED = 100  # Curves of one mark, in a thumbnail.
 _SELECTED = 128  # The bit that `cloud.js` reads in a point's layer.
-# A dot's radius shrinks from the first value by the second, for each power of ten of
-# their number, within the limits of the third.
+# A dot's radius is the first value, less the second for each power of ten of dots.
 _DOT_RADIUS = 5.2
 _DOT_SHRINKING = 0.9
-_DOT_LIMITS = (1, 4)
 _RING_GAP = 2.5  # Between a dot and its ring.
 _MOST_NUMBERED = 16  # Boxes across a static figure whose numbers still fit.
 _DARK = 0.62  # From this opacity on, a box's number is white.
@@ -200,12 +198,14 @@ class Cloud(Mark):
     sides: Ints | None = None
     #: For a static figure's legend: what a layer's dots are, and what its crosses are.
     names: Sequence[tuple[str, str]] = ()
+    #: A dot's radius is at most this, and less if there are many.
+    largest: float = 4
 
     @property
     def radius(self) -> float:
         """The radius of a dot."""
         shrunk = _DOT_RADIUS - _DOT_SHRINKING * math.log10(len(self.x) + 1)
-        return float(np.clip(shrunk, *_DOT_LIMITS))
+        return float(np.clip(shrunk, 1, self.largest))
 
     def for_browser(self) -> dict[str, Any]:
         """Return what the script needs to draw it, with one byte for each dot."""

@@ -132,7 +132,7 @@ class PlaneState(PerCategory[Placement | None]):
         self.commit(self.prepare(self.placement.category, space), asked=True)
 
     def place(self, line: Any) -> None:
-        """Answer the line. It stays there, whatever is decided later."""
+        """Move the line. It stays there, whatever is decided later."""
         line = as_line(line)
         self.lines[_key_of(self.placement)] = line
         self.line = line

@@ -61,7 +61,8 @@ class PlaceView(Plot):
         if found is None:
             return {"guide": "There are no two labels to place it between."}
         layers = (~found.first).astype(np.uint8)
-        cloud = Cloud(found.x, found.y, layers, _COLOURS, np.zeros_like(found.first))
+        selected = np.zeros_like(found.first)
+        cloud = Cloud(found.x, found.y, layers, _COLOURS, selected, largest=2.2)
         x, y = np.array(found.suspect)[:, None]
         limits = padded(np.concatenate([found.x, found.y, found.suspect]), _ROOM)
         return {

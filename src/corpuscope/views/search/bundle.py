@@ -257,7 +257,7 @@ class BundleView(ForwardPlot):
             "play",
             LOCAL,
             description="play",
-            tooltip="Answer the cursor step by step",
+            tooltip="Move the cursor step by step",
         )
         whole = self._control(
             ipywidgets.ToggleButton,
