@@ -12,7 +12,7 @@ __version__ = "0.1.0"
 # Names are imported at their first use. scikit-learn and the widgets take seconds to
 # load, and a command that only starts a server needs neither.
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-# These bring all the methods with them, so that the first widget need not wait for any.
+# These import every computing layer, so that the first widget opens without that wait.
 _METHODS = ("corpuscope.review.review", "corpuscope.category.labeller")
 
 

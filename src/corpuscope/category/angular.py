@@ -147,7 +147,7 @@ class _Side(NamedTuple):
         return self._where(self.folds == fold)
 
     def within_reach(self, slopes: Floats, intercepts: Floats) -> "_Side":
-        """Leave out the points above all of some lines. Near the best, that is most."""
+        """Leave out the points that none of some lines accepts, which saves time."""
         highest = slopes.max() * self.x
         if self.x.min(initial=0) < 0:
             highest = np.maximum(highest, slopes.min() * self.x)

@@ -1,4 +1,4 @@
-"""What the classifiers share: checking input, and one label or several."""
+"""The classifiers' base class: input checks, and targets of one label or several."""
 
 from typing import Any
 

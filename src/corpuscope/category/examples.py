@@ -57,7 +57,7 @@ class Examples:
     def transform(self, documents: Any) -> Matrix:
         """Return unit vectors for texts, or for rows if there is no preprocessor.
 
-        Texts get further columns, for the words that no example has.
+        Texts get extra columns for the words that no example has.
         """
         if self._preprocessor is not None:
             return self._transform_texts(clean_texts(documents), self._preprocessor)
@@ -70,7 +70,7 @@ class Examples:
         return self._weighed(matrix)
 
     def known_columns(self, units: Matrix) -> Matrix:
-        """Leave out the further columns of `transform`."""
+        """Leave out the extra columns that `transform` adds for unseen words."""
         return units[:, : self.units.shape[1]]
 
     def _transform_texts(self, texts: Sequence[str], fitted: Preprocessor) -> Matrix:

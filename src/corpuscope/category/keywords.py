@@ -58,7 +58,7 @@ def frame_of(sides: tuple[list[Word], list[Word]]) -> pd.DataFrame:
 
 
 def _counted(corpus: IndexedCorpus, rows: Ints) -> tuple[Matrix, tuple[str, ...]]:
-    """Count short texts with their stop words, where a "why" may be all that tells."""
+    """Count short texts with their stop words, since they may differ only in those."""
     counts = corpus.counts[rows]
     reader = corpus.preprocessor
     if reader is None:

@@ -53,7 +53,7 @@ def best_line(x: Floats, y: Floats, positive: Bools) -> Line:
     """Search angles from coarse to fine, with the best intercept for each."""
     if positive.all() or not positive.any():
         return Line(0.0, float(y.max() + 1 if positive.any() else y.min() - 1))
-    # Angles are even where the cloud is round, so no scale or shear matters.
+    # Angles are spaced evenly after whitening, so that scale and shear do not matter.
     trend, _, thickness, width = _shape(x, y)
     inside = (x[positive], y[positive])
     outside = (x[~positive], y[~positive])
@@ -132,7 +132,7 @@ def _shape(x: Floats, y: Floats) -> tuple[float, float, float, float]:
 
 
 def _sweep(inside: Floats, outside: Floats) -> tuple[float, float, float]:
-    """Return the best F1 of any threshold, the free room around it, and its value."""
+    """Return the best F1 of any threshold, the gap around that threshold, and it."""
     inside = np.sort(inside)
     outside = np.sort(outside)
     tp = np.searchsorted(inside, inside, side="right")

@@ -13,7 +13,7 @@ NO_TOPIC = -1
 _NEIGHBOURS = 3  # More than one, since the nearest may be a duplicate.
 _MOST_SEARCHED = 10_000  # Documents among which neighbours are looked for.
 _MOST_GROUPED = 3000  # Grouping compares all pairs.
-_SMALLEST_TOPIC = 5  # Fewer alike could be chance.
+_SMALLEST_TOPIC = 5  # Fewer similar documents could be chance.
 # A topic may be a little looser than the median category, or half would be cut up.
 _COHESION = 0.8
 

@@ -122,7 +122,7 @@ def energy_coordinates(
 
 
 def _weights(occurrences: Occurrences) -> tuple[Matrix, Matrix]:
-    """Return the local weights, and the global ones' shortfall, by category."""
+    """Return by category the local weights, and the shared less the global ones."""
     counts = occurrences.by_category
     here = counts.data / occurrences.sizes[entry_rows(counts)]
     summed = occurrences.summed[counts.indices]

@@ -50,7 +50,7 @@ class ProfileClassifier(CategoryClassifier):
     profiles_ : sparse matrix of shape (n_profiles, n_terms)
         Rows of length one.
     profile_classes_ : ndarray of shape (n_profiles,)
-        The class that each profile speaks for.
+        The class of each profile.
     """
 
     def __init__(

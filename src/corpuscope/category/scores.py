@@ -15,7 +15,7 @@ from corpuscope.utils.typing import Bools
 
 @dataclass(frozen=True, repr=False)
 class Scores:
-    """The four counts of a yes-or-no decision. A ratio of nothing is NaN.
+    """The four counts of a yes-or-no decision. A ratio of 0 to 0 is NaN.
 
     Attributes
     ----------
@@ -73,7 +73,7 @@ def _ratio(part: float, whole: float) -> float:
 
 
 def score(truth: Bools, accepted: Bools) -> Scores:
-    """Count how some answers compare with the truth."""
+    """Count the true and false positives and negatives of some predictions."""
     tp = int(np.count_nonzero(truth & accepted))
     fp = int(np.count_nonzero(accepted)) - tp
     fn = int(np.count_nonzero(truth)) - tp

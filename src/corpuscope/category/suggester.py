@@ -99,7 +99,7 @@ class Corrections(NamedTuple):
 
 
 class _Calibration(NamedTuple):
-    """How examples fare when they are held out and treated as new documents."""
+    """The scores of held-out examples, against which new documents are judged."""
 
     units: Matrix
     margins: Floats
@@ -169,7 +169,7 @@ class Suggester:
         for part in blocks(known.shape[0], self.examples.indicator.shape[1]):
             margins = self._classifier.margins(known[part])
             if ruled:
-                # More than any margin leads by, so that margins only break ties.
+                # The weight exceeds any lead, so that margins only break ties.
                 weight = np.ptp(margins) + 1
                 margins[:, ruled] += np.where(dense(accepted[part]), weight, -weight)
             winners += margins.argmax(axis=1).tolist()
@@ -227,7 +227,7 @@ class Suggester:
         usual = peer_similarity(held.units, n_peers, rng) - held.similarity
         fit = margins - _CROWDING_WEIGHT * (crowding - np.median(usual))
         known_fit = held.margins - _CROWDING_WEIGHT * (usual - np.median(usual))
-        # A document that a category accepts fits, however sure that is of its others.
+        # The limit is at most zero, so a document that a category accepts always fits.
         return np.asarray(min(np.quantile(known_fit, _FALSE_ALARMS), 0) - fit)
 
     @cached_property

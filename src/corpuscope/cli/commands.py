@@ -1,4 +1,4 @@
-"""What the commands do with documents. It is slow to import."""
+"""The commands' work on documents: auditing, and opening a review. Slow to import."""
 
 import getpass
 import sys

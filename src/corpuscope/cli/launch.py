@@ -132,7 +132,7 @@ def _serve(
     command = [sys.executable, "-m", "corpuscope.cli.server", module, "--no-browser"]
     command += options
     if import_module("zmq").has("curve"):
-        # Or other users of the machine could listen to the kernel's port.
+        # Over TCP, other users of the machine could listen to the kernel.
         command.append("--KernelManager.transport_encryption=auto")
     for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -220,7 +220,7 @@ class Corpus:
 
     @property
     def meta(self) -> pd.DataFrame:
-        """The source's other columns, with their types, data by id."""
+        """The source's other columns, with their types, indexed by id."""
         return self._indexed.meta
 
     @property
@@ -283,7 +283,7 @@ class Corpus:
         return self._indexed.vectors(weighting)
 
     def to_frame(self) -> pd.DataFrame:
-        """Return title, text, labels and split, data by id."""
+        """Return title, text, labels and split, indexed by id."""
         columns = {"title": self.titles, "text": self.texts, "labels": self.labels}
         return pd.DataFrame(columns | {"split": self.split}, self._indexed.id_index)
 

@@ -1,4 +1,4 @@
-"""From new labels to the edits that put them into a corpus's source."""
+"""Turning new labels into edits of the table that a corpus was read from."""
 
 import re
 from collections import Counter, defaultdict
@@ -143,7 +143,7 @@ def _counterparts(
 ) -> dict[frozenset[str], Any]:
     """Return a column's own value for each label, if a share of the rows have it."""
     cells = source.table.frame.iloc[:, column]
-    if cells.dtype.kind in "Mm":  # Times are no names, and some have no Python value.
+    if cells.dtype.kind in "Mm":  # Dates cannot spell labels; some even fail tolist.
         return {}
     uses: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     spelled: dict[str, Any] = {}

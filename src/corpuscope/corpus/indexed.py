@@ -57,7 +57,7 @@ class Origin:
 
     @property
     def digests(self) -> dict[Path, bytes]:
-        """The files that were read, which no write may replace unawares."""
+        """The digests of the files that were read, to protect them from writes."""
         return self.source.table.digests if self.source else {}
 
     @property

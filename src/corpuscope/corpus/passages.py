@@ -101,7 +101,7 @@ def _pieces(corpus: IndexedCorpus, text: str, pulls: dict[int, float]) -> Pieces
 
 
 def _telling(pulls: dict[int, float]) -> dict[int, float]:
-    """Keep the strongest pulls, as shares of the very strongest."""
+    """Keep the terms with the strongest pulls, scaled so that the largest is 1."""
     if not (strongest := max(map(abs, pulls.values()), default=0)):
         return {}
     number = int(np.clip(_TINTED_SHARE * len(pulls), _FEWEST_TINTED, _MOST_TINTED))

@@ -1,4 +1,4 @@
-"""From raw text to term counts, with each language's stop words and stemmer."""
+"""Turning texts into term counts, with each language's stop words and stemmer."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""From files or a folder to a corpus."""
+"""Reading a corpus from files or a folder."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike

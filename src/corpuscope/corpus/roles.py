@@ -173,7 +173,7 @@ class Roles:
             and (column.words >= SENTENCE or column.key not in USUAL["labels"])
         ]
         prose = [column for column in worded if not column.holds_codes()]
-        # A name is overruled only where another column plainly does better.
+        # A usual header is ignored only if another column plainly fits the role better.
         has_sentences = any(column.words >= SENTENCE for column in prose)
         fitting = prose if has_sentences else worded
         found = [column for column in named if column in fitting]

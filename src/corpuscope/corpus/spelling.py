@@ -275,7 +275,7 @@ def _separators(
 def _separates(
     separator: str, joined: list[str], texts: set[str], is_first: bool
 ) -> bool | None:
-    """Tell whether some cells hold several labels each. None is for doubt."""
+    """Tell whether some cells hold several labels each; None if that is unclear."""
     alone = set(map(key_of, texts))
     cells = [set(map(key_of, _split_at(text, separator))) for text in joined]
     uses = Counter(part for cell in cells for part in cell)

@@ -17,11 +17,11 @@ from corpuscope.utils.typing import Ints
 
 BLANK = "(blank)"
 _RANGES = 5  # Into which a measure is cut.
-_RANGE_DIGITS = 3  # Of the narrowest range's width. More would only clutter its name.
+_RANGE_DIGITS = 3  # Significant digits in the narrowest range's width, for its name.
 _SHOWN_LENGTH = 60  # Of a cell, beside a document.
 _MOST_NUMBERS = 12  # A column with more values than this may be a measure.
 _MOST_GUESSED = 20  # Cells from which the spelling of dates is guessed.
-_LEAST_READ = 0.5  # Of the cells. The others may say "n/a", or "unknown".
+_LEAST_READ = 0.5  # The share of cells that must parse. Others may say "n/a".
 # Spreadsheets save dates so too, and pandas guesses none of these.
 _SHORT_DAYS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y")
 _MONTHS = ("%b-%y", "%b %Y", "%B %Y")

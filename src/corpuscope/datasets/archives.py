@@ -140,4 +140,4 @@ class _Progress:
         self._received -= self.total
 
     def close(self) -> None:
-        """Leave the line to the `busy` block."""
+        """Do nothing, since the enclosing `busy` block ends the progress line."""

@@ -1,4 +1,4 @@
-"""What every explorer shares: live attributes, views by name, layout and closing."""
+"""The explorers' base class: live attributes, views by name, layout and closing."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping

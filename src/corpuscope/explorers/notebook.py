@@ -118,7 +118,7 @@ def _decisions(ledger: Ledger) -> Iterator[str]:
 
 
 def _outcomes(ledger: Ledger, step: Step) -> Iterator[str]:
-    """Spell a step that gives each document its outcome, by the public methods."""
+    """Return the calls of public methods that repeat a step's outcomes."""
     alike: dict[tuple[Labels, Outcome], list[Id]] = defaultdict(list)
     decide = partial(_decision, by=_by(step))
     for row, change in zip(step.rows, ledger.changes(step), strict=True):
@@ -142,7 +142,7 @@ def _outcomes(ledger: Ledger, step: Step) -> Iterator[str]:
 
 
 def _by(step: Step) -> str | None:
-    """Return who decided, unless that goes without saying."""
+    """Return the `by` argument of a step, unless it is the default."""
     return None if step.by == PERSON else step.by
 
 

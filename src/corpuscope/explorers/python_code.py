@@ -19,7 +19,7 @@ from corpuscope.corpus.preprocess import Preprocessor
 
 
 def literal(value: Any) -> str:
-    """Spell a value as Python that can only evaluate to it."""
+    """Return Python source that evaluates to a value, and can run nothing else."""
     match value:
         case np.generic():
             return literal(value.item())
@@ -48,7 +48,7 @@ def literal(value: Any) -> str:
 
 
 def call(name: str, /, *values: Any, **options: Any) -> str:
-    """Spell a call with literal arguments."""
+    """Return the source of a call with literal arguments."""
     named = (
         f"{key}={literal(value)}"
         for key, value in options.items()

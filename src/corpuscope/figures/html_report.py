@@ -1,4 +1,4 @@
-"""The look of the HTML report. Its template escapes all that it is given."""
+"""Rendering the HTML report from its template, which escapes all that it is given."""
 
 from functools import cache
 from typing import Any

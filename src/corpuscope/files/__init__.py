@@ -1,1 +1,1 @@
-"""Paths to tables and back, one module a format. Nothing here knows a corpus."""
+"""Reading files as tables and writing their corrected copies, one module a format."""

@@ -118,7 +118,7 @@ def _array(cells: Any) -> Any:
 
 
 def _with_cells(content: Any, column: int, cells: list[Any], notes: list[str]) -> Any:
-    """Replace a column. Cells beyond its end only have a say in its type."""
+    """Replace a column. Extra cells at the end only help to choose its type."""
     field = content.field(column)
     old = content.column(column)
     try:

@@ -198,7 +198,7 @@ class _Original:
     def _set(self, fields: list[_Field], column: int, text: str) -> None:
         fields.extend(_Field() for _ in range(len(fields), column + 1))
         field = fields[column]
-        # Reading takes off an apostrophe that looks like a guard, so it needs its own.
+        # Reading strips one guarding apostrophe, so a text with its own gets two.
         field.text = text if unguard(text) == text else f"'{text}"
         breaks_row = any(mark in text for mark in (self.dialect.delimiter, "\r", "\n"))
         if self.dialect.quoted:
@@ -219,7 +219,7 @@ def _guard(fields: list[_Field]) -> int:
 
 
 def _parse(file: Text, dialect: Dialect, reading: Reading) -> tuple[Table, range]:
-    """Return the table, and the lines that one of its texts may have swallowed."""
+    """Return the table, and any rows that a stray quote may have put in one cell."""
     grid = dict(_rows(file.content, dialect, file.path))
     table = table_in(grid, file.path, reading, Outline())
     width = used_width(table.frame.columns.tolist())
@@ -295,7 +295,7 @@ def _is_spaced(text: str, delimiter: str) -> bool:
 def _delimiter(text: str, path: Path) -> str:
     """Choose the separator that gives most rows one width."""
     sample = text[:_SAMPLE_CHARACTERS]
-    # A stray quote can hide the rows, but not the name of the file.
+    # A stray quote can spoil the count of rows, so the file's ending counts too.
     if DELIMITERS.get(suffix_of(path)) == "\t" and "\t" in sample.partition("\n")[0]:
         return "\t"
     best = NO_DELIMITER

@@ -147,7 +147,7 @@ def _pass_over_side(table: Table, reading: Reading, outline: Outline) -> None:
     main = max(blocks, key=lambda block: lengths[:, block].sum())
     main_rows = lengths[:, main].any(axis=1)
     named = set(map(key_of, reading.named)) - {keys[column] for column in main}
-    if len(main) == 1:  # The labels must then be elsewhere.
+    if len(main) == 1:  # One column is no table, so the others belong to it.
         named.update(USUAL["labels"])
 
     def repeats(column: int) -> bool:

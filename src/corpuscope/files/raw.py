@@ -48,7 +48,7 @@ def check_room(path: Path, size: int) -> None:
 
 def load(path: Path, digests: dict[Path, bytes]) -> bytes:
     """Return a file's bytes, and note their digest."""
-    if (size := path.stat().st_size) > _CHUNK:  # Asking takes longer than a small file.
+    if (size := path.stat().st_size) > _CHUNK:  # Small files are not worth the check.
         check_room(path, size)
     raw = path.read_bytes()
     digests[path.resolve()] = digest(raw)
@@ -56,7 +56,7 @@ def load(path: Path, digests: dict[Path, bytes]) -> bytes:
 
 
 def digest(raw: bytes) -> bytes:
-    """Return what tells one content from another."""
+    """Return a hash of a file's content."""
     return hashlib.sha256(raw).digest()
 
 
@@ -82,7 +82,7 @@ def compress(content: bytes, name: str) -> bytes:
 
 @dataclass(frozen=True)
 class Text:
-    """The characters of a file, and how its bytes spell them."""
+    """The decoded content of a file, with its encoding."""
 
     content: str
     path: Path
@@ -91,7 +91,7 @@ class Text:
     mark: str
 
     def encode(self, content: str) -> bytes:
-        """Spell a copy as the file is spelled."""
+        """Encode a text with the file's encoding and byte-order mark."""
         try:
             return (self.mark + content).encode(self.encoding)
         except UnicodeEncodeError as error:

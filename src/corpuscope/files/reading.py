@@ -1,4 +1,4 @@
-"""From paths, or from frames in memory, to one table."""
+"""Reading paths, or frames in memory, as one table."""
 
 import os
 import re
@@ -171,7 +171,7 @@ def _tables_among(folder: Folder) -> list[str]:
     elif _are_documents(texts, tables):
         return []
     if not any(PurePosixPath(name).name == "state.json" for name in folder.names):
-        # Beside the splits lie other things, such as all their rows once more.
+        # Files named as splits win, since another file may repeat all their rows.
         tables = _splits(tables) or tables
     stems = [stem_of(name) for name in tables if name not in plain]
     if len(set(stems)) < len(stems):

@@ -109,7 +109,7 @@ class _Original:
         return not label.isascii() and json.dumps(label) in self.text.content
 
     def _spelled(self, escapes: bool, value: Any) -> str:
-        """Spell a value. Escapes stand for the letters that the encoding lacks."""
+        """Return a value as JSON, with escapes for letters that the encoding lacks."""
         text = dumps(value)
         held = text.encode(self.text.encoding, "ignore").decode(self.text.encoding)
         return dumps(value, ensure_ascii=escapes or held != text)

@@ -43,7 +43,7 @@ def unshare(sheet: Sheet) -> None:
 
 
 def obstacle(sheet: Sheet, first: int) -> str | None:
-    """Name something that would point astray if the rows from `first` on moved up.
+    """Name a reference that would be wrong if the rows from `first` on moved up.
 
     A formula that reads only its own row moves with it, and is no obstacle.
     """

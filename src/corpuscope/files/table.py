@@ -103,7 +103,7 @@ class Table:
     #: Returns the edited original, as a file with one of the `suffixes`.
     copy: Callable[[Edits, Writing], bytes] | None = None
     suffixes: tuple[str, ...] = ()
-    #: They spell edits to `frame` as the original spells its cells, the last first.
+    #: Functions that turn edits of `frame` into edits of the file; the last runs first.
     translations: list[Callable[[Edits], Edits]] = field(default_factory=list)
     #: For a folder, an archive or several files: returns each edited file by its name.
     copy_files: Callable[[Edits, Writing], dict[str, bytes]] | None = None

@@ -1,4 +1,4 @@
-"""From a table and its edits to a file or a folder, with no loss to its source."""
+"""Writing a table with its edits to a file or a folder, without harming its source."""
 
 from pathlib import Path
 
@@ -51,7 +51,7 @@ def write_table(
 def write_bytes(
     content: bytes, path: FilePath, *, sources: dict[Path, bytes], overwrite: bool
 ) -> None:
-    """Write any other file with the same care."""
+    """Write any other file atomically, with the checks of `write_table`."""
     path = Path(path).expanduser()
     _check_replaceable(path, sources, overwrite)
     _write_file(content, path, sources)
@@ -118,7 +118,7 @@ def _write_file(
 def _write_folder(
     files: dict[str, bytes], folder: Path, sources: dict[Path, bytes], overwrite: bool
 ) -> None:
-    for name in files:  # An archive may name any place.
+    for name in files:  # A name from an archive may lead outside the folder.
         if not (folder / name).parent.resolve().is_relative_to(folder.resolve()):
             raise ValueError(f"{name} would lie outside {folder}. Write .zip instead.")
     if not folder.exists() or not any(folder.iterdir()):

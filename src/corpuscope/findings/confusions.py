@@ -38,7 +38,7 @@ class ConfusionMatrix(NamedTuple):
 
     @property
     def shades(self) -> Floats:
-        """How dark to draw each cell, from 0 to 1. The root keeps slight ones seen."""
+        """How dark to draw each cell, from 0 to 1. A root keeps small ones visible."""
         return np.sqrt(self.shares / (self.shares.max(initial=0) or 1))
 
 

@@ -83,7 +83,7 @@ def _near_copies(
     """
     sets = []
     while len(left):
-        # Each row follows its earliest partner, and that one's, up to a first.
+        # A row's set is found by following earliest partners until a row has none.
         first = np.arange(right.max() + 1)
         np.minimum.at(first, right, left)
         while (first[first] != first).any():

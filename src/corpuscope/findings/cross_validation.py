@@ -127,7 +127,7 @@ def _candidates(
             chances = np.where(cosines > _NO_COSINE, probabilities[part, names], -1)
             favourite = chances.argmax(axis=1)
             lacking = (top != favourite[:, None]).all(axis=1)
-            top[lacking, 0] = favourite[lacking]  # In the place of the farthest.
+            top[lacking, 0] = favourite[lacking]  # It replaces the farthest rival.
         values = np.take_along_axis(cosines, top, axis=1)
         rows, ranks = np.nonzero(values > _NO_COSINE)
         entries.append(

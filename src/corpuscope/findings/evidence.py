@@ -12,7 +12,7 @@ from corpuscope.category.scores import score
 from corpuscope.findings.category_searches import CategorySearch
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
-# A margin of one stands for odds of about twenty to one.
+# The log odds of a margin of one, which is about twenty to one.
 _LOG_ODDS = 3
 # A category whose F1 is lower than this needs more evidence against a label.
 _RELIABLE_F1 = 0.7
@@ -98,9 +98,9 @@ class Evidence:
     f1 : ndarray
         As `f1_of` gives it.
     doubt : ndarray
-        For each entry of the margins, from 0 to 1, that its own label is wrong.
+        For each entry of the margins, from 0 to 1: high if the label seems wrong.
     support : ndarray
-        For each entry, from 0 to 1, that the category applies.
+        For each entry, from 0 to 1: high if the category seems to apply.
     scores, most_doubted : ndarray
         For each document, the doubt about its most doubtful label, and that category.
         It is -1 if none of its own was judged.

@@ -36,7 +36,7 @@ def choose_features(corpus: IndexedCorpus) -> Features:
     words = _of_words(corpus)
     if corpus.counted:
         return words
-    # Both have rows of length one, so each has half the say.
+    # Both have rows of length one, so they weigh the same.
     both = sparse.hstack([sparse.csr_matrix(corpus.units), words.units], format="csr")
     return Features(unit_rows(both), words.wordings, f"the vectors beside {words.name}")
 

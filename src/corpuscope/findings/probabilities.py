@@ -17,7 +17,7 @@ from corpuscope.utils.typing import Floats
 
 _SUREST = 1e-4  # A probability nearer to 0 or 1 says no more, and has no finite logit.
 _ROUNDING = 1e-5  # Single precision may leave the range by this much.
-# Better models than ours seldom disagree with the labels this many times less often.
+# Probabilities that dispute this many times fewer labels than ours look in-sample.
 _IN_SAMPLE_RATIO = 3
 _FEWEST_DISPUTED = 20  # Fewer allow no such comparison.
 

@@ -59,7 +59,7 @@ class Source(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """How far a review has come."""
+    """The counts that describe a review's progress."""
 
     #: The number of documents that people have read, and of the wrong among them.
     n_read: int
@@ -251,7 +251,7 @@ def _topics(summary: Summary) -> Iterator[dict[str, Any]]:
 
 
 def _unjudged(summary: Summary) -> dict[str, Any]:
-    """Count what the audit had too little to go on for, and nobody has decided."""
+    """Count the undecided documents that the audit could not judge."""
     audit = summary.audit
     sizes = _sizes(summary.corpus)
     small = set(summary.current_names) - summary.judged

@@ -149,7 +149,7 @@ def outlier(label: str, words: Words) -> str:
 
 
 def subgroup(size: int, total: int, words: Words, *, apart: bool) -> str:
-    """Describe a group by its most typical document."""
+    """Return the reason for a subgroup's most typical document."""
     where = " far from the core" if apart else ""
     return (
         f"Typical of {size:,} of the {total:,} audited documents, which form a "

@@ -1,4 +1,4 @@
-"""What a review hands on: the corrected copy, the report, and their files' names."""
+"""A review's exports: the corrected copy, the report, and their files' names."""
 
 import os
 import tempfile

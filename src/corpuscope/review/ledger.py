@@ -27,7 +27,7 @@ from corpuscope.utils.typing import Bools, Ints, Labels
 
 
 class Standing(IntEnum):
-    """Where the review of a document stands."""
+    """Whether a document is undecided, set aside or decided."""
 
     UNDECIDED = 0
     DECIDED = 1
@@ -193,7 +193,7 @@ class Ledger:
         return _opinions(row, self.judgements(row))
 
     def rows_that_are(self, standing: Standing) -> Ints:
-        """Return the documents of one standing."""
+        """Return the documents that have one value of `Standing`."""
         return np.flatnonzero(self.standing == standing)
 
     def read_in_order(self) -> Ints:

@@ -1,4 +1,4 @@
-"""What the readers' decisions teach about the suspects that are left.
+"""The model that ranks the remaining suspects by the readers' decisions.
 
 Each decision says whether a suspect needed a change. A logistic model takes the audit's
 score as a fixed offset, and learns a correction from the decided suspects alone. Its

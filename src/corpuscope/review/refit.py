@@ -1,4 +1,4 @@
-"""Whether corrections made a better classifier."""
+"""Comparing classifiers that are trained before and after the corrections."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -142,7 +142,7 @@ def _one_against_the_rest(
 def _predict(
     estimator: Any, train: IndexedCorpus, target: Ints, test: IndexedCorpus
 ) -> Ints:
-    """Fit on the texts, or on the vectors if that fails. No tag tells which fits."""
+    """Fit on the texts, or on the vectors if that fails. No tag says which it takes."""
     if not any(train.texts):
         return _predict_by_vectors(estimator, train, target, test)
     try:

@@ -1,4 +1,4 @@
-"""The public face of a review, which needs no widgets."""
+"""`Review`: the queue and its results, for use without widgets."""
 
 from functools import cached_property
 from typing import Any
@@ -76,7 +76,7 @@ class Review:
 
     @property
     def is_audited(self) -> bool:
-        """Whether `report` is there without a wait."""
+        """Whether the audit has been run or given."""
         return self._report is not None
 
     @property
@@ -189,7 +189,7 @@ class Review:
         """Draw unread documents at random. Decide on them, and read `estimate`.
 
         The draw is kept with the decisions. An earlier one gives the estimate until
-        this one is finished, or is read as far.
+        this one is finished, or has as many documents read.
 
         Parameters
         ----------

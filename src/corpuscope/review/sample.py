@@ -76,13 +76,13 @@ def unchecked(ledger: Ledger) -> Bools:
 
 def read_part(draw: Draw, ledger: Ledger) -> Ints:
     """Return the rows of a sample that count so far."""
-    # Picking among the sample would bias it, but any start of it is random too.
+    # Only an unbroken run from the sample's start is random; a pick of it is not.
     seen = ledger.reading[draw.rows] != Standing.UNDECIDED
     return np.asarray(draw.rows[np.logical_and.accumulate(seen)])
 
 
 def draw_in_force(draws: Sequence[Draw], ledger: Ledger) -> Draw:
-    """Return the latest sample that is finished, or is read as far as the last."""
+    """Return the sample to estimate from: the latest, once enough of it is read."""
     chosen = draws[0]
     for draw in draws[1:]:
         enough = min(len(draw.rows), len(read_part(chosen, ledger)))

@@ -25,7 +25,7 @@ from corpuscope.utils.typing import Ints, Matrix, Seed
 
 #: By default the search is exact up to this many documents, and batched beyond.
 MAX_EXACT = 10_000
-#: Of the subset, a batch. The entry order then stays close to the exact one.
+#: A batch's share of the subset. The entry order then stays close to the exact one.
 GROWTH = 0.04
 _MOST_COMPARED = 300  # Documents, which give a median similarity well enough.
 

@@ -57,7 +57,7 @@ class Gram:
         return np.asarray((sums + columns * (self.handicap * m)) / self.scale)
 
     def _hold(self, slot: Ints, rows: Ints, values: Ints) -> None:
-        """Keep new rows in place of the oldest: runs want the same rows in turn."""
+        """Cache new rows in place of the oldest, since runs need the same rows."""
         places = (self._next + np.arange(len(rows))) % len(self._held)
         self._next += len(rows)
         evicted = self._owner[places]

@@ -15,7 +15,7 @@ from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
-#: Fewer make one group.
+#: Fewer documents always count as one group.
 MIN_DOCUMENTS = 12
 _SEARCHED = 500  # Documents. A larger collection is sampled down to this.
 _MOST_GROUPS = 10
@@ -33,7 +33,7 @@ _N_STEPS = 12  # The steps at which the bunches are tried as groups.
 _MOST_BUNCHES = 3 * _MOST_GROUPS  # Several bunches may lie in one group.
 _LEAST_FREE = 0.75  # The least share of a new core that lies in no other core.
 _MOST_ROUNDS = 10
-# The best cut of pure noise gains some three deviations over the root of n.
+# The best cut of pure noise is some 3 / sqrt(n) deviations wide; a group needs more.
 _DEVIATIONS = 6
 # The halves of one cloud differ by more than chance, but point the same way. Groups
 # this alike count as two only if nearly all links stay within them.

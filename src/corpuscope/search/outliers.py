@@ -23,7 +23,7 @@ from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix, Seed
 
-#: Fewer leave no core to measure against.
+#: Fewer documents leave no core to measure against.
 MIN_DOCUMENTS = 6
 _CORE_SHARE = 0.6  # So up to two fifths may be strangers without entering the core.
 _NEIGHBOURS = 5

@@ -1,4 +1,4 @@
-"""What a key or a button does: it changes the label in question, and no other."""
+"""The decision behind a key or a button, which changes only the label in question."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -105,7 +105,7 @@ def label_in_place(ledger: Ledger, row: int, question: str) -> str | None:
         if step.action is KEEP:
             current = question
         elif replaces_all or (step.old is not None and step.old in (question, current)):
-            # A label that the document had anyway is there in its own right.
+            # A label that the document had before is no replacement, and must stay.
             had_anyway = step.label in without(before or original, current)
             current = None if had_anyway and not replaces_all else step.label
         elif row in step.settled and after:

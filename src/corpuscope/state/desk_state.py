@@ -1,4 +1,4 @@
-"""The desk's list of suspects, the open one, and the way to the next."""
+"""The desk's list of suspects, the open one, and moving to the next."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -42,7 +42,7 @@ class ListOrder:
         self.rank(below=None)
 
     def follow(self, below: int | None) -> None:
-        """Rank anew if the queue has learnt something."""
+        """Rank the list again if the queue's ranking has changed."""
         if self._ranking is not self._queue.ranking:
             self.rank(below)
 
@@ -90,7 +90,7 @@ class Cursor(NamedTuple):
     position: int
     #: Of a set of copies, the two that are shown. They stay while their labels change.
     pair: Pair | None = None
-    #: Where the order was left, to finish a batch.
+    #: The position to return to, once the rest of a batch is read.
     detour_from: int | None = None
 
     @property
@@ -173,7 +173,7 @@ class DeskState(State):
         return positions
 
     def pending(self) -> Ints:
-        """Return those of them that the keys lead to."""
+        """Return the listed positions that still need a decision."""
         positions = self.listed()
         if self.listing in REVISITS:
             return positions
@@ -310,7 +310,7 @@ class DeskState(State):
         return Cursor(int(pending[0])) if len(pending) else None
 
     def _comes_from(self, position: int) -> Bools:
-        """Tell which positions come no sooner than one. All do, if it has no place."""
+        """Tell which positions come at or after one; all, if that is not listed."""
         sequence = self.order.sequence(self.listing)
         comes = np.zeros(len(self.queue.rows), dtype=bool)
         comes[sequence[np.argmax(sequence == position) :]] = True

@@ -67,7 +67,7 @@ class PlaneState(PerCategory[Placement | None]):
 
     @property
     def placement(self) -> Placement:
-        """The result. If there is none, the obstacle is raised."""
+        """The result. Without one, it raises a ValueError that says why."""
         if self.result is None:
             raise ValueError(self.obstacle)
         return self.result
@@ -199,7 +199,7 @@ class PlaneState(PerCategory[Placement | None]):
         self.selection.update_rows(rows[wanted], mode)
 
     def pulls(self, row: int) -> Matrix:
-        """Return how far each term moves a document across the line."""
+        """Return each term's part in a document's distance from the line."""
         for_x, for_y, _, _ = self.placement.plane.parts(self.corpus.matrix[[row]])
         slope = self.line.slope
         if np.isinf(slope):

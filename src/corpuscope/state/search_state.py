@@ -77,7 +77,7 @@ class SearchState(PerCategory[Searches]):
 
     @property
     def outdated(self) -> bool:
-        """Whether the open category, or who is in it, has changed."""
+        """Whether the open category, or its documents, have changed."""
         category = self.workspace.category
         return not self._is_of(category, self.workspace.members(category))
 
@@ -98,7 +98,7 @@ class SearchState(PerCategory[Searches]):
         result = result.run(seed, lenient=self._lenient)
         if result.streams is None or not self._verdicts:
             return result
-        # The starts have no part in a verdict.
+        # The verdict does not depend on the starts, so it can be kept.
         same_weights = settings.weighting == self.result.settings.weighting
         if self.shown and same_weights and self._is_of(category, rows):
             return replace(result, verdict=self.result.verdict)
@@ -154,7 +154,7 @@ class SearchState(PerCategory[Searches]):
         self.move(step, self.step if by > 1 and step > self.step else None)
 
     def changes(self) -> tuple[Ints, Ints]:
-        """Return the rows that entered and left the shown run on the way here."""
+        """Return the rows that entered and left the shown run in the last move."""
         search = self.traces.search
         since = self.since
         if self.step == self.bundle.steps[0]:
@@ -238,7 +238,7 @@ class SearchState(PerCategory[Searches]):
             self.since = None
 
     def _offer(self, old: Verdict, new: Verdict, select: bool) -> None:
-        """Replace one verdict's groups with another's. The user's own stay on top."""
+        """Replace the groups of one verdict with another's, and keep the user's own."""
         selection = self.selection
         groups = selection.groups.items()
         own = {name: ids for name, ids in groups if old.groups.get(name) != ids}

@@ -86,7 +86,7 @@ class Searches:
     obstacle: str = ""
 
     def run(self, seed: int, *, lenient: bool) -> Self:
-        """Search the documents. If `lenient`, too few are an obstacle and no error."""
+        """Search the documents. If `lenient`, too few are reported and not raised."""
         documents = as_corpus(self.documents)
         settings = self.settings
         n = len(documents)

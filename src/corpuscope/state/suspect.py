@@ -1,4 +1,4 @@
-"""What there is to see of one suspect."""
+"""One suspect, with the texts, labels and examples that the desk shows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -79,9 +79,9 @@ class Suspect:
         return self.ledger.opinions(row) if is_disputed else {}
 
     def ticked(self) -> list[int]:
-        """Return those of the batch that one answer most likely holds for."""
+        """Return the documents of the batch that are ticked at first."""
         row = self.finding.row
-        if self.finding.kind == SUBGROUP or not self.batch:  # A group is no fault.
+        if self.finding.kind == SUBGROUP or not self.batch:  # A subgroup is no error.
             return [row]
         if history := self.ledger.judgements(row):  # Going back, to correct that step.
             return [other for other in self.batch if other in history[-1].step.rows]

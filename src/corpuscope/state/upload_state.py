@@ -39,7 +39,7 @@ class UploadState(traitlets.HasTraits):
     upload = traitlets.Instance(Upload, allow_none=True)
     #: None while the upload cannot be read with its options.
     review = traitlets.Instance(Review, allow_none=True)
-    #: Why it cannot.
+    #: Why the upload cannot be read.
     problem = traitlets.Unicode("")
     #: The headers of its table, as far as they are known.
     columns = traitlets.Tuple()
@@ -142,7 +142,7 @@ def _with_options(upload: Upload, changes: dict[str, Any]) -> Upload:
 def _migrated(upload: Upload) -> Upload:
     """Give a record of version 1 the options under which its decisions were made.
 
-    Its reader chose an encoding or a column where today's asks for one.
+    Version 1 implied an encoding or a column where `read` asks for one.
     """
     if upload.version > 1:
         return upload

@@ -18,9 +18,9 @@ from corpuscope.utils.disk import atomic, atomic_folder
 
 _RECORD = ".upload.json"
 _FORMAT = "corpuscope-upload"
-#: Those that are read. The last is written.
+#: The versions of the record that are read. The last is written.
 VERSIONS = (1, 2)
-_DIGITS = 10  # Of the digest. Two uploads of one name then never meet.
+_DIGITS = 10  # Of the digest. They keep two uploads of one name apart.
 _BROWSER_DIGITS = 24  # Of the digest of a browser's key, which nobody can guess.
 _LONGEST_STEM = 40  # Characters, so that any file system takes the folder's name.
 

@@ -1,4 +1,4 @@
-"""What all of an explorer's views share, and the bases of the states on it."""
+"""The workspace that an explorer's views share, and the base classes of states."""
 
 from __future__ import annotations
 
@@ -196,7 +196,7 @@ class Workspace(traitlets.HasTraits):
 
 
 class State(traitlets.HasTraits):
-    """What some views show. A workspace has at most one of each class."""
+    """The data behind some views. A workspace has at most one state of each class."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

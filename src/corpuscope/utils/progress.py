@@ -108,7 +108,7 @@ class _CellLine(io.TextIOBase):
             display(content, raw=True, display_id=self._name, update=shown)
             _CellLine._last_shown = self._name
         if shown and not line:
-            # This frees its room, but the classic Notebook passes over it.
+            # An empty display removes the line, except in the classic Notebook.
             display({}, raw=True, display_id=self._name, update=True)
         return len(text)
 

@@ -131,7 +131,7 @@ def _has_paths(value: Record) -> bool:
 
 
 def _spelled(model: Record, labels: list[Any]) -> Record:
-    """Return a value that holds some labels as another value holds its own."""
+    """Return a result's value for some labels, in the form of an existing value."""
     names = [str(label) for label in labels]
     paths = [name.split(_LEVELS) for name in names]
     return {_kind(model): paths if _has_paths(model) else names}

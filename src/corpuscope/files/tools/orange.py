@@ -24,7 +24,7 @@ _UNKNOWN = {"?", ".", "~", "nan", "NA"}
 
 
 def adapt(table: Table, path: Path) -> None:
-    """Take Orange's header for what it says, and not for documents."""
+    """Read Orange's header rows as types and roles, and not as documents."""
     top = table.frame.head(2)
     rows = [[as_text(cell).strip() for cell in row] for row in top.to_numpy(object)]
     blank = [""] * top.shape[1]

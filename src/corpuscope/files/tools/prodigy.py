@@ -17,7 +17,7 @@ from corpuscope.utils.checks import count, some
 
 _ANSWERS = ("accept", "reject", "ignore")
 _QUESTION = ("label", "accept", "options")
-#: A new question has its own, which Prodigy gives it on import.
+#: Keys that a new record must not copy. Prodigy sets them on import.
 _OF_ONE_QUESTION = ("_task_hash", "score")
 
 

@@ -12,7 +12,7 @@ from corpuscope.findings.finding import (
     first_label,
 )
 
-_SCORE = 0.5  # Its place in the queue: it is a sure fault, and a small one.
+_SCORE = 0.5  # In the middle of the queue, since the fault is certain but minor.
 
 
 def detect(audit: AuditResult) -> Iterator[Finding]:

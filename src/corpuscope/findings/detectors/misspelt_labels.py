@@ -90,7 +90,7 @@ def _score(
     if not _could_be_slip(slip, name):
         return 0
     rows, others = (members(corpus.indicator, column) for column in (rare, common))
-    if np.intersect1d(rows, others).size:  # Whoever gave both meant two things.
+    if np.intersect1d(rows, others).size:  # A document has both, so they differ.
         return 0
     return _LIKELY_SCORE if _reads_like(units, whole(), rows, others) else 0
 

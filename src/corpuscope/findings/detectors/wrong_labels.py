@@ -25,7 +25,7 @@ from corpuscope.utils.typing import Ints, Matrix
 REPORTED_DOUBT = 0.85
 # The members of a batch support each other in one of the models, so less is enough.
 _DOUBT_IN_A_BATCH = 0.75
-_MIN_BATCH = 4  # Fewer alike could be chance.
+_MIN_BATCH = 4  # Fewer similar suspects could be chance.
 # Unrelated errors with one rival can also be each other's nearest neighbours. So a
 # link in a batch also needs this share of a typical member's cosine to the core.
 _LINK_SHARE = 0.7

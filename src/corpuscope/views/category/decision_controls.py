@@ -26,7 +26,7 @@ from corpuscope.utils.typing import Id
 from corpuscope.views.core.channel import Scene
 from corpuscope.views.core.toolbar import Toolbar
 
-#: Those with a button, in order.
+#: The actions that have a button, in order.
 _ACTIONS = (RELABEL, ADD, REMOVE, KEEP, DROP)
 
 

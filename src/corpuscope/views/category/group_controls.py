@@ -98,7 +98,7 @@ class GroupControls(Toolbar):
         if (name := self._current()) != _NO_GROUP:
             self._forgotten.append({name: self._selection.groups[name]})
             self._selection.forget(name)
-            # Or a second click would forget another group of the same documents.
+            # Otherwise a second click would forget another group of the same documents.
             self._selection.ids = ()
 
     def _forget_all(self) -> None:

@@ -3,7 +3,7 @@
 import Toolbar from "./toolbar.js";
 
 const TAKES_FOCUS = "input, select, button, [tabindex='0']:not([role='tab'])";
-/** These are done with after a click, unlike a menu or a field. */
+/** These need the focus only during a click, unlike a menu or a field. */
 const CLICKED = "button, [type='checkbox']";
 const PAGE = ".cs-tabs > * > .cs-page";
 

@@ -1,4 +1,4 @@
-"""What the lists share: searching, sorting and paging."""
+"""The base class of the lists: searching, sorting and paging."""
 
 from typing import Any
 

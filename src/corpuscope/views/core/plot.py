@@ -1,4 +1,4 @@
-"""What the live plots share."""
+"""The base class of the live plots."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _TOOLS = {
 }
 _NO_DATA = [0.0, 1.0, 0.0, 1.0]
 _THUMBNAIL_KEYS = 6
-#: The types of array that `decode.js` knows, for those that it does not.
+#: Types of array that `decode.js` cannot read, and the type that each is sent as.
 _SENT_AS = {"b1": "u1", "i8": "i4", "i1": "i4", "i2": "i4"}
 
 

@@ -1,4 +1,4 @@
-"""What every view shares: following state, and answering the browser."""
+"""The base class of the views: following state, and handling gestures."""
 
 import threading
 from collections.abc import Callable, Iterator

@@ -4,7 +4,7 @@ import { clamp } from "./dom.js";
 
 const PIXELS_A_LINE = 30; // Some wheels count in lines.
 const MOST_PIXELS_A_TURN = 300;
-const PIXELS_A_FOLD = 500; // So far the wheel goes to zoom by a factor of e.
+const PIXELS_A_FOLD = 500; // The turn of the wheel that zooms by a factor of e.
 const SMALLEST_SHARE = 1e-4;
 const WHEEL_REST_MS = 120;
 

@@ -127,7 +127,7 @@ class FilterControls(Toolbar):
 
     def _show(self) -> None:
         desk = self._desk
-        # With no counts in it, the menu is seldom sent, and stays open under the hand.
+        # With no counts in it, the menu is seldom sent, and stays open while in use.
         offered = {
             name: "the rest, most doubtful first" if name == REST else name
             for name in LISTS

@@ -117,7 +117,7 @@ class SourcesView(ListView):
 
 
 class SourceControls(Toolbar):
-    """The column by which errors are counted, and the way to one group's suspects."""
+    """The column by which errors are counted, and a button for a group's suspects."""
 
     name = "source"
 

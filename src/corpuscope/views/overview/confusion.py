@@ -21,7 +21,7 @@ from corpuscope.views.core.plot import Plot
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_ON_ONE_SIDE = 36  # Names that fit down the side of a small window.
+_MOST_ON_ONE_SIDE = 36  # The names that fit down the side of a small window.
 _MOST_LYING = 4  # Columns whose names fit under them without being turned.
 # Pixels for a name, by its length, and around the square.
 _LETTER = 7

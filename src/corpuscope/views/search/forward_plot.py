@@ -1,4 +1,4 @@
-"""What the two forward plots share: the step cursor."""
+"""The base class of the two forward plots, with the step cursor."""
 
 from typing import Any
 

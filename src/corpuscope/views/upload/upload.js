@@ -56,7 +56,7 @@ export default class Upload extends Toolbar {
     });
     this.on(picker, "change", () => {
       this.send([...(picker.files ?? [])]);
-      picker.value = ""; // Or the same file could not be chosen twice.
+      picker.value = ""; // Otherwise the same file could not be chosen twice.
     });
     this.onButton("download", () => {
       const name = this.models.channel.get("scene").copy;
