@@ -1,7 +1,7 @@
-"""No layer reaches into the private members of another."""
+"""The rules of the package's layout that import-linter cannot state."""
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import corpuscope
@@ -36,3 +36,8 @@ def test_a_private_member_is_used_only_in_the_layer_that_defines_it():
         if is_private(name)
     }
     assert not reached
+
+
+def test_no_two_modules_share_a_name():
+    names = Counter(path.name for path in ROOT.rglob("*.py"))
+    assert [name for name, count in names.items() if count > 1] == ["__init__.py"]

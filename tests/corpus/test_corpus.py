@@ -168,3 +168,14 @@ def test_an_indicator_matrix_is_not_taken_for_labels_called_0_and_1(topics):
         with pytest.raises(TypeError, match="rows of 0 and 1"):
             cs.Corpus(topics.texts, labels)
     assert cs.Corpus(topics.texts, dense[:, :1]).categories == ("0", "1")
+
+
+def test_a_corpus_shows_only_its_documented_members(topics):
+    documented = """
+        categories category counts empty from_frame from_matrix ids indicator kind
+        labels meta notes preprocessor split take test texts titles to_frame train
+        vectors vocabulary with_vectors write
+    """
+    members = [name for name in dir(topics) if not name.startswith("_")]
+    assert members == documented.split()
+    assert all(getattr(cs.Corpus, name).__doc__ for name in members)

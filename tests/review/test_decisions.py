@@ -284,3 +284,23 @@ def test_a_decision_costs_the_same_however_many_came_before(tmp_path):
             decisions.relabel(id_, "c")
         calls.append(sum(entry.callcount for entry in profile.getstats()))
     assert calls[-1] < 1.1 * calls[1]
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        lambda review: len(review.decisions),
+        lambda review: len(review.decisions.history),
+        lambda review: len(review.decisions.to_frame()),
+        lambda review: len(review.progress),
+        lambda review: int("a0" not in review.next(200).id.tolist()),
+        lambda review: int("a0" not in review.decisions.corrected().ids),
+    ],
+)
+def test_each_result_includes_what_another_reviewer_just_decided(
+    count, topics, tmp_path
+):
+    review = cs.Review(topics, decisions=tmp_path / "d.jsonl", reviewer="ann")
+    assert count(review) == 0
+    cs.Decisions(topics, tmp_path / "d.jsonl", reviewer="bob").drop("a0")
+    assert count(review) == 1

@@ -4,7 +4,7 @@ import pytest
 
 import corpuscope as cs
 from corpuscope.figures.palette import BUNCH_COLOURS, GROUP_COLOURS
-from corpuscope.views.core.channel import Channel
+from corpuscope.views.core.channel import Assets, Channel, Script, parts_of
 
 
 def colours(explorer):
@@ -125,3 +125,14 @@ def test_the_f1_on_screen_can_be_checked_from_the_points(docs):
         )
         assert tuple(points.index) == getattr(docs, part).ids
         assert getattr(explorer, f"{part}_scores").f1 == pytest.approx(f1)
+
+
+def test_all_views_share_one_copy_of_the_scripts_which_outlives_them(topics):
+    first, second = cs.explore(topics), cs.Game(topics)
+    views = [*first.views.values(), *second.views.values()]
+    scripts = [part for part in parts_of(views) if isinstance(part, Script)]
+    assert len(scripts) == len(views)
+    [assets] = {script.assets for script in scripts}
+    assert all(len(script._esm) < len(assets.script) / 20 for script in scripts)
+    first.close()
+    assert Assets.shared() is assets
