@@ -79,7 +79,7 @@ def test_a_model_that_knows_more_adds_its_suspects_and_its_rival():
 
 
 def test_only_in_sample_probabilities_get_a_warning(jira, jira_report):
-    corpus = jira_report.audit.corpus
+    corpus = cs.Corpus(jira.text, jira.given)
     vectors = corpus.vectors()
     model = LogisticRegression(C=10)
     seen = model.fit(vectors, jira.given).predict_proba(vectors)
