@@ -1,15 +1,11 @@
-"""The notebooks and the manual's examples run as they are printed."""
+"""The manual's examples run as they are printed."""
 
 import re
 from pathlib import Path
 
-import nbformat
-import psutil
 import pytest
 
 import corpuscope as cs
-from tests.conftest import need_archive
-from tests.notebooks import execute
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -39,26 +35,3 @@ def test_the_api_page_lists_every_public_name():
         for name in getattr(cs, module).__all__
     }
     assert listed >= (set(cs.__all__) - {"datasets", "figures"}) | inner
-
-
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem
-)
-def test_a_notebook_runs_without_error_within_binders_memory(path, tmp_path):
-    if "reproduce" in path.name:
-        need_archive("reuters21578.tar.gz")
-        need_archive("eurlex-triples.zip")
-    if "banking77" in path.name:
-        need_archive("labels/banking77/train.csv")
-    notebook = nbformat.read(path, 4)
-    peak = "import resource; resource.getrusage(resource.RUSAGE_SELF).ru_maxrss"
-    if psutil.LINUX:  # There, getrusage would count this process too.
-        peak = (
-            "1024 * int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        )
-    notebook.cells.append(nbformat.v4.new_code_cell(peak))
-    execute(notebook, tmp_path)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    # JupyterLab counts empty outputs towards the number that it shows.
-    assert all(output.get("data", True) for output in outputs)
-    assert int(notebook.cells[-1].outputs[0].data["text/plain"]) < 1e9

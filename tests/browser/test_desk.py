@@ -9,7 +9,6 @@ import corpuscope as cs
 from tests.browser import driver
 from tests.conftest import need_archive
 
-pytestmark = pytest.mark.xdist_group("desk")
 STRAYS = ["a1", "a2", "b1", "b2", "c1", "c2"]
 TRUE = {"a": "ant", "b": "bee", "c": "cod"}
 GIVEN = {"a": "bee", "b": "cod", "c": "ant"}
@@ -128,85 +127,85 @@ def test_each_tab_fits_the_window_in_voila(browser, reuters, tmp_path):
     page.close()
 
 
-def test_keys_that_come_too_soon_or_are_held_decide_nothing_unseen(fresh):
-    fresh.show("e = cs.explore(docs, tab='review'); e")
-    fresh.run("e.decisions.store.listeners.append(lambda: time.sleep(0.5))")
-    keyboard = fresh.page.keyboard
-    fresh.view("desk").root.locator(".cs-text").first.click()
+def test_keys_that_come_too_soon_or_are_held_decide_nothing_unseen(lab):
+    lab.show("e = cs.explore(docs, tab='review'); e")
+    lab.run("e.decisions.store.listeners.append(lambda: time.sleep(0.5))")
+    keyboard = lab.page.keyboard
+    lab.view("desk").root.locator(".cs-text").first.click()
     keyboard.type("kd")
-    fresh.settle()
+    lab.settle()
     for _ in range(3):
         keyboard.down("u")
-        fresh.settle()
+        lab.settle()
     keyboard.up("u")
-    assert fresh.value("list(e.decisions.history.action.unique())") == ["set", "unsure"]
-    assert fresh.value("len(e.decisions.store.ledger.steps)") == 2
+    assert lab.value("list(e.decisions.history.action.unique())") == ["set", "unsure"]
+    assert lab.value("len(e.decisions.store.ledger.steps)") == 2
     # The picker stays open for the next suspect, or its letters would be commands.
     keyboard.type("kl")
-    fresh.settle()
+    lab.settle()
     keyboard.type("ndimage")
-    assert fresh.value("len(e.decisions.store.ledger.steps)") == 3
-    assert not fresh.value("e.decisions.to_frame().dropped.any()")
+    assert lab.value("len(e.decisions.store.ledger.steps)") == 3
+    assert not lab.value("e.decisions.to_frame().dropped.any()")
 
 
-def test_a_batch_is_ticked_and_a_conflict_settled_by_keys(fresh):
+def test_a_batch_is_ticked_and_a_conflict_settled_by_keys(lab):
     need_archive("reuters21578.tar.gz")
-    fresh.show(
+    lab.show(
         "news = cs.datasets.fetch_reuters().train\n"
         "e = cs.explore(news, tab='review', decisions='two.jsonl', reviewer='ann'); e"
     )
-    page, desk = fresh.page, fresh.view("desk")
-    fresh.view("filter").choose("show", "mislabelled batch")
+    page, desk = lab.page, lab.view("desk")
+    lab.view("filter").choose("show", "mislabelled batch")
     desk.root.locator(".cs-ticks span").first.click()
     n_members = desk.root.get_by_role("checkbox").count()
     press(page, "ArrowDown", " ")
     spared = suspect(page)
     press(page, "a")
-    assert fresh.value("len(e.decisions)") == n_members - 1
+    assert lab.value("len(e.decisions)") == n_members - 1
     assert suspect(page) == spared
     expect(desk.root.get_by_role("checkbox", checked=True)).to_have_count(1)
-    fresh.run(f"cs.Decisions(news, 'two.jsonl', reviewer='bob').drop({spared})")
+    lab.run(f"cs.Decisions(news, 'two.jsonl', reviewer='bob').drop({spared})")
     press(page, "k", "k")
-    fresh.view("header")["conflicts"].click()
+    lab.view("header")["conflicts"].click()
     expect(desk.root.locator(".cs-dispute")).to_contain_text("bob: dropped")
     press(page, "1")
-    assert fresh.value(
+    assert lab.value(
         f"[len(e.decisions.conflicts), {spared} in e.corrected().ids]"
     ) == [0, False]
 
 
-def test_a_set_of_copies_stands_side_by_side_above_its_ticks(fresh):
-    fresh.show("cs.explore(cs.Corpus(['stop it'] * 4, list('abaa')), tab='review')")
-    desk = fresh.view("desk").root
+def test_a_set_of_copies_stands_side_by_side_above_its_ticks(lab):
+    lab.show("cs.explore(cs.Corpus(['stop it'] * 4, list('abaa')), tab='review')")
+    desk = lab.view("desk").root
     left, right = (own.bounding_box() for own in desk.locator(".cs-document").all())
     assert left["y"] == right["y"]
     expect(desk.locator(".cs-ticks .cs-verdict")).to_have_text(["b", "a", "a"])
 
 
-def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(fresh):
-    fresh.show("e = cs.explore(docs, tab='review'); e")
-    page, queue = fresh.page, fresh.view("queue")
+def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(lab):
+    lab.show("e = cs.explore(docs, tab='review'); e")
+    page, queue = lab.page, lab.view("queue")
     rows = queue.root.locator("tbody tr")
 
     def keys():
         return rows.evaluate_all("rows => rows.map(row => row.dataset.key)")
 
     rows.first.click()
-    fresh.settle()
+    lab.settle()
     before = keys()
     press(page, *"kkkkk")
     assert keys() == before
-    fresh.view("desk").root.locator(".cs-text").first.hover()
+    lab.view("desk").root.locator(".cs-text").first.hover()
     press(page, "k")
     assert keys()[:6] == before[:6]
     assert keys() != before
 
-    fresh.view("filter")["spot"].dblclick()
-    fresh.settle()
+    lab.view("filter")["spot"].dblclick()
+    lab.settle()
     press(page, *"kkl", *"wasp", "ArrowDown", "Enter")
-    expect(fresh.view("progress").root).to_contain_text("1 of 3 wrong, 97 to go")
-    found = fresh.value("e.review.estimate.remaining")
-    expect(fresh.view("progress").root).to_contain_text(f"About {found:,} wrong labels")
+    expect(lab.view("progress").root).to_contain_text("1 of 3 wrong, 97 to go")
+    found = lab.value("e.review.estimate.remaining")
+    expect(lab.view("progress").root).to_contain_text(f"About {found:,} wrong labels")
 
 
 def test_a_key_typed_into_a_control_decides_nothing(lab, shop_frame, server):

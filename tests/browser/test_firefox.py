@@ -7,7 +7,6 @@ from tests.browser.driver import KERNEL, Kernel, until
 from tests.browser.firefox import find_firefox, firefox
 from tests.conftest import unavailable
 
-pytestmark = pytest.mark.xdist_group("front ends")
 CELL = """
 import corpuscope as cs
 docs = cs.datasets.load_scipy_docs()

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from corpuscope.figures.palette import GROUP_COLOURS
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 
 @pytest.fixture
 def plots(lab):

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from tests.browser import driver
 from tests.conftest import unavailable
 
-pytestmark = pytest.mark.xdist_group("front ends")
 QUOTED = '"></option><img src=x onerror=window.pwned=1>'
 
 

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tests.browser import driver
 
-pytestmark = pytest.mark.xdist_group("front ends")
 SLOWER = 4
 PATIENCE = {"timeout": 180_000}
 SECONDS = {"timeout": 10_000}
@@ -112,27 +111,28 @@ def test_an_ended_kernel_is_said(fresh, ending):
     expect(notice(fresh.view("traces"))).to_contain_text("Run the notebook again")
 
 
-def test_a_connection_that_comes_back_is_live_again(fresh):
-    fresh.show(
+def test_a_connection_that_comes_back_is_live_again(lab):
+    lab.show(
         "e = cs.ForwardSearchExplorer(docs, 'stats'); e.selection = ['stats.t']; e"
     )
-    groups, kernel = fresh.view("groups"), fresh.page.evaluate_handle(driver.KERNEL)
-    fresh.page.add_style_tag(content=NO_DIALOGS)
+    groups, kernel = lab.view("groups"), lab.page.evaluate_handle(driver.KERNEL)
+    no_dialogs = lab.page.add_style_tag(content=NO_DIALOGS)
     kernel.evaluate("""kernel => {
       kernel.serverSettings.WebSocket = class { close() {} };
       kernel.reconnect().catch(() => {});
     }""")
-    expect(notice(fresh.view("status"))).to_contain_text("is lost", **SECONDS)
+    expect(notice(lab.view("status"))).to_contain_text("is lost", **SECONDS)
     groups["keep"].click()
     kernel.evaluate("""kernel => {
       kernel.serverSettings.WebSocket = WebSocket;
       return kernel.reconnect();
     }""")
-    expect(fresh.page.locator(".cs-notice:visible")).to_have_count(0, **SECONDS)
+    expect(lab.page.locator(".cs-notice:visible")).to_have_count(0, **SECONDS)
     # The press was said not to count, so it must not have been kept for later.
-    assert "Group 1" not in fresh.value("e.groups")
+    assert "Group 1" not in lab.value("e.groups")
     groups["keep"].click()
-    assert "Group 1" in fresh.value("e.groups")
+    assert "Group 1" in lab.value("e.groups")
+    no_dialogs.evaluate("style => style.remove()")
 
 
 def test_a_lost_answer_is_said_and_the_page_catches_up(lab):

@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 import corpuscope as cs
 from tests.browser import driver
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 
 @pytest.fixture
 def shown(lab, server, shop_frame):

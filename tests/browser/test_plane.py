@@ -3,8 +3,6 @@ import pytest
 from matplotlib.path import Path
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 
 @pytest.fixture
 def plane(lab):

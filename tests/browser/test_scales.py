@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from corpuscope.figures.palette import PALETTE
 from tests.browser import driver
 
-pytestmark = pytest.mark.xdist_group("browser")
 LIMITS = "[limit for s in view.scales.values() for limit in (s.min, s.max)]"
 GREEN = "#00ff00"
 MARKS = {

@@ -2,13 +2,11 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import corpuscope as cs
 from tests.browser import driver
 
-pytestmark = pytest.mark.xdist_group("front ends")
 WINDOW = {"width": 1280, "height": 720}
 
 

@@ -5,7 +5,6 @@ import corpuscope as cs
 from tests.browser import driver
 from tests.conftest import need_archive
 
-pytestmark = pytest.mark.xdist_group("browser")
 MARKUP = "<img src=x onerror=window.pwned=1> $5 and $6"
 
 

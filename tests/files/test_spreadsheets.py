@@ -15,17 +15,16 @@ import corpuscope as cs
 from tests.conftest import unavailable
 from tests.files.helpers import notes, saved, write
 
-pytestmark = [
-    pytest.mark.filterwarnings("ignore::UserWarning"),
-    # One LibreOffice at a time: whatever their profiles, all share its extension cache.
-    pytest.mark.xdist_group("libreoffice"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 ROWS = [["oil", 1], ["gas", 1], ["corn", 2], ["tea", 9], ["rice", None]]
 
 
 def recalculated(path):
-    """Return the workbook as LibreOffice saves it, having computed every formula."""
+    """Return the workbook as LibreOffice saves it, having computed every formula.
+
+    Only this file may call it, since two LibreOffices clash on their extension cache.
+    """
     if shutil.which("soffice") is None:
         unavailable("LibreOffice is not on the PATH")
     folder = path.parent / "libreoffice"

@@ -6,8 +6,6 @@ import pytest
 import corpuscope as cs
 from tests.lessons.lesson import Lesson
 
-pytestmark = pytest.mark.xdist_group("banking77")
-
 
 @pytest.fixture(scope="module")
 def audited(banking77, tmp_path_factory):
