@@ -24,6 +24,13 @@ def axes_of(view):
     return figure.axes[0]
 
 
+def test_the_legend_clears_the_names_under_the_confusions(bench):
+    ax = axes_of(bench.views["confusion"])
+    lowest = min(name.get_window_extent().y0 for name in ax.get_xticklabels())
+    legend = ax.get_legend().get_window_extent()
+    assert 0 <= legend.y0 < legend.y1 < lowest
+
+
 @pytest.mark.parametrize("name", PLOTS)
 def test_the_zoom_and_a_users_marks_are_kept_and_the_legend_covers_nothing(bench, name):
     view = bench.views[name]

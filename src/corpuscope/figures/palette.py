@@ -77,7 +77,6 @@ _SIGNS: dict[str, dict[str, Any]] = {
     "╌": {"ls": "--"},
     "┄": {"ls": ":"},
 }
-_LEGEND_DROP = 0.45  # Inches below the axes, which clears the ticks and the title.
 _LEGEND_WIDTH = 66  # Characters of small type that fit under a plot.
 
 
@@ -124,7 +123,10 @@ def add_legend(ax: Axes, keys: Sequence[Key] | None = None) -> None:
     place: dict[str, Any] = {"loc": "best"}
     # A user's figure has room for it outside the axes only with a layout engine.
     if keys is not None or figure.get_layout_engine() is not None:
-        drop = ScaledTranslation(0, -_LEGEND_DROP, figure.dpi_scale_trans)
+        # It hangs under the x axis's ticks and title, however long they are.
+        bottom = (ax.xaxis.get_tightbbox() or ax.bbox).y0
+        inches = (bottom - ax.bbox.y0) / figure.dpi
+        drop = ScaledTranslation(0, inches, figure.dpi_scale_trans)
         column = max(map(len, labels)) + 6  # With the sign and the gap.
         place = {
             "loc": "upper center",

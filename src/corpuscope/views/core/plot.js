@@ -316,7 +316,9 @@ export class Plot extends Panel {
     const leftward = u > this.zoom.width / 2;
     this.tip.style.left = leftward ? "" : `${u + TIP_OFFSET}px`;
     this.tip.style.right = leftward ? `${this.zoom.width - u + TIP_OFFSET}px` : "";
-    this.tip.style.top = `${v + TIP_OFFSET}px`;
+    const upward = v > this.zoom.height / 2;
+    this.tip.style.top = upward ? "" : `${v + TIP_OFFSET}px`;
+    this.tip.style.bottom = upward ? `${this.zoom.height - v + TIP_OFFSET}px` : "";
     const key = JSON.stringify(target);
     if (key === this.hovered) return;
     this.hovered = key;

@@ -101,6 +101,9 @@ class Plot(View):
         """Return a static figure's title."""
         return str(self.emphasis["title"])
 
+    def _set_ticks(self, ax: Axes) -> None:
+        """Give a static figure its ticks, if matplotlib's numbers will not do."""
+
     def _keys(self) -> list[Key]:
         """Return a static figure's legend."""
         return list(self.emphasis.get("legend", ()))
@@ -162,6 +165,7 @@ class Plot(View):
             ax.text(0.5, 0.5, self.scene["guide"], ha="center", wrap=True)
             return
         left, right, bottom, top = self._frame.limits
+        self._set_ticks(ax)
         titled(ax, *self._frame.titles).set(xlim=(left, right), ylim=(bottom, top))
         marks = [*self.scene.get("marks", ()), *self.emphasis.get("marks", ())]
         draw_marks(ax, (mark.sketched() if sketch else mark for mark in marks))

@@ -125,18 +125,15 @@ class ConfusionView(Plot):
             margin["bottom"] = min(room, _MOST_UNDER)
         self._frame.hide_axes(margin)
 
-    def _paint(self, ax: Axes, sketch: bool) -> None:
-        super()._paint(ax, sketch)
+    def _set_ticks(self, ax: Axes) -> None:
         matrix = self._matrix
         if not (size := len(matrix.names)):
             return
-        limits = ax.axis()
         middles = np.arange(size) + 0.5
         points = min(_LINES_OF_TYPE / size, _LARGEST_TYPE)
         font: dict[str, Any] = {"size": points, "parse_math": False}
         ax.set_yticks(middles[::-1], matrix.names, **font)
         ax.set_xticks(middles, matrix.names, rotation=90, **font)
-        ax.axis(limits)
 
     def _on_hover(self, row: int, column: int) -> str:
         matrix = self._matrix
