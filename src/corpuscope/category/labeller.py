@@ -19,7 +19,7 @@ from corpuscope.utils.typing import Labels, Matrix
 
 
 class Labeller:
-    """Labels new documents. It can be pickled.
+    """Labels new documents. It can be pickled, for the same version to load.
 
     Attributes
     ----------
