@@ -1,5 +1,6 @@
 """Finding, downloading, checking and caching an archive of documents."""
 
+import io
 import json
 import os
 import tarfile
@@ -61,7 +62,9 @@ class Archive:
         key = repr(facts).encode()
         [stored] = read_cache("archives", [key])
         with suppress(ValueError):
-            return list(json.loads(stored or ""))
+            total, *records = map(json.loads, io.BytesIO(stored or b""))
+            if len(records) == total:
+                return records
         try:
             records = self.parse(path)
         except _DAMAGE as error:
@@ -70,7 +73,9 @@ class Archive:
                 f"The archive {path} is corrupt ({cause}). Delete it to download it "
                 f"again, or replace it with {self.url}."
             ) from None
-        write_cache("archives", {key: json.dumps(records).encode()})
+        # A line each, since one string of them all would double the peak of memory.
+        lines = (json.dumps(line).encode() for line in [len(records), *records])
+        write_cache("archives", {key: b"\n".join(lines)})
         return records
 
 
