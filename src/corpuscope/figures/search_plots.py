@@ -144,10 +144,7 @@ def plot_bundle(
     check_option("statistic", statistic, STATISTICS)
     if envelopes is not None:
         _check_envelopes(envelopes, bundle, statistic)
-    growth = "" if bundle.exact else " (grown in batches)"
-    axes = palette.titled(
-        ax, palette.STEP + growth, palette.STATISTIC_TITLES[statistic]
-    )
+    axes = palette.titled(ax, step_title(bundle), palette.STATISTIC_TITLES[statistic])
     streams = Streams.of(bundle)
     colours = {}
     largest = () if step is None else streams.at(step)
@@ -198,11 +195,7 @@ def plot_traces(
     -------
     Axes
     """
-    axes = palette.titled(
-        ax,
-        palette.STEP + ("" if search.exact else " (grown in batches)"),
-        palette.TRACE,
-    )
+    axes = palette.titled(ax, step_title(search), palette.TRACE)
     steps = thinned(search.steps, 60)
     traces = search.dissimilarities(steps)
     data = steps, traces.ravel(), len(steps) * np.arange(len(traces))
@@ -212,13 +205,10 @@ def plot_traces(
     ]
     layers = [
         (name, search.ids.isin(list(ids)), colour)
-        for name, ids, colour in [
-            *named,
-            ("selected", selection, palette.PALETTE["selected"]),
-        ]
+        for name, ids, colour in [*named, ("selected", selection, _SELECTED)]
     ]
     rest = ~np.any([mask for _, mask, _ in layers], axis=0)
-    for name, mask, colour in [("documents", rest, palette.PALETTE["rest"]), *layers]:
+    for name, mask, colour in [("documents", rest, _GREY), *layers]:
         if len(rows := np.flatnonzero(mask)):
             drawn = rows[:: -(-len(rows) // most)]
             label = f" {name}" + (
@@ -230,6 +220,11 @@ def plot_traces(
     axes.autoscale_view()
     palette.add_legend(axes)
     return axes
+
+
+def step_title(result: Bundle | Search) -> str:
+    """Return the title of the axis of steps."""
+    return palette.STEP + ("" if result.exact else " (grown in batches)")
 
 
 def _check_envelopes(envelopes: pd.DataFrame, bundle: Bundle, statistic: str) -> None:

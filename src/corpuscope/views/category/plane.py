@@ -29,7 +29,13 @@ from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import count
 from corpuscope.views.core.channel import Scene
 from corpuscope.views.core.plot import padded
-from corpuscope.views.core.scatter import Colouring, Scatter, colouring, colouring_by
+from corpuscope.views.core.scatter import (
+    MOST_RINGS,
+    Colouring,
+    Scatter,
+    colouring,
+    colouring_by,
+)
 
 _MOST_RINGS_IN_A_PAIR = 150  # More than elsewhere, since its colours matter more.
 _MOST_LARGE_RINGS = 8  # So few selected dots get a second ring, to be found at once.
@@ -97,10 +103,8 @@ class PlaneView(Scatter):
         if "guide" in self.scene:
             return {"title": "Category space"}
         coloured = self._colouring()
-        places = self.scene["x"], self.scene["y"]
-        cloud = coloured.cloud(*places)
-        if state.placement.against:
-            cloud = coloured.cloud(*places, _MOST_RINGS_IN_A_PAIR)
+        most_rings = _MOST_RINGS_IN_A_PAIR if state.placement.against else MOST_RINGS
+        cloud = coloured.cloud(self.scene["x"], self.scene["y"], most_rings)
         cloud = replace(cloud, line=state.line, sides=self.scene["sides"])
         tried = self._tried()
         marks = [cloud, DIAGONAL_MARK, *self._region(), *tried, line_mark(state.line)]

@@ -19,7 +19,7 @@ BASE_COLOURS = (PALETTE["rest"], PALETTE["category"])
 _MOST_GROUPS = 100  # A layer's number must fit in seven bits.
 # More could not be told apart, so a column's rarer values share the rest's grey.
 _VALUE_COLOURS = (PALETTE["category"], *GROUP_COLOURS[:7])
-_MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
+MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
 
 
 class Colouring(NamedTuple):
@@ -33,7 +33,7 @@ class Colouring(NamedTuple):
     #: The groups that have some of these documents.
     keys: list[Key]
 
-    def cloud(self, x: Floats, y: Floats, most_rings: int = _MOST_RINGS) -> Cloud:
+    def cloud(self, x: Floats, y: Floats, most_rings: int = MOST_RINGS) -> Cloud:
         """Return the documents as dots in these colours."""
         ringed = bool(np.count_nonzero(self.selected) <= most_rings)
         return Cloud(x, y, self.layers, self.colours, self.selected, ringed)

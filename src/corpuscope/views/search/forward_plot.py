@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corpuscope.figures.palette import STEP
+from corpuscope.figures.search_plots import step_title
 from corpuscope.state.search_state import SearchState
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.bidi import embedded
@@ -27,7 +27,7 @@ class ForwardPlot(Plot):
         return {
             "hasWholeX": True,
             "extent": limits(bundle.steps, values),
-            "titles": [STEP + ("" if bundle.exact else " (grown in batches)"), title],
+            "titles": [step_title(bundle), title],
         }
 
     def _name_of(self, row: int) -> str:
