@@ -11,7 +11,7 @@ from filelock import FileLock
 
 import corpuscope as cs
 from corpuscope.corpus.corpus import indexed
-from corpuscope.review import store
+from corpuscope.review import journal
 
 TEXTS = ["oil", "corn", "bank  rate", "café", "ship"]
 LABELS = ["crude", ["grain", "corn"], "money", "food", None]
@@ -264,7 +264,7 @@ def test_a_share_that_cannot_sync_a_folder_still_works(corpus, tmp_path, monkeyp
 
 
 def test_an_append_waits_for_the_lock(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "_LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(journal, "_LOCK_SECONDS", 0.05)
     decisions = cs.Decisions(corpus, path := tmp_path / "d.jsonl")
     with FileLock(tmp_path / ".d.jsonl.lock"), pytest.raises(OSError, match="locked"):
         decisions.drop(1)

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 import corpuscope as cs
 from benchmarks.reviewer import read
 from corpuscope.corpus.corpus import as_corpus
-from corpuscope.review.model import fit_correction
+from corpuscope.review.model import fit_logit
 from tests.conftest import texts_on
 
 
@@ -16,9 +16,22 @@ def test_the_correction_is_scikit_learns_model_where_there_is_no_offset():
     rng = np.random.default_rng(0)
     features = rng.normal(size=(200, 6))
     truth = features[:, 0] + rng.normal(size=200) > 0
-    weights = fit_correction(sparse.csr_matrix(features), np.zeros(200), truth)
+    weights = fit_logit(
+        sparse.csr_matrix(features), np.zeros(200), np.arange(200), truth
+    )
     model = LogisticRegression(fit_intercept=False).fit(features, truth)
     assert_allclose(weights, model.coef_[0], atol=0.01)
+
+
+def test_a_choice_among_several_is_scikit_learns_multinomial_model():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(200, 6))
+    classes = (features[:, :3] + rng.normal(size=(200, 3))).argmax(axis=1)
+    by_class = sparse.kron(features, np.eye(3), format="csr")
+    choice = np.repeat(np.arange(200), 3)
+    weights = fit_logit(by_class, np.zeros(600), choice, np.eye(3)[classes].ravel())
+    model = LogisticRegression(fit_intercept=False).fit(features, classes)
+    assert_allclose(weights.reshape(6, 3).T, model.coef_, atol=0.02)
 
 
 def test_on_real_errors_it_reads_far_better_than_the_audit(jira, jira_report, tmp_path):

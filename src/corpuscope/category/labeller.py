@@ -48,7 +48,7 @@ class Labeller:
             self._best_lines = tuple(self.classifier.lines_)
         for category, line in lines.items():
             self.classifier.lines_[self.categories.index(category)] = line
-        self._suggester = Suggester(seed, examples=Examples(corpus, rows, seed))
+        self._suggester = Suggester(Examples(corpus, rows, seed), seed)
 
     def __repr__(self) -> str:
         return (

@@ -1,7 +1,7 @@
-"""The one source of suggested labels, for new documents and for suspects."""
+"""The likeliest label of a new document, how sure that is, and whether any fits."""
 
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from corpuscope.category.novelty import (
     topics_of,
 )
 from corpuscope.category.one_vs_rest import OneVsRest
-from corpuscope.utils.matrices import blocks, dense, norms, products
+from corpuscope.utils.matrices import blocks, dense, norms
 from corpuscope.utils.sampling import sample
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
@@ -29,12 +29,6 @@ _CURVE_C = 10  # A light penalty, which matters only for a few held-out document
 # The share of documents from known categories that may be said to fit none.
 _FALSE_ALARMS = 0.1
 _CROWDING_WEIGHT = 2  # A cosine varies about half as much as a margin.
-
-_NEAREST_CORRECTIONS = 30  # They are enough for one document, and quick to solve for.
-# Added to the cosine of two documents if they had the same label, and again if they
-# also have the same rival.
-_SAME_LABEL_BONUS = 0.25
-_RIDGE = 0.3  # One correction of a near copy outweighs the audit; a distant one cannot.
 
 
 class Suggestions(NamedTuple):
@@ -71,33 +65,6 @@ class Suggestions(NamedTuple):
         return pd.DataFrame(columns, index)
 
 
-class OutOfFold(Protocol):
-    """What an audit knows of each document, as `findings.evidence` describes it."""
-
-    units: Matrix
-    n_labels: Ints
-    most_doubted: Ints
-    rival: Ints
-    rival_fit: Floats
-
-    @property
-    def chances(self) -> Matrix:
-        """Documents by categories: if its label is wrong, which rival is right."""
-
-
-class Corrections(NamedTuple):
-    """The documents whose one label a reader has replaced by another."""
-
-    rows: Ints
-    units: Matrix
-    #: The labels that are in use now. The other fields give positions in this list.
-    names: list[str]
-    #: The label that each of the documents got.
-    chosen: Ints
-    #: The present name of each category of the audit.
-    renamed: Ints
-
-
 class _Calibration(NamedTuple):
     """The scores of held-out examples, against which new documents are judged."""
 
@@ -109,35 +76,11 @@ class _Calibration(NamedTuple):
 
 
 class Suggester:
-    """Suggests a label for any document, from whatever is known of it.
+    """Suggests labels for documents that have none, by SVMs on some examples."""
 
-    A document with no label is classified by SVMs that learn from `examples`. A
-    labelled one may be among those examples, so it is judged by the out-of-fold
-    `evidence` of an audit, and by what readers did with similar documents.
-    """
-
-    def __init__(
-        self,
-        seed: int,
-        *,
-        examples: Examples | None = None,
-        evidence: OutOfFold | None = None,
-    ) -> None:
+    def __init__(self, examples: Examples, seed: int) -> None:
+        self.examples = examples
         self._seed = seed
-        self._given_examples = examples
-        self._given_evidence = evidence
-
-    @property
-    def examples(self) -> Examples:
-        """The labelled documents to learn from."""
-        assert self._given_examples is not None
-        return self._given_examples
-
-    @property
-    def evidence(self) -> OutOfFold:
-        """The audit's evidence on the labelled documents."""
-        assert self._given_evidence is not None
-        return self._given_evidence
 
     def suggest(self, units: Matrix) -> Suggestions:
         """Suggest labels for new documents, as `Examples.transform` gives them."""
@@ -174,45 +117,6 @@ class Suggester:
                 margins[:, ruled] += np.where(dense(accepted[part]), weight, -weight)
             winners += margins.argmax(axis=1).tolist()
         return winners
-
-    @cached_property
-    def replacements(self) -> Ints:
-        """For each document, the category to replace its only label, or -1 for none."""
-        evidence = self.evidence
-        fits = (evidence.rival_fit > 0) & (evidence.n_labels == 1)
-        return np.where(fits, evidence.rival, -1)
-
-    def replacement(self, row: int, label: str, corrections: Corrections) -> str | None:
-        """Return the label to replace a document's `label`, if corrections favour one.
-
-        This is kernel ridge regression on how the corrections of similar documents
-        differ from the rivals that the audit expected for them.
-        """
-        evidence = self.evidence
-        names = corrections.names
-        if not len(others := np.flatnonzero(corrections.rows != row)):
-            return None
-        similarity = corrections.units @ dense(evidence.units[[row]])[0]
-        similarity += self._label_bonus(np.array([row]), corrections.rows)[0]
-        by_similarity = others[np.argsort(-similarity[others], kind="stable")]
-        nearest = by_similarity[:_NEAREST_CORRECTIONS]
-        rows = corrections.rows[nearest]
-        units = corrections.units[nearest]
-        kernel = products(units, units) + self._label_bonus(rows, rows)
-        kernel += _RIDGE * np.eye(len(nearest))
-        weights = np.linalg.solve(kernel, similarity[nearest])
-        votes = np.bincount(corrections.chosen[nearest], weights, len(names))
-        residual = dense(evidence.chances[[row]])[0] - weights @ evidence.chances[rows]
-        chances = votes + np.bincount(corrections.renamed, residual, len(names))
-        chances[np.array(names) == label] = -np.inf
-        best = int(chances.argmax())
-        return names[best] if votes[best] > 0 else None
-
-    def _label_bonus(self, left: Ints, right: Ints) -> Floats:
-        evidence = self.evidence
-        same_label = evidence.most_doubted[left, None] == evidence.most_doubted[right]
-        same_rival = evidence.rival[left, None] == evidence.rival[right]
-        return np.asarray(_SAME_LABEL_BONUS * same_label * (1 + same_rival))
 
     def _novelty(self, units: Matrix, known: Matrix, margins: Floats) -> Floats:
         """Score how poorly rows fit, and how much nearer they are to each other.

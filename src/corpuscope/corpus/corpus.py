@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus import values
-from corpuscope.corpus.corrections import edits_for
+from corpuscope.corpus.corrections import edits_for, with_column
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.roles import names_given
@@ -310,13 +310,18 @@ class Corpus:
         """
         notes: list[str] = []
         with busy("Writing"):
+            column = self._indexed.origin.column
             if (source := self._indexed.origin.source) is None:
                 frame = self.to_frame().reset_index()
+                if column:
+                    cells = list(map(column.cells.get, self.ids))
+                    frame.insert(frame.shape[1], column.header, cells)
                 table = Table(frame.assign(labels=[list(own) for own in self.labels]))
                 edits = None
             else:
                 table = source.table
                 edits = edits_for(source, self.ids, self.labels, notes)
+                edits = with_column(edits, source, column) if column else edits
             notes += write_table(
                 table,
                 edits,

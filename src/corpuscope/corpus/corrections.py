@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpuscope.corpus import chats
 from corpuscope.corpus.column import YES
@@ -20,6 +20,13 @@ from corpuscope.utils.typing import Id, Labels
 _SPELLED_AS = re.compile(r"s?([ _.-]?(text|name|str|string|id|idx|index|code|num)s?)?$")
 #: Such a column is corrected too if it matches the labels in this share of the rows.
 _PARALLEL_SHARE = 0.9
+
+
+class NewColumn(NamedTuple):
+    """A column for a corrected copy, with a cell for some of the documents."""
+
+    header: str
+    cells: dict[Id, str]
 
 
 def edits_for(
@@ -41,6 +48,32 @@ def edits_for(
         return _with_flags(edits, source, changed)
     edits = _with_cells(edits, source, changed, notes)
     return _with_parallel_columns(edits, source, changed, notes)
+
+
+def with_column(edits: Edits, source: Source, new: NewColumn) -> Edits:
+    """Add a column. If the table has it already, set only the documents' own cells."""
+    table = source.table
+    keys = [*table.header_keys(), *map(key_of, edits.added.values())]
+    column = [*keys, key_of(new.header)].index(key_of(new.header))
+    has_role = any(column in own for own in source.columns.values())
+    if has_role or column in edits.added:
+        raise ValueError(
+            f"The column {quoted(new.header)} is in use. Choose another header."
+        )
+    index = table.frame.index.tolist()
+    by_row: dict[int, str] = {}
+    for id_, cell in new.cells.items():
+        at = source.row_of[id_]
+        rows = source.groups.rows[at] if source.groups else [at]
+        by_row |= {index[row]: cell for row in rows}
+    is_new = column == len(keys)
+    cells = {
+        (row, column): by_row.get(edits.origin(row))
+        for row in edits.arranged(edits.kept)
+        if is_new or edits.origin(row) in by_row
+    }
+    added = edits.added | ({column: new.header} if is_new else {})
+    return replace(edits, cells=edits.cells | cells, added=added, remark=new.header)
 
 
 def _by_rows(

@@ -16,6 +16,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from corpuscope.corpus import values
+from corpuscope.corpus.corrections import NewColumn
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.corpus.source import Source
 from corpuscope.corpus.weighting import (
@@ -54,6 +55,8 @@ class Origin:
     base: IndexedCorpus | None = None
     #: The name or the folder of the model that `embed` used for that.
     model: str | None = None
+    #: A column for a written copy to have besides.
+    column: NewColumn | None = None
 
     @property
     def digests(self) -> dict[Path, bytes]:
@@ -168,6 +171,11 @@ class IndexedCorpus:
         ends = np.cumsum([0, *map(len, self.labels)])
         parts = (np.ones(len(columns), dtype=int), columns, ends)
         return sparse.csr_matrix(parts, (len(self), len(column))).tocsc()
+
+    @cached_property
+    def indicator_by_row(self) -> Matrix:
+        """`indicator` as a CSR matrix, from which rows are quick to take."""
+        return self.indicator.tocsr()
 
     @cached_property
     def meta(self) -> pd.DataFrame:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from corpuscope.explorers.python_code import call, literal, source_of
 from corpuscope.review.ledger import Ledger
+from corpuscope.review.ranking import ERRORS
 from corpuscope.review.step import (
     ADD,
+    DEFINE,
     DROP,
     KEEP,
     MERGE,
@@ -51,6 +53,8 @@ def write_notebook(path: FilePath, workspace: Workspace) -> None:
     review = workspace.review
     tab = literal(workspace.tab)
     opening = f"bench = cs.explore(corpus, random_state={workspace.seed}, tab={tab}"
+    if review.order != ERRORS:
+        opening += f", order={literal(review.order)}"
     if review.is_audited:
         auditing = f"report = cs.audit(corpus, random_state={review.report.audit.seed})"
         opening = f"{auditing}\n{opening}, report=report"
@@ -58,6 +62,7 @@ def write_notebook(path: FilePath, workspace: Workspace) -> None:
     deciding = [
         f"{opening})",
         *_decisions(workspace.ledger),
+        *(_decision(DEFINE, *own) for own in review.decisions.definitions.items()),
         "corrected = bench.corrected()",
     ]
     source = source_of(workspace.corpus, path.parent)

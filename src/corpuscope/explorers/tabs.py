@@ -25,6 +25,7 @@ from corpuscope.views.core.toolbar import Starter, StatusBar
 from corpuscope.views.core.view import View, changing_state
 from corpuscope.views.desk.desk import DeskView
 from corpuscope.views.desk.desk_plots import PlaceView, ProgressView
+from corpuscope.views.desk.finish_controls import FinishControls
 from corpuscope.views.desk.queue_list import FilterControls, QueueView
 from corpuscope.views.overview.by_column import SourceControls, SourcesView
 from corpuscope.views.overview.confusion import ConfusionView
@@ -68,6 +69,7 @@ _CATEGORY: list[type[View]] = [
 ]
 #: The views of the Review tab, which `desk.css` lays out.
 _REVIEW: list[type[View]] = [
+    FinishControls,
     DeskView,
     FilterControls,
     QueueView,

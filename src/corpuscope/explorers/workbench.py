@@ -64,6 +64,7 @@ class Workbench(SearchMixin, PlaneMixin):
         random_state: Seed = 0,
         reviewer: str | None = None,
         tab: str | None = None,
+        order: str | None = None,
     ) -> None:
         if tab is None:
             tab = "review" if report is not None and category is None else "category"
@@ -71,6 +72,8 @@ class Workbench(SearchMixin, PlaneMixin):
         seed = draw_seed(random_state)
         self.review = Review(corpus, report, decisions, reviewer, seed)
         self.decisions = self.review.decisions
+        if order := order or self.decisions.store.order:
+            self.review.order = order
         workspace = Workspace(corpus, category, seed, selection, self.review)
         self._plane = PlaneState(workspace)
         self._search = SearchState(workspace, lenient=True)
@@ -90,9 +93,9 @@ class Workbench(SearchMixin, PlaneMixin):
         with self._working():
             return self.review.report
 
-    def corrected(self) -> Corpus:
-        """Return a new corpus with the decisions applied. Its `write` saves it."""
-        return self.decisions.corrected()
+    def corrected(self, *, changed_by: str | None = None) -> Corpus:
+        """Return `Decisions.corrected`, a new corpus that its `write` saves."""
+        return self.decisions.corrected(changed_by=changed_by)
 
     def refit(self, estimator: Any = None) -> pd.DataFrame:
         """Train before and after the decisions, and score both on one test set.
@@ -138,6 +141,7 @@ def explore(
     random_state: Seed = 0,
     reviewer: str | None = None,
     tab: str | None = None,
+    order: str | None = None,
 ) -> Workbench:
     """Open the workbench: an overview, one category's plots, and the review desk.
 
@@ -162,6 +166,8 @@ def explore(
     tab : {"overview", "category", "review"}, optional
         The one to open first. By default "category", or "review" if a report is given
         and no category. The others compute nothing until they are opened.
+    order : {"errors", "informative"}, optional
+        As in `Review`. By default, what you last chose at the desk, or else "errors".
 
     Returns
     -------
@@ -176,4 +182,5 @@ def explore(
         random_state=random_state,
         reviewer=reviewer,
         tab=tab,
+        order=order,
     )

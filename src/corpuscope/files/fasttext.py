@@ -49,6 +49,7 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
     table = Table(pd.DataFrame(list(rows.values()), list(rows), dtype=object))
     table.roles = {"text": ["text"], "labels": ["label"]}
     table.exact_labels = True
+    table.takes_remarks = False
     table.copy = partial(_copy, file)
     table.suffixes = (".txt",)
     return table

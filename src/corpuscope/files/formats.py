@@ -95,6 +95,7 @@ def write_file(table: Table, edits: Edits, writing: Writing, name: str) -> bytes
     """Return the edited original if a name's ending fits it, and else a new file."""
     writing = replace(writing, suffix=raw.suffix_of(name))
     if table.copy is not None and writing.suffix in table.suffixes:
+        table.check_room(edits)
         for translate in reversed(table.translations):
             edits = translate(edits)
         return raw.compress(table.copy(edits, writing), name)

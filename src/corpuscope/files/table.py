@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from corpuscope.files.cells import is_list, key_of
+from corpuscope.utils.checks import quoted
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Edits:
     labels: tuple[str, ...] = ()
     #: That column's new cells in all files, which must come to have one type.
     examples: tuple[Any, ...] = ()
+    #: The header of an edited column that holds remarks, and no labels.
+    remark: str | None = None
 
     @cached_property
     def by_row(self) -> dict[int, dict[int, Any]]:
@@ -109,6 +112,8 @@ class Table:
     copy_files: Callable[[Edits, Writing], dict[str, bytes]] | None = None
     #: What a copy in another format loses, such as "Orange's header".
     special: str = ""
+    #: Whether a copy in its own format can hold a column of remarks.
+    takes_remarks: bool = True
 
     #: The rows that hold the header, if the format has nothing but rows.
     header_rows: list[int] | None = None
@@ -147,6 +152,14 @@ class Table:
     def replace_cells(self, column: int, cells: list[Any]) -> None:
         """Show other cells in a column, such as names for the file's numbers."""
         self.frame.isetitem(column, pd.Series(cells, self.frame.index, dtype=object))
+
+    def check_room(self, edits: Edits) -> None:
+        """Refuse a column of remarks, if the table's own format has no place for it."""
+        if edits.remark is not None and not self.takes_remarks:
+            raise ValueError(
+                f"This format has no place for the column {quoted(edits.remark)}. "
+                "Write .csv, .xlsx or .parquet, or leave the column out."
+            )
 
     def header_keys(self) -> list[str]:
         """Return the headers, without their case and surrounding space."""

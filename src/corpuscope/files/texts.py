@@ -36,6 +36,7 @@ def read_texts(folder: Folder, names: list[str], encoding: str | None) -> Table:
         columns["split"] = splits
     table = Table(pd.DataFrame(columns, dtype=object), notes, exact_labels=True)
     table.roles = {role: [own] for role, own in zip(_ROLES, columns, strict=False)}
+    table.takes_remarks = False
     table.copy_files = partial(_copy, files, level)
     return table
 

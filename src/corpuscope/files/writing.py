@@ -40,6 +40,8 @@ def write_table(
     _check_current(table, path)
     edits = edits or Edits(table.frame.index.tolist())
     writing = Writing(suffix_of(path), escape, [])
+    if table.copy_files and writing.suffix in ("", ".zip"):
+        table.check_room(edits)
     if table.copy_files and (not path.suffix or path.is_dir()):
         _write_folder(table.copy_files(edits, writing), path, sources, overwrite)
     else:

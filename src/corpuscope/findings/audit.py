@@ -89,11 +89,11 @@ def audit(
         judged_by = f"your probabilities and by {judged_by}"
     evidence = Evidence(units, margins, f1)
 
-    suggester, unlabelled = _suggest(documents, evidence, seed)
+    unlabelled = _unlabelled(documents, seed)
     terms = ReasonTerms(documents, margins.searches)
     copies = find_copies(documents, features.wordings, np.random.default_rng(seed))
     result = with_findings(
-        AuditResult(documents, seed, evidence, suggester, terms, unlabelled, copies)
+        AuditResult(documents, seed, evidence, terms, unlabelled, copies)
     )
     scores = evidence.scores.copy()
     for finding in result.findings:
@@ -109,19 +109,15 @@ def audit(
     )
 
 
-def _suggest(
-    corpus: IndexedCorpus, evidence: Evidence, seed: int
-) -> tuple[Suggester, Unlabelled]:
-    """Return the audit's suggester, and what it makes of the unlabelled documents."""
+def _unlabelled(corpus: IndexedCorpus, seed: int) -> Unlabelled:
+    """Suggest labels for the documents that have none, and look for new topics."""
     rows = np.flatnonzero(~corpus.is_labelled)
     if not len(rows) or len(corpus.categories) < 2:
-        nothing = Unlabelled(rows, Suggestions.none(len(rows)), ())
-        return Suggester(seed, evidence=evidence), nothing
+        return Unlabelled(rows, Suggestions.none(len(rows)), ())
     examples = Examples(corpus, np.flatnonzero(corpus.is_labelled), seed)
-    suggester = Suggester(seed, examples=examples, evidence=evidence)
-    found = suggester.suggest(examples.transform_rows(corpus, rows))
+    found = Suggester(examples, seed).suggest(examples.transform_rows(corpus, rows))
     groups = [rows[found.topic == number] for number in range(found.topic.max() + 1)]
-    return suggester, Unlabelled(rows, found, tuple(_topics(corpus, groups)))
+    return Unlabelled(rows, found, tuple(_topics(corpus, groups)))
 
 
 def _topics(corpus: IndexedCorpus, groups: list[Ints]) -> Iterator[Topic]:

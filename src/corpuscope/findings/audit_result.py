@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpuscope.category.suggester import Suggester, Suggestions
+from corpuscope.category.suggester import Suggestions
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.findings import wording
 from corpuscope.findings.copies import Copies
 from corpuscope.findings.evidence import Evidence
 from corpuscope.findings.finding import Finding
 from corpuscope.utils.matrices import norms
-from corpuscope.utils.typing import Bools, Ints
+from corpuscope.utils.typing import Bools, Floats, Ints
 
 
 class Topic(NamedTuple):
@@ -28,6 +28,15 @@ class Unlabelled(NamedTuple):
     suggestions: Suggestions
     topics: tuple[Topic, ...]
 
+    def of(self, rows: Ints) -> tuple[Ints, Floats]:
+        """Return any documents' suggested category, or -1, and its confidence."""
+        if not len(self.rows):
+            return np.full(len(rows), -1), np.zeros(len(rows))
+        at = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
+        is_here = self.rows[at] == rows
+        found = self.suggestions
+        return np.where(is_here, found.best[at], -1), is_here * found.confidence[at]
+
 
 class AuditResult(NamedTuple):
     """An audit's evidence and findings, with documents known by their rows."""
@@ -35,7 +44,6 @@ class AuditResult(NamedTuple):
     corpus: IndexedCorpus
     seed: int
     evidence: Evidence
-    suggester: Suggester
     terms: wording.ReasonTerms
     unlabelled: Unlabelled
     #: The sets of duplicates and near duplicates.

@@ -6,12 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
-from sklearn.preprocessing import normalize
 
 from corpuscope.category.scores import score
 from corpuscope.findings.category_searches import CategorySearch
+from corpuscope.findings.neighbours import Neighbours
+from corpuscope.utils.matrices import entry_rows
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
+# If a smaller share of the documents has several labels, those are taken for errors.
+_MULTI_LABEL_SHARE = 0.02
 # The log odds of a margin of one, which is about twenty to one.
 _LOG_ODDS = 3
 # A category whose F1 is lower than this needs more evidence against a label.
@@ -19,10 +22,16 @@ _RELIABLE_F1 = 0.7
 _CAUTION = 4  # The further margin that it needs, for each unit of F1 that it lacks.
 # Proposing a label harms less than doubting one, so it needs this share of the caution.
 _PROPOSING_CAUTION = 0.25
-# The plain model has seen the wrong labels, so its rejecting one counts double.
-_PLAIN_REJECTION = 2
+# The plain model has seen the wrong labels, so its rejecting one counts for more.
+_PLAIN_REJECTION = 1.75
 # Which label is the right one is better told by the model that saw trusted labels only.
 _TRUSTED_VOTE = 2
+# A label that was given at random has a margin near -1, and a hard case one near 0.
+_FAR_MARGIN = -0.5
+_FAR_WEIGHT = 4
+# Nor does it lead the category's outsiders, whose margins differ between categories.
+_LEAD_OVER_OUTSIDERS = 0.3
+_OUTSIDER_WEIGHT = 2
 
 
 @dataclass
@@ -38,6 +47,12 @@ class Margins:
     trusting: Floats
     #: The number of labels of each document.
     n_labels: Ints
+
+    @property
+    def is_multi_label(self) -> bool:
+        """Whether documents are meant to have several labels."""
+        n_several = np.count_nonzero(self.n_labels > 1)
+        return bool(n_several > _MULTI_LABEL_SHARE * np.count_nonzero(self.n_labels))
 
     def highest(self, values: Floats, among: Bools) -> tuple[Floats, Ints]:
         """Return each document's highest value among some entries, and its category."""
@@ -104,13 +119,15 @@ class Evidence:
     scores, most_doubted : ndarray
         For each document, the doubt about its most doubtful label, and that category.
         It is -1 if none of its own was judged.
-    rival, rival_fit : ndarray
-        For each document, the other category that fits it best, or -1, and its margin.
+    fit : ndarray
+        For each entry, a weighted sum of its margins, by which rivals are compared.
+    rival, replacements : ndarray
+        For each document, the other category that fits it best, or -1; and the same
+        only where that accepts a document with one label.
     """
 
     def __init__(self, units: Matrix, margins: Margins, f1: Floats) -> None:
         self.units = units
-        self.n_labels = margins.n_labels
         self.margins = margins
         self.f1 = f1
         n_labels = margins.n_labels[margins.row]
@@ -125,27 +142,52 @@ class Evidence:
         # the noisiest. A sole label has its rivals to go by, and shares the mean.
         sole = margins.own & (n_labels == 1)
         against -= np.where(sole, caution[sole].sum() / max(sole.sum(), 1), caution)
+        against += np.where(sole, _remoteness(margins), 0)
         self.doubt = np.where(margins.own, expit(against), 0)
         both = margins.plain + margins.trusting
         self.support = expit(both - _PROPOSING_CAUTION * caution)
         worst, self.most_doubted = margins.highest(self.doubt, margins.own)
         self.scores = np.maximum(worst, 0)
 
-        self._fit = margins.plain + _TRUSTED_VOTE * margins.trusting
-        self.rival_fit, self.rival = margins.best_rival(self._fit)
+        self.fit = margins.plain + _TRUSTED_VOTE * margins.trusting
+        rival_fit, self.rival = margins.best_rival(self.fit)
+        fits = (rival_fit > 0) & (margins.n_labels == 1)
+        self.replacements = np.where(fits, self.rival, -1)
 
-    @cached_property
-    def chances(self) -> Matrix:
-        """Documents by categories: if its label is wrong, which rival is right."""
-        margins = self.margins
-        rivals = ~margins.own
-        cells = margins.row[rivals], margins.category[rivals]
-        shape = len(margins.n_labels), max(len(self.f1), 1)
-        odds = sparse.csr_matrix((np.exp(self._fit[rivals]), cells), shape)
-        return normalize(odds, "l1")
+    def entries(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Return some documents' entries, and the position in `rows` of each."""
+        table = self._entries[rows]
+        return table.data, entry_rows(table)
 
     def rivals(self, row: int) -> list[int]:
         """Return the other categories that a document was tried in, best first."""
-        cells = slice(*self.chances.indptr[row : row + 2])
-        order = np.argsort(-self.chances.data[cells], kind="stable")
-        return [int(category) for category in self.chances.indices[cells][order]]
+        entries, _ = self.entries(np.array([row]))
+        entries = entries[~self.margins.own[entries]]
+        order = np.argsort(-self.fit[entries], kind="stable")
+        return [int(category) for category in self.margins.category[entries[order]]]
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        """The documents' nearest neighbours, which are found when first asked for."""
+        return Neighbours(self.units)
+
+    @cached_property
+    def _entries(self) -> Matrix:
+        margins = self.margins
+        shape = len(margins.n_labels), max(len(self.f1), 1)
+        cells = margins.row, margins.category
+        return sparse.csr_matrix((np.arange(len(margins.row)), cells), shape)
+
+
+def _remoteness(margins: Margins) -> Floats:
+    """Return how far each label's margin lies below where even hard cases do.
+
+    A document between two topics has a strong rival too, but is still near its own.
+    """
+    found = _FAR_WEIGHT * np.maximum(_FAR_MARGIN - margins.plain, 0)
+    means = (margins.plain + margins.trusting) / 2
+    for _, part in margins.by_category():
+        if len(outsiders := means[part][~margins.own[part]]):
+            limit = np.median(outsiders) + _LEAD_OVER_OUTSIDERS
+            found[part] += _OUTSIDER_WEIGHT * np.maximum(limit - means[part], 0)
+    return np.asarray(found)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.indexed import IndexedCorpus
-from corpuscope.utils.typing import Bools
+from corpuscope.utils.typing import Bools, Labels
 
 WRONG = "wrong label"
 MISSING = "missing label"
@@ -38,6 +38,8 @@ MISLABELLED = (WRONG, BATCH)
 DOUBTFUL = "doubtful label"
 #: Not reported by the audit. A review draws these at random.
 SPOT = "spot check"
+#: Not reported by the audit. A review's model proposes these changes.
+PROPOSAL = "proposal"
 
 _COLUMNS = ("id", "label", "kind", "score", "suggested", "reason")
 
@@ -57,6 +59,8 @@ class Finding(NamedTuple):
     related: tuple[int, ...] = ()
     #: For a set of copies, the least cosine between its first and another.
     cosine: float = 1.0
+    #: For a proposal, all the labels that the document would have.
+    proposed: Labels = ()
 
 
 def first_label(corpus: IndexedCorpus, row: int) -> str | None:

@@ -70,6 +70,10 @@ class Progress(NamedTuple):
     n_waiting: int
     #: Sentences on anything else that was done.
     remarks: list[str]
+    #: Each time that proposals were applied: how many, and what their check had shown.
+    applied: list[tuple[int, str]]
+    #: What a check has shown of proposals that are not applied.
+    check: str
 
 
 def is_page(path: FilePath) -> bool:

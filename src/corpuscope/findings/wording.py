@@ -123,6 +123,14 @@ def first_label(suggested: str, confidence: float, words: Words) -> str:
     return f"Has no label, and reads like {quoted(suggested)} ({sure}){_listed(words)}."
 
 
+def proposal(given: Sequence[str], proposed: Sequence[str]) -> str:
+    """Say what the model would change, without grounds that would sway a check."""
+    old = some([label for label in given if label not in proposed])
+    new = some([label for label in proposed if label not in given])
+    change = f"{new} in place of {old}" if old else f"to add {new}"
+    return f"The model proposes {change if new else f'to remove {old}'}."
+
+
 def new_topic(size: int, words: Words) -> str:
     """Say that a document and others like it fit no category."""
     return f"{NOTHING_FITS} One of {size:,} that may be a new topic{_listed(words)}."

@@ -6,7 +6,7 @@ from corpuscope.findings.audit_result import AuditResult
 from corpuscope.findings.detectors.duplicates import restated
 from corpuscope.findings.finding import COPIES, DOUBTFUL, EMPTY, KINDS, Finding
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.review.model import Suspects
+from corpuscope.review.ranking import Suspects
 from corpuscope.review.step import SPLIT, agree
 from corpuscope.utils.checks import quoted
 from corpuscope.utils.typing import Bools, Ints

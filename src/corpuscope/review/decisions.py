@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import Corpus, as_corpus, indexed
+from corpuscope.corpus.corrections import NewColumn
 from corpuscope.review.ledger import Standing
 from corpuscope.review.step import (
     ADD,
@@ -120,6 +121,21 @@ class Decisions:
         ]
         return pd.DataFrame(rows, columns=_HISTORY)
 
+    @property
+    def definitions(self) -> dict[str, str]:
+        """What `define` has said, by category."""
+        return self.store.definitions
+
+    def define(self, category: str, definition: str) -> None:
+        """Say what a category means. The desk shows that beside its documents.
+
+        It is kept with the decisions, for all reviewers, and is no step for `undo`. A
+        later definition replaces it, and an empty one removes it.
+        """
+        if not isinstance(definition, str):
+            raise TypeError(f"A definition is a string, unlike {definition!r:.60}.")
+        self.store.define(category, definition)
+
     def keep(self, ids: Ids, *, note: str | None = None, by: str = PERSON) -> None:
         """Confirm the original labels, and undo any change but a merge or a split."""
         self.store.take(KEEP, self._rows(ids), by=by, note=note)
@@ -216,16 +232,38 @@ class Decisions:
         for problem in self.store.problems():
             warnings.warn(problem, stacklevel=2)
 
-    def corrected(self) -> Corpus:
-        """Return a new corpus with the decisions applied."""
+    def corrected(self, *, changed_by: str | None = None) -> Corpus:
+        """Return a new corpus with the decisions applied.
+
+        Parameters
+        ----------
+        changed_by : str, optional
+            The header of a column for its `write` to add, which says who changed each
+            document's labels: "model", say, or "person: ann". If the source has such a
+            column, only the changed documents' cells are replaced.
+
+        Returns
+        -------
+        Corpus
+        """
         ledger = self.store.ledger
+        if not isinstance(changed_by, str | None):
+            raise TypeError(f"changed_by is a column's header, unlike {changed_by!r}.")
         if n_conflicts := len(ledger.rows_that_are(Standing.CONFLICT)):
             warnings.warn(
                 f"Reviewers disagree on {count(n_conflicts, 'document')}, where the "
                 "latest decision was applied. See decisions.conflicts.",
                 stacklevel=2,
             )
-        return as_corpus(ledger.relabelled().cut(np.flatnonzero(~ledger.dropped)))
+        corpus = ledger.relabelled().cut(np.flatnonzero(~ledger.dropped))
+        if changed_by:
+            cells = {
+                ledger.corpus.ids[row]: changer
+                for row in ledger.all_outcomes()
+                if (changer := ledger.changer(row))
+            }
+            corpus.origin.column = NewColumn(changed_by, cells)
+        return as_corpus(corpus)
 
     def to_frame(self) -> pd.DataFrame:
         """Return each decided document's labels `before` and `after`, by id."""

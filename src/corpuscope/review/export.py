@@ -59,32 +59,36 @@ def writable(folder: Path) -> Path:
     return folder if os.access(folder, os.W_OK) else Path.cwd()
 
 
-def write_copy(decisions: Decisions, path: Path) -> list[str]:
+def write_copy(
+    decisions: Decisions, path: Path, column: str | None = None
+) -> list[str]:
     """Write the copy, and return any notes. It replaces only an unchanged copy."""
     if path.exists() and _digest_of(path) not in decisions.store.copies:
         raise FileExistsError(
             f"{path} exists, and is not an unchanged copy from this review. Choose "
             "another name."
         )
-    notes = _write(decisions, path)
+    notes = _write(decisions, path, column)
     if written := _digest_of(path):
         decisions.store.note_copy(path.name, written)
     return notes
 
 
-def copy_content(decisions: Decisions, name: str) -> tuple[bytes, list[str]]:
+def copy_content(
+    decisions: Decisions, name: str, column: str | None = None
+) -> tuple[bytes, list[str]]:
     """Return the copy as a file of that name would hold it, and any notes."""
     if not Path(name).suffix:
         raise ValueError("Give a file's name with its ending, such as .csv or .zip.")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / Path(name).name
-        notes = _write(decisions, path)
+        notes = _write(decisions, path, column)
         return path.read_bytes(), notes
 
 
-def _write(decisions: Decisions, path: Path) -> list[str]:
+def _write(decisions: Decisions, path: Path, column: str | None) -> list[str]:
     with warnings.catch_warnings(record=True, action="always") as notes:
-        decisions.corrected().write(path)
+        decisions.corrected(changed_by=column).write(path)
     return [str(note.message) for note in notes]
 
 
@@ -96,12 +100,15 @@ def report_page(queue: Queue, features: str) -> bytes:
     """Return the HTML report, with the present labels and the review's progress."""
     n_waiting = len(np.unique(queue.in_question(queue.listed(UNDECIDED))))
     is_wrong = queue.errors()[queue.checked()]
+    gain = queue.gain
     progress = Progress(
         n_read=len(is_wrong),
         n_wrong=int(is_wrong.sum()),
         found=queue.errors_found(),
         n_waiting=n_waiting,
         remarks=list(_remarks(queue)),
+        applied=[(len(step.rows), step.note) for step in queue.ledger.applied],
+        check=gain.describe() if gain and gain.read else "",
     )
     return render(queue.summary, features, queue.by, progress)
 
@@ -123,6 +130,10 @@ def _remarks(queue: Queue) -> Iterator[str]:
         yield sentence(ledger.describe(step))
     estimate = queue.estimate()
     if estimate is None or not estimate.read:
-        yield "No random sample has been read, so the number of errors left is unknown."
+        since = " since the proposals were applied" if ledger.applied else ""
+        yield (
+            f"No spot check has been read{since}, so the number of errors left is "
+            "unknown."
+        )
     else:
         yield described(estimate)

@@ -11,6 +11,7 @@ import numpy as np
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.review.step import (
     MERGE,
+    MODEL,
     PERSON,
     SPLIT,
     UNSURE,
@@ -77,6 +78,8 @@ class Ledger:
         self.steps: dict[str, Step] = {}
         #: The merges and splits among them.
         self.regroupings: tuple[Step, ...] = ()
+        #: Those among them that apply the model's proposals.
+        self.applied: tuple[Step, ...] = ()
         #: By row, for the documents that were decided on.
         self.outcomes: dict[int, Outcome] = {}
         #: By row, the given labels that are no longer the corpus's.
@@ -110,6 +113,8 @@ class Ledger:
         self.steps[step.batch] = step
         if step.renames:
             self.regroupings += (step,)
+        if step.is_proposed:
+            self.applied += (step,)
         for row in step.rows:
             self._replay(row, [*self._steps_on(row), step])
 
@@ -118,6 +123,7 @@ class Ledger:
         if (step := self.steps.pop(batch, None)) is None:
             return
         rows = dict.fromkeys(step.rows)
+        self.applied = tuple(s for s in self.applied if s is not step)
         if step.renames:
             self.regroupings = tuple(s for s in self.regroupings if s is not step)
             for later in self.steps.values():
@@ -244,6 +250,8 @@ class Ledger:
         whom = count(len(step.rows), "document")
         if len(step.rows) == 1:
             whom = f"document {self.corpus.ids[step.rows[0]]}"
+        if step.is_proposed:
+            return f"applied {count(len(step.rows), 'proposal')}"
         if step.action is UNSURE:
             return f"marked {whom} as unsure"
         if step.action is SPLIT:
@@ -284,6 +292,15 @@ class Ledger:
             return "dropped"
         is_kept = agree(outcome, self.given(row))
         return "kept" if is_kept else f"→ {spelled(outcome)}"
+
+    def changer(self, row: int) -> str:
+        """Say who last changed a document's labels, as in "person: ann", if anyone."""
+        if agree(self.outcome(row), self.corpus.labels[row]):
+            return ""
+        changes = reversed(self.history(row))
+        step = next(c.step for c in changes if not agree(c.before, c.after))
+        is_named = step.reviewer is not None and step.by != MODEL
+        return f"{step.by}: {step.reviewer}" if is_named else step.by
 
     def notes(self, row: int) -> list[str]:
         """Return the reviewers' notes on a document."""

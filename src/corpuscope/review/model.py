@@ -1,168 +1,248 @@
-"""The model that ranks the remaining suspects by the readers' decisions.
+"""The model of a document's true labels, given its text, its labels and the readings.
 
-Each decision says whether a suspect needed a change. A logistic model takes the audit's
-score as a fixed offset, and learns a correction from the decided suspects alone. Its
-features are the kind of finding, the label, the label with its rival, and the words.
+It is a conditional logit over each document's candidates. The audit's odds are a fixed
+offset, and a ridge-penalised correction is learnt from the documents that people have
+read, kept ones too. docs/methods.md gives its terms.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
-from scipy.special import expit, logit
 
-from corpuscope.category.suggester import Corrections
 from corpuscope.findings.audit_result import AuditResult
-from corpuscope.findings.detectors.wrong_labels import REPORTED_DOUBT
-from corpuscope.findings.finding import DOUBTFUL, KINDS, MISLABELLED, WRONG
+from corpuscope.review.candidates import NO_LABEL, Candidacy, Candidates
 from corpuscope.review.ledger import Ledger
-from corpuscope.utils.matrices import entry_rows, used_columns
-from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
+from corpuscope.utils.typing import Floats, Ints, Labels, Matrix
 
-# These three limits keep a key press quick in any corpus.
-_MOST_RANKED = 10_000  # The most doubtful documents beyond the findings.
-_MOST_LEARNT = 2000  # The latest readings, for the ranking.
-_MOST_CORRECTIONS = 500  # The latest corrections, for the suggestions.
-
-# The audit's scores are made to rank, and overstate the odds. So their log odds are
-# multiplied by this.
-_SHRINKAGE = 0.5
-# The prior standard deviation of the words' weights, where that of the others is one.
-# Two similar documents share only a part of their words, but all of their label.
-_WORD_SPREAD = 4
-_SUREST = 1e-9  # A score of 0 or 1 has no logit.
-# Features are hashed into this many weights, so that they need no dictionary. Both are
-# primes, and so large that the few in use seldom collide.
-_WORD_SLOTS = 1_048_573
-_LABEL_SLOTS = 32_749
-_TOLERANCE = 0.03  # Of the gradient, for each suspect. Only the order matters.
-_ASKS_IF_WRONG = (*MISLABELLED, DOUBTFUL)
+# Prior standard deviations of the weights. A feature is multiplied by its own.
+_GIVEN_SPREAD = 2.0
+_MARGIN_SPREAD = 0.5
+_NEIGHBOUR_SPREAD = 1.0
+_LABEL_SPREAD = 0.5
+_PAIR_SPREAD = 1.0
+_TEXT_SPREAD = 5.0  # Two similar documents share only a part of their words.
+# A given label has a second set of weights, with this share of the first's spread. They
+# learn that a label is wrong on texts like these, whichever is right.
+_GIVEN_SHARE = 0.3
+# The weight of a text and of its neighbours' mean, whose sum is then about as long.
+_BLEND = 0.7
+_TOLERANCE = 0.02  # Of the gradient, for each reading.
+_COPY_COST = 3  # To copy a sparse row takes about as long as so many products with it.
 
 
-class Suspects(NamedTuple):
-    """The findings, and then all other documents, in the audit's order.
+class Beliefs:
+    """The chance that each candidate is a true label. Other arrays follow `rows`."""
 
-    A suspect is known by its position here. A category of -1 means none.
-    """
-
-    rows: Ints
-    scores: Floats
-    #: The position in `KINDS`. All that doubt a label count as "wrong label".
-    questions: Ints
-    labels: Ints
-    rivals: Ints
-
-
-class Ranking(NamedTuple):
-    """The order of the queue after some decisions."""
-
-    #: All positions, the first to be read first.
-    order: Ints
-    #: By position.
-    scores: Floats
-    #: Which positions the audit did not report, and the decisions would.
-    raised: Bools
-
-
-class Ranker:
-    """Ranks an audit's suspects by what was decided on others."""
-
-    def __init__(self, audit: AuditResult) -> None:
-        self.suspects = _suspects_of(audit)
-        self._units = audit.evidence.units
-        self._n_findings = len(audit.findings)
-        self._n_ranked = min(self._n_findings + _MOST_RANKED, len(self.suspects.rows))
-
-    def rank(self, ledger: Ledger, is_obsolete: Bools) -> Ranking:
-        """Put findings and raised suspects first, and obsolete findings last."""
-        rows = self.suspects.rows
-        order = np.arange(len(rows))
-        scores = self.suspects.scores.copy()
-        raised = np.zeros(len(order), dtype=bool)
-        is_read = np.zeros(len(ledger.corpus), dtype=bool)
-        is_read[ledger.read_in_order()[-_MOST_LEARNT:]] = True
-        if len(decided := np.flatnonzero(is_read[rows] & ~is_obsolete)):
-            learnt = self._scores(decided, ledger.rejected[rows[decided]])
-            n_ranked = self._n_ranked
-            scores[:n_ranked] = learnt
-            raised[self._n_findings :] = scores[self._n_findings :] > REPORTED_DOUBT
-            comes_first = (order < self._n_findings) | raised
-            order[:n_ranked] = np.lexsort((-learnt, ~comes_first[:n_ranked]))
-        scores[is_obsolete] = 0
-        order = np.append(order[~is_obsolete[order]], np.flatnonzero(is_obsolete))
-        return Ranking(order, scores, raised & ~is_obsolete)
-
-    def _scores(self, decided: Ints, confirmed: Bools) -> Floats:
-        """Learn from some suspects, of which the confirmed ones needed a change."""
-        features, offsets = self._ranked
-        examples, slots = used_columns(self._features(decided))
-        weights = np.zeros(features.shape[1])
-        weights[slots] = fit_correction(examples, self._offsets(decided), confirmed)
-        return np.asarray(expit((offsets + features @ weights) / _SHRINKAGE))
+    def __init__(self, found: Candidates, chances: Floats, names: list[str]) -> None:
+        self.candidates = found
+        self.rows = found.rows
+        self.chances = chances
+        self.names = names
+        #: For each entry, the chance that it must be taken away, or else be given.
+        self.doubt = np.where(found.is_given, 1 - chances, chances)
+        self._starts = found.starts
 
     @cached_property
-    def _ranked(self) -> tuple[Matrix, Floats]:
-        positions = np.arange(self._n_ranked)
-        return self._features(positions), self._offsets(positions)
+    def alternative(self) -> Ints:
+        """The entry of the likeliest label that was not given, or that of none."""
+        found = self.candidates
+        is_open = ~found.is_given & (found.label != NO_LABEL)
+        return self.highest(np.where(is_open, self.chances, -1))
 
-    def _offsets(self, positions: Ints) -> Floats:
-        scores = np.clip(self.suspects.scores[positions], _SUREST, 1 - _SUREST)
-        return np.asarray(_SHRINKAGE * logit(scores))
+    @cached_property
+    def most_doubted(self) -> Ints:
+        """The entry of the least likely label that was given, or that of none."""
+        return self.highest(np.where(self.candidates.is_given, self.doubt, -1))
 
-    def _features(self, positions: Ints) -> Matrix:
-        suspects = self.suspects
-        n_labels = max(suspects.labels.max(), suspects.rivals.max()) + 2
-        question = suspects.questions[positions]
-        label = question * n_labels + suspects.labels[positions] + 1
-        pair = label * n_labels + suspects.rivals[positions] + 1
-        words = sparse.csr_matrix(self._units[suspects.rows[positions]])
-        crossed = label[entry_rows(words)] * words.shape[1] + words.indices
-        ones = np.ones(len(positions))
-        one_each = np.arange(len(positions) + 1)
-        blocks = [
-            _hashed(ones, code, one_each, _LABEL_SLOTS)
-            for code in (question, label, pair)
+    @cached_property
+    def in_question(self) -> Ints:
+        """The entry to ask about: `most_doubted`, or else a likelier lack."""
+        old, new = self.most_doubted, self.alternative
+        lacks = self.candidates.is_independent & (self.doubt[new] > self.doubt[old])
+        return np.where(lacks, new, old)
+
+    @cached_property
+    def lead(self) -> Floats:
+        """How far the likeliest answer is ahead of the next, from 0 to 1."""
+        first = self.highest(self.chances)
+        others = self.chances.copy()
+        others[first] = 0
+        one_of = self.chances[first] - np.maximum.reduceat(others, self._starts)
+        closest = np.minimum.reduceat(np.abs(2 * self.chances - 1), self._starts)
+        return np.where(self.candidates.is_independent, closest, one_of)
+
+    @cached_property
+    def wrong(self) -> Floats:
+        """The chance that the document's labels need a change."""
+        found = self.candidates
+        counts = found.is_given | found.is_independent[found.document]
+        return 1 - np.multiply.reduceat(1 - self.doubt * counts, self._starts)
+
+    def highest(self, values: Floats) -> Ints:
+        """Return each document's first entry with its highest value."""
+        best = np.maximum.reduceat(values, self._starts)
+        entries = np.flatnonzero(values == best[self.candidates.document])
+        return entries[np.searchsorted(entries, self._starts)]
+
+    def entries(self, documents: Ints, labels: Ints) -> Ints:
+        """Return the entries of some pairs, or -1 for those that are no candidates."""
+        found = self.candidates
+        keys = found.document * len(self.names) + found.label
+        wanted = documents * len(self.names) + labels
+        at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        return np.where(keys[at] == wanted, at, -1)
+
+    def document(self, row: int) -> int:
+        """Return the position of a row. The rows must be in order."""
+        return int(np.searchsorted(self.rows, row))
+
+    def name(self, entry: int) -> str:
+        """Return an entry's label, which is empty for none."""
+        return self.names[int(self.candidates.label[entry])]
+
+
+class _Weights(NamedTuple):
+    #: Those that all labels share.
+    shared: Floats
+    #: Labels by the columns of `describe`, and then the same for given labels.
+    by_label: Matrix
+
+
+class Model:
+    """The model after some verdicts, which give each read row its true labels.
+
+    With `in_context`, it also reads each document's nearest neighbours. That is more
+    accurate, and too slow for a key press.
+    """
+
+    def __init__(
+        self,
+        audit: AuditResult,
+        ledger: Ledger,
+        verdicts: Mapping[int, Labels],
+        *,
+        in_context: bool = False,
+    ) -> None:
+        self._audit = audit
+        self._in_context = in_context
+        self.n_learnt = len(verdicts)
+        self.candidacy = Candidacy(audit, ledger, verdicts)
+        self._weights = self._fit(np.array(list(verdicts))) if verdicts else None
+
+    def beliefs(self, rows: Ints, described: Matrix | None = None) -> Beliefs:
+        """Judge some documents. A caller may keep what `describe` says of them."""
+        found = self.candidacy.of(rows)
+        log_odds = found.log_odds
+        if (weights := self._weights) is not None:
+            if described is None:
+                described = describe(self._audit, rows, in_context=self._in_context)
+            entries, columns, scale = _uses(found, len(self.candidacy.names))
+            documents = found.document[entries]
+            terms = scale * _products(described, weights.by_label, documents, columns)
+            log_odds = log_odds + self._shared(found) @ weights.shared
+            log_odds += np.bincount(entries, terms)
+        chances, _ = _softmax(log_odds, found.choice)
+        return Beliefs(found, chances, self.candidacy.names)
+
+    def _fit(self, rows: Ints) -> _Weights:
+        n_labels = len(self.candidacy.names)
+        found = self.candidacy.of(rows, with_verdicts=True)
+        verdicts = self.candidacy.verdicts(rows)
+        truth = np.asarray(verdicts[found.document, found.label]).ravel()
+        described = describe(self._audit, rows, in_context=self._in_context)
+        width = described.shape[1]
+        entries, columns, scale = _uses(found, n_labels)
+        repeated = described[found.document[entries]].tocoo()
+        # Only the weights that some reading bears on can leave zero.
+        pairs = columns[repeated.row] * width + repeated.col
+        used, slots = np.unique(pairs, return_inverse=True)
+        cells = entries[repeated.row], slots
+        values = repeated.data * scale[repeated.row]
+        by_label = sparse.csr_matrix((values, cells), (len(truth), len(used)))
+        shared = sparse.csr_matrix(self._shared(found))
+        features = sparse.hstack([shared, by_label], format="csr")
+        weights = fit_logit(features, found.log_odds, found.choice, truth)
+        shared, by_label = np.split(weights, [shared.shape[1]])
+        shape = 2 * n_labels, width
+        return _Weights(
+            shared, sparse.csr_matrix((by_label, divmod(used, width)), shape)
+        )
+
+    def _shared(self, found: Candidates) -> Floats:
+        """Return the entries' features whose weights all labels share."""
+        columns = [
+            _GIVEN_SPREAD * found.is_given,
+            _GIVEN_SPREAD * found.is_suggested,
+            _GIVEN_SPREAD * (found.is_independent[found.document] & ~found.is_given),
+            _MARGIN_SPREAD * found.plain,
+            _MARGIN_SPREAD * found.trusting,
         ]
-        spread = _WORD_SPREAD * words.data
-        blocks.append(_hashed(spread, crossed, words.indptr, _WORD_SLOTS))
-        return sparse.hstack(blocks, format="csr")
+        if self._in_context:
+            columns.append(_NEIGHBOUR_SPREAD * self._neighbours_margins(found))
+        return np.column_stack(columns)
+
+    def _neighbours_margins(self, found: Candidates) -> Floats:
+        """Return, for each entry, the mean margin of its label among the neighbours."""
+        weights = self._audit.evidence.neighbours.weights(found.rows)
+        rows = np.unique(weights.indices)
+        theirs = self.candidacy.of(rows)
+        shape = len(rows), len(self.candidacy.names)
+        # A label that is no candidate has a margin of -1.
+        cells = theirs.document, theirs.label
+        means = weights[:, rows] @ sparse.csr_matrix(
+            (theirs.trusting + 1, cells), shape
+        )
+        return np.asarray(means[found.document, found.label] - 1).ravel()
 
 
-def corrections_in(ledger: Ledger, audit: AuditResult) -> Corrections:
-    """Return the latest documents whose one label a reader replaced by another."""
-    renamed = [ledger.current_name(name) for name in audit.corpus.categories]
-    names = list(dict.fromkeys([*renamed, *ledger.names()]))
-    column = {name: at for at, name in enumerate(names)}
-    read = ledger.read_in_order()
-    swaps = []
-    for row in read[ledger.rejected[read]][-_MOST_CORRECTIONS:].tolist():
-        after = ledger.verdicts[row] or ()
-        # A label may have lost all its documents to a step that was unread.
-        if len(after) == len(ledger.given(row)) == 1 and after[0] in column:
-            swaps.append((row, column[after[0]]))
-    rows, chosen = np.array(swaps, dtype=int).reshape(-1, 2).T
-    columns = np.array([column[name] for name in renamed], dtype=int)
-    return Corrections(rows, audit.evidence.units[rows], names, chosen, columns)
+def describe(audit: AuditResult, rows: Ints, *, in_context: bool = False) -> Matrix:
+    """Return what each label weighs in a document: its text, its labels, and a one."""
+    units = audit.evidence.units
+    texts = units[rows]
+    if in_context:
+        texts = _BLEND * (texts + audit.evidence.neighbours.weights(rows) @ units)
+    labels = audit.corpus.indicator_by_row[rows]
+    best, _ = audit.unlabelled.of(rows)
+    cells = np.flatnonzero(best >= 0), best[best >= 0]
+    labels += sparse.csr_matrix((np.ones(len(cells[0]), int), cells), labels.shape)
+    ones = np.ones((len(rows), 1))
+    parts = _TEXT_SPREAD * texts, _PAIR_SPREAD * labels, _LABEL_SPREAD * ones
+    return sparse.hstack([sparse.csr_matrix(part) for part in parts], format="csr")
 
 
-def fit_correction(features: Matrix, offsets: Floats, truth: Bools) -> Floats:
-    """Return the weights of a ridge-penalised logistic model with an offset."""
+def fit_logit(features: Matrix, offsets: Floats, choice: Ints, truth: Floats) -> Floats:
+    """Return the weights of a ridge-penalised conditional logit with an offset.
+
+    Rows with the same `choice` are neighbours, and exclude each other. A row that is
+    alone in its choice is a yes or a no, as in logistic regression.
+    """
     transposed = features.T
+    is_alone = np.bincount(choice)[choice] == 1
+    # Several true rows of one choice share it.
+    truth = truth / np.where(is_alone, 1, np.bincount(choice, truth)[choice])
+    # The optimiser asks for many curvatures at the point of its last loss.
+    latest: dict[str, Floats] = {}
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         log_odds = offsets + features @ weights
-        misfit = np.logaddexp(0, log_odds).sum() - log_odds[truth].sum()
-        gradient = transposed @ (expit(log_odds) - truth) + weights
-        return misfit + weights @ weights / 2, gradient
+        chances, log_totals = _softmax(log_odds, choice)
+        latest.update(weights=weights.copy(), chances=chances)
+        misfit = log_totals.sum() - log_odds @ truth
+        return misfit + weights @ weights / 2, transposed @ (chances - truth) + weights
 
     def curvature(weights: Floats, direction: Floats) -> Floats:
-        chances = expit(offsets + features @ weights)
-        variances = chances * (1 - chances)
-        return np.asarray(transposed @ (variances * (features @ direction)) + direction)
+        if not np.array_equal(weights, latest["weights"]):
+            loss(weights)
+        chances = latest["chances"]
+        change = features @ direction
+        change -= np.bincount(choice, chances * change)[choice]
+        return np.asarray(transposed @ (chances * change) + direction)
 
     # Independent parts of a gradient, or of a step, add up as their squares do.
-    scale = np.sqrt(len(truth))
+    scale = np.sqrt(choice[-1] + 1)
     found = optimize.minimize(
         loss,
         np.zeros(features.shape[1]),
@@ -174,26 +254,35 @@ def fit_correction(features: Matrix, offsets: Floats, truth: Bools) -> Floats:
     return np.asarray(found.x)
 
 
-def _hashed(values: Floats, codes: Ints, ends: Ints, width: int) -> Matrix:
-    return sparse.csr_matrix((values, codes % width, ends), (len(ends) - 1, width))
+def _softmax(log_odds: Floats, choice: Ints) -> tuple[Floats, Floats]:
+    """Return each row's chance, and the logarithm of each choice's total odds."""
+    sizes = np.bincount(choice)
+    highest = np.maximum.reduceat(log_odds, np.cumsum(sizes) - sizes)
+    odds = np.bincount(choice, np.exp(log_odds - highest[choice]))
+    log_totals = highest + np.log(odds)
+    log_totals[sizes == 1] = np.logaddexp(log_totals[sizes == 1], 0)
+    return np.exp(log_odds - log_totals[choice]), log_totals
 
 
-def _suspects_of(audit: AuditResult) -> Suspects:
-    """List the findings, and after them all other documents."""
-    evidence = audit.evidence
-    findings = audit.findings
-    column = {name: at for at, name in enumerate(audit.corpus.categories)}
-    found = np.array([f.row for f in findings], dtype=int)
-    by_doubt = np.argsort(-evidence.scores, kind="stable")
-    rest = by_doubt[~np.isin(by_doubt, found)]
-    rows = np.append(found, rest)
-    questions = np.full(len(rows), KINDS.index(WRONG))
-    labels = evidence.most_doubted[rows]
-    rivals = evidence.rival[rows]
-    for position, finding in enumerate(findings):
-        labels[position] = column.get(finding.label or "", -1)
-        if finding.kind not in _ASKS_IF_WRONG:
-            questions[position] = KINDS.index(finding.kind)
-            rivals[position] = column.get(finding.suggested or "", -1)
-    scores = np.append([f.score for f in findings], evidence.scores[rest])
-    return Suspects(rows, scores, questions, labels, rivals)
+def _uses(found: Candidates, n_labels: int) -> tuple[Ints, Ints, Floats]:
+    """List each use of a row of weights: the entry, that row, and a factor."""
+    given = np.flatnonzero(found.is_given)
+    entries = np.append(np.arange(len(found.label)), given)
+    columns = np.append(found.label, n_labels + found.label[given])
+    scale = np.repeat([1, _GIVEN_SHARE], [len(found.label), len(given)])
+    return entries, columns, scale
+
+
+def _products(left: Matrix, right: Matrix, rows: Ints, columns: Ints) -> Floats:
+    """Return some cells of ``left @ right.T``, which as a whole may be huge."""
+    found = np.zeros(len(rows))
+    cells = sparse.csr_matrix((found, (columns, np.arange(len(rows)))))
+    weights = np.zeros(left.shape[1])
+    for column in np.flatnonzero(np.diff(right.indptr)[: cells.shape[0]]).tolist():
+        at = cells.indices[cells.indptr[column] : cells.indptr[column + 1]]
+        stored = slice(*right.indptr[column : column + 2])
+        weights[right.indices[stored]] = right.data[stored]
+        is_dense = _COPY_COST * len(at) > left.shape[0]
+        found[at] = (left @ weights)[rows[at]] if is_dense else left[rows[at]] @ weights
+        weights[right.indices[stored]] = 0
+    return found

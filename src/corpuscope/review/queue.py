@@ -7,24 +7,28 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from corpuscope.category.suggester import Corrections
 from corpuscope.corpus.passages import matching
 from corpuscope.corpus.strata import Strata
+from corpuscope.findings import wording
 from corpuscope.findings.audit_result import AuditResult
-from corpuscope.findings.detectors.wrong_labels import doubtful_label, resuggested
+from corpuscope.findings.detectors.wrong_labels import doubtful_label
 from corpuscope.findings.error_rates import suspects_by, with_confirmed
 from corpuscope.findings.finding import (
     COPIES,
     KINDS,
-    MISLABELLED,
+    PROPOSAL,
     SPOT,
     SUBGROUP,
     Finding,
 )
 from corpuscope.findings.summary import Summary
+from corpuscope.review.check import Check, Gain
 from corpuscope.review.current_findings import Duplicates, Regrouping
+from corpuscope.review.learner import FirstLabels, Learner
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.review.model import Ranker, Ranking, corrections_in
+from corpuscope.review.model import Model
+from corpuscope.review.proposals import Proposals
+from corpuscope.review.ranking import INFORMATIVE, Ranker, Ranking
 from corpuscope.review.sample import Estimate, draw_in_force, estimate
 from corpuscope.review.store import Store
 from corpuscope.utils.typing import Bools, Ints
@@ -40,10 +44,13 @@ REVISITS = {
     "unsure": Standing.UNSURE,
     "conflicts": Standing.CONFLICT,
 }
-LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT)
+PROPOSALS = "proposals"
+CHECK = "check of proposals"
+#: The lists that are random samples, and must be read whole and in order.
+SAMPLES = (SPOT, CHECK)
+LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT, PROPOSALS, CHECK)
 
 _DRAWN = "Drawn at random, to estimate how many wrong labels are left."
-_LEARNT = "Earlier decisions point to this."
 
 
 class Queue:
@@ -53,8 +60,10 @@ class Queue:
     gives the order that the decisions have taught.
     """
 
-    def __init__(self, audit: AuditResult, store: Store) -> None:
+    def __init__(self, audit: AuditResult, store: Store, order: str) -> None:
         self.audit = audit
+        #: One of `ORDERS`.
+        self.order = order
         #: The corpus that was audited.
         self.corpus = audit.corpus
         self._store = store
@@ -69,6 +78,7 @@ class Queue:
         self._revision = -1
         self._regrouping = Regrouping(audit, self._ranker.suspects, store.ledger)
         self.duplicates = Duplicates(audit, store.ledger)
+        self._learner = Learner(audit, self._ranker, self.duplicates.rows)
         # Which of those sets is at each position, or -1.
         self._set_at = np.full(len(self.rows), -1, dtype=np.int32)
         positions = self.duplicates.positions
@@ -84,7 +94,48 @@ class Queue:
     @property
     def ranking(self) -> Ranking:
         """The order and the scores after the decisions so far."""
-        return self._cached(self._rank)
+        return self._cached(self._rank, self.order)
+
+    @property
+    def check(self) -> Check | None:
+        """The check whose proposals stand: until it is outdated, or while it pays."""
+        ledger = self.ledger
+        check = self._store.check
+        if check and check.is_outdated(ledger) and not check.gain(ledger).pays:
+            return None
+        return check
+
+    @property
+    def gain(self) -> Gain | None:
+        """What `check` has shown so far."""
+        check = self.check
+        return None if check is None else check.gain(self.ledger)
+
+    @property
+    def proposals(self) -> Proposals:
+        """What is left of the proposals of `check`, or else `new_proposals`."""
+        check = self.check
+        return self.new_proposals if check is None else check.left(self.ledger)
+
+    @property
+    def new_proposals(self) -> Proposals:
+        """What the model proposes now. This may take seconds."""
+        return self._cached(self._learner.proposals, self.ledger)
+
+    @property
+    def first_labels(self) -> FirstLabels:
+        """The likeliest labels of the audit's unlabelled documents, as of now."""
+        return self._cached(self._first_labels)
+
+    @property
+    def guess(self) -> int | None:
+        """How many unread labels the model takes for wrong, if it can tell.
+
+        From the likeliest errors alone it cannot: it would guess far too many.
+        """
+        if self.order != INFORMATIVE:
+            return None
+        return self._cached(self._learner.guess, self._model, self.ledger)
 
     @property
     def regrouping(self) -> Regrouping:
@@ -115,16 +166,24 @@ class Queue:
         ranking = self.ranking
         score = ranking.scores[position]
         finding = self.audited(position)._replace(score=score)
-        is_raised = ranking.raised[position]
-        if not (is_raised or finding.kind in MISLABELLED):
-            return finding
-        label = self._cached(self._replacement, finding.row) or finding.suggested
-        if not is_raised and label == finding.suggested:
+        if finding.row in self.ledger.verdicts:  # The model would echo its reader.
             return finding
         # The reason's words come from the audit's own category, whatever its name now.
         away = self._finding_at(position).label
-        finding = resuggested(self.audit, finding, label, away)
-        return finding._replace(reason=f"{_LEARNT} {finding.reason}")
+        is_raised = bool(ranking.raised[position])
+        return self._learner.restated(finding, away, self._model, self.order, is_raised)
+
+    def proposed(self, row: int) -> Finding | None:
+        """Return the latest check's proposal for a document, if it has one."""
+        check = self._store.check
+        if check is None or (labels := check.outcome_of.get(row)) is None:
+            return None
+        given = self.ledger.given(row)
+        old = next((label for label in given if label not in labels), None)
+        new = next((label for label in labels if label not in given), None)
+        reason = wording.proposal(given, labels)
+        label = old or next(iter(given), None)
+        return Finding(row, label, PROPOSAL, np.nan, new, reason, proposed=labels)
 
     def drawn(self, row: int) -> Finding:
         """Return a document of a spot check, with nothing to bias its reader."""
@@ -146,11 +205,9 @@ class Queue:
         return np.asarray(is_error)
 
     def worked_through(self) -> Ints:
-        """Return `checked` without the spot checks, which say nothing of the queue."""
+        """Return `checked` without random samples, which say nothing of the queue."""
         rows = self.checked()
-        for draw in self._store.draws:
-            rows = rows[~np.isin(rows, draw.rows)]
-        return rows
+        return rows[~np.isin(rows, self._store.sampled)]
 
     def errors_found(self) -> Ints:
         """Count the errors so far after each of `worked_through`."""
@@ -182,7 +239,7 @@ class Queue:
         is_open = ledger.standing[rows] == Standing.UNDECIDED
         is_open &= ~ledger.corpus.is_labelled[rows]
         if level is not None:
-            is_open &= suggestions.fits & (suggestions.confidence >= level)
+            is_open &= suggestions.fits & (self.first_labels.confidence >= level)
         return np.asarray(is_open)
 
     def positions_of(self, row: int) -> Ints:
@@ -233,6 +290,12 @@ class Queue:
         if name == SPOT:
             draws = self._store.draws
             return self._first_position[draws[-1].rows] if draws else findings[:0]
+        if name in (PROPOSALS, CHECK):
+            if (check := self._store.check) is None:
+                return findings[:0]
+            return self._first_position[
+                check.sample if name == CHECK else check.by_confidence
+            ]
         if name in REVISITS:
             standing = self.ledger.standing[self.rows]
             found = np.flatnonzero(standing == REVISITS[name])
@@ -254,18 +317,20 @@ class Queue:
         result: T = cache[compute][1]
         return result
 
-    def _rank(self) -> Ranking:
-        return self._ranker.rank(self.ledger, self.regrouping.is_obsolete)
+    @property
+    def _model(self) -> Model:
+        return self._cached(self._learner.model, self.ledger)
 
-    def _corrections(self) -> Corrections:
-        return corrections_in(self.ledger, self.audit)
+    def _rank(self, order: str) -> Ranking:
+        is_obsolete = self.regrouping.is_obsolete
+        return self._ranker.rank(self._model, order, self.ledger, is_obsolete)
 
-    def _replacement(self, row: int) -> str | None:
-        if len(labels := self.corpus.labels[row]) != 1:
-            return None
-        label = self.ledger.current_name(labels[0], row)
-        corrections = self._cached(self._corrections)
-        return self.audit.suggester.replacement(row, label, corrections)
+    def _first_labels(self) -> FirstLabels:
+        if self._model.n_learnt:
+            return self._learner.first_labels(self._model)
+        found = self.audit.unlabelled.suggestions
+        names = (*self.regrouping.current_names, "")
+        return FirstLabels([names[best] for best in found.best], found.confidence)
 
     def _summarise(self) -> Summary:
         ledger = self.ledger

@@ -85,6 +85,11 @@ def _has_field(record: Record, field: str) -> bool:
         case "after":  # Each document has its own, which is None if it is dropped.
             outcomes = (entry.get("after", 0) for entry in record["documents"])
             return all(own is None or _are_labels(own) for own in outcomes)
+        case "confidence":
+            chances = (entry.get("confidence") for entry in record["documents"])
+            return all(isinstance(own, int | float) for own in chances)
+        case "size":
+            return isinstance(value, int) and value > 0
         case "merged":
             return bool(value) and _are_labels(value)
         case "label" | "old":

@@ -1,6 +1,7 @@
 """`Review`: the queue and its results, for use without widgets."""
 
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from corpuscope.findings.error_rates import by_value
 from corpuscope.findings.finding import SPOT, frame_of
 from corpuscope.findings.report import Report
 from corpuscope.findings.report_page import is_page
+from corpuscope.review.check import CHECK_SIZE, Gain
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.export import report_page
-from corpuscope.review.queue import Queue, first_of_each
+from corpuscope.review.queue import CHECK, Queue, first_of_each
+from corpuscope.review.ranking import ERRORS, ORDERS
 from corpuscope.review.refit import f1_before_and_after
 from corpuscope.review.sample import Estimate
 from corpuscope.review.step import MODEL
@@ -26,12 +29,15 @@ from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Id, Seed
 
+_UNCHECKED = "No random check had shown what these proposals gain."
+
 
 class Review:
     """The queue of the workbench's desk: ask for suspects, and decide on them.
 
     It learns. Each decision on a document that a person read, also one loaded from a
-    file, ranks the rest anew and informs their suggestions.
+    file, teaches a model of the true labels. That model ranks the rest, suggests their
+    labels, and makes the `proposals` that finish the review.
 
     Parameters
     ----------
@@ -45,7 +51,10 @@ class Review:
     reviewer : str, optional
         Your name, as in `Decisions`.
     random_state : int or None, default=0
-        Seeds the audit, the spot checks and `refit`.
+        Seeds the audit, the random samples and `refit`.
+    order : {"errors", "informative"}, default="errors"
+        What `next` returns first: the likeliest errors, or the documents that teach
+        the model most. Choose the second if you mean to apply its proposals.
 
     Attributes
     ----------
@@ -60,7 +69,10 @@ class Review:
         decisions: FilePath | Decisions | None = None,
         reviewer: str | None = None,
         random_state: Seed = 0,
+        *,
+        order: str = ERRORS,
     ) -> None:
+        self.order = order
         self._corpus = indexed(corpus)
         if not isinstance(report, Report | None):
             raise TypeError(f"report must come from audit, unlike {report!r:.60}.")
@@ -73,6 +85,18 @@ class Review:
     def __repr__(self) -> str:
         n_decided = len(self.decisions.store.ledger.outcomes)
         return f"<Review: {n_decided:,} of {len(self._corpus):,} documents decided>"
+
+    @property
+    def order(self) -> str:
+        """The order of the queue: "errors" or "informative". It can be set."""
+        return self._order
+
+    @order.setter
+    def order(self, order: str) -> None:
+        check_option("order", order, ORDERS)
+        self._order = order
+        if "queue" in vars(self):
+            self.queue.order = order
 
     @property
     def is_audited(self) -> bool:
@@ -89,7 +113,7 @@ class Review:
     @cached_property
     def queue(self) -> Queue:
         """The suspects by position."""
-        return Queue(self.report.audit, self.decisions.store)
+        return Queue(self.report.audit, self.decisions.store, self.order)
 
     def next(self, n: int = 1) -> pd.DataFrame:
         """Return the next undecided suspects. Only a decision changes which they are.
@@ -120,7 +144,7 @@ class Review:
         """The read documents in order: `id`, and how many were `read` and `wrong`.
 
         A document was wrong if its labels changed, or if it was dropped and is no copy.
-        Those that had no label are left out, and so are those of a spot check.
+        Those that had no label are left out, and so are those of a random sample.
         """
         rows = self.queue.worked_through()
         columns = {
@@ -166,8 +190,9 @@ class Review:
         Parameters
         ----------
         level : float, default=0.9
-            The least `confidence` in `Report.unlabelled`. Documents that fit no
-            category, or were decided on, are left as they are.
+            The least confidence. That is the one in `Report.unlabelled` until readings
+            revise it. Documents that fit no category, or were decided on, are left as
+            they are.
 
         Returns
         -------
@@ -176,11 +201,11 @@ class Review:
         """
         if not 0 <= level <= 1:
             raise ValueError(f"level is a confidence from 0 to 1, not {level!r}.")
-        rows, suggestions, _ = self.report.audit.unlabelled
+        rows = self.report.audit.unlabelled.rows
         is_sure = self.queue.awaiting_label(level)
-        names = self.queue.regrouping.current_names
-        pairs = zip(rows[is_sure].tolist(), suggestions.best[is_sure], strict=True)
-        if outcomes := {row: (names[column],) for row, column in pairs}:
+        labels = compress(self.queue.first_labels.labels, is_sure)
+        pairs = zip(rows[is_sure].tolist(), labels, strict=True)
+        if outcomes := {row: (label,) for row, label in pairs}:
             note = f"Accepted unread, at a confidence of {level:.0%} or more."
             self.decisions.store.set(outcomes, by=MODEL, note=note)
         return self._corpus.ids_at(rows[is_sure])
@@ -205,16 +230,87 @@ class Review:
         n = check_integer("n", n, 1)
         queue = self.queue
         store = self.decisions.store
-        # With the same seed, a later draw would depend on this one.
-        store.note_draw(n, np.random.default_rng([self._seed, len(store.ledger.steps)]))
+        store.note_draw(n, self._generator())
         rows = queue.rows[queue.listed(SPOT)].tolist()
         return frame_of(self._corpus, [queue.drawn(row) for row in rows])
 
     @property
     def estimate(self) -> Estimate | None:
-        """How many wrong labels are left; None before the first `spot_check`."""
+        """How many wrong labels are left, by a `spot_check`.
+
+        It is None before the first, and again once proposals are applied.
+        """
         # With no draw, no audit is needed.
         return self.queue.estimate() if self.decisions.store.draws else None
+
+    @property
+    def proposals(self) -> pd.DataFrame:
+        """The changes that the model proposes for unread documents, surest first.
+
+        It has `id`, the `label`, the `proposed` one, and the model's `confidence` in
+        that. Where documents may have several labels, those two hold tuples of all.
+        Decided, unsure and test documents get no proposal.
+
+        `check_proposals` fixes them. They are then renewed only when they are applied,
+        or when ten others have been read and no check is under way or has shown a gain.
+        """
+        several = self.report.audit.evidence.margins.is_multi_label
+        return self.queue.proposals.to_frame(self.queue.ledger, several=several)
+
+    def check_proposals(self, n: int = CHECK_SIZE) -> pd.DataFrame:
+        """Draw some `proposals` at random. Decide on each, and then read `gain`.
+
+        The proposals and the draw are kept with the decisions. While a check is under
+        way, this returns what is left of it, also to another reviewer. After a finished
+        one it draws `n` more, or begins anew if ten other documents were read since.
+
+        Parameters
+        ----------
+        n : int, default=40
+            How many. Four times as many halve the interval.
+
+        Returns
+        -------
+        DataFrame
+            In the columns of `next`, as the kind "proposal", with no `score`. It is
+            empty if the model proposes nothing.
+        """
+        n = check_integer("n", n, 1)
+        queue = self.queue
+        store = self.decisions.store
+        check = store.check
+        if check is None or check.is_outdated(store.ledger):
+            if len((proposals := queue.new_proposals).rows):
+                store.note_check(proposals, n, self._generator())
+        elif (size := check.size_for(n, store.ledger)) != check.size:
+            store.note_size(check, size)
+        positions = queue.listed(CHECK) if queue.check else np.empty(0, dtype=int)
+        rows = queue.rows[positions[queue.unread(positions)]].tolist()
+        return frame_of(self._corpus, [*filter(None, map(queue.proposed, rows))])
+
+    @property
+    def gain(self) -> Gain | None:
+        """What applying the `proposals` would gain; None until `check_proposals`."""
+        # With no check, no audit is needed.
+        return self.queue.gain if self.decisions.store.check else None
+
+    def apply_proposals(self) -> tuple[Id, ...]:
+        """Apply all the `proposals`, as one step that `undo` takes back.
+
+        The step is stored as the model's, with what the check has shown. Unlike the
+        desk, this does not insist on a check, so look at `gain` first.
+
+        Returns
+        -------
+        tuple
+            The ids of the documents that were changed.
+        """
+        if not len((proposals := self.queue.proposals).rows):
+            return ()
+        gain = self.gain
+        shown = gain.describe() if gain and gain.is_final else _UNCHECKED
+        step = self.decisions.store.apply(proposals, shown)
+        return self._corpus.ids_at(step.rows if step else [])
 
     @busy("Writing")
     def write_report(self, path: FilePath) -> None:
@@ -255,6 +351,11 @@ class Review:
         check_option("space", space, SPACES)
         ledger = self.decisions.store.ledger
         return f1_before_and_after(ledger, estimator, space, self._seed)
+
+    def _generator(self) -> np.random.Generator:
+        # With the same seed, a later draw would depend on an earlier one.
+        n_steps = len(self.decisions.store.ledger.steps)
+        return np.random.default_rng([self._seed, n_steps])
 
 
 def _decisions_on(

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import gammaln
 
 from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.review.step import Step
 from corpuscope.utils.checks import count
 from corpuscope.utils.typing import Bools, Floats, Ints
 
@@ -21,6 +22,8 @@ class Draw(NamedTuple):
 
     rows: Ints
     population: Bools
+    #: The steps that had applied proposals by then. One more outdates the sample.
+    applied: tuple[Step, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,26 +77,26 @@ def unchecked(ledger: Ledger) -> Bools:
     return np.asarray(is_unread & ~ledger.changed & ledger.corpus.is_labelled)
 
 
-def read_part(draw: Draw, ledger: Ledger) -> Ints:
+def read_part(sample: Ints, ledger: Ledger) -> Ints:
     """Return the rows of a sample that count so far."""
     # Only an unbroken run from the sample's start is random; a pick of it is not.
-    seen = ledger.reading[draw.rows] != Standing.UNDECIDED
-    return np.asarray(draw.rows[np.logical_and.accumulate(seen)])
+    seen = ledger.reading[sample] != Standing.UNDECIDED
+    return np.asarray(sample[np.logical_and.accumulate(seen)])
 
 
 def draw_in_force(draws: Sequence[Draw], ledger: Ledger) -> Draw:
     """Return the sample to estimate from: the latest, once enough of it is read."""
     chosen = draws[0]
     for draw in draws[1:]:
-        enough = min(len(draw.rows), len(read_part(chosen, ledger)))
-        if len(read_part(draw, ledger)) >= enough:
+        enough = min(len(draw.rows), len(read_part(chosen.rows, ledger)))
+        if len(read_part(draw.rows, ledger)) >= enough:
             chosen = draw
     return chosen
 
 
 def estimate(draw: Draw, ledger: Ledger, is_error: Bools) -> Estimate:
     """Estimate the errors at the time of a draw, and subtract those found since."""
-    read = read_part(draw, ledger)
+    read = read_part(draw.rows, ledger)
     is_open = ledger.reading != Standing.DECIDED
     n_wrong = int((is_error & ~is_open)[read].sum())
     n_open = int(is_open[read].sum())

@@ -117,6 +117,10 @@ _TABLE = (
     UNDO := Action("undo", ("undoes",)),
     COPY := Action("copy", ("digest",)),
     DRAW := Action("draw", ("documents",)),
+    CHECK := Action("check", ("documents", "after", "confidence", "size")),
+    RESIZE := Action("resize", ("resizes", "size")),
+    DEFINE := Action("define", ("label", "definition")),
+    ORDER := Action("order", ("order",)),
 )
 #: Every action, by the name that a decisions file gives it.
 ACTIONS = {action.name: action for action in _TABLE}
@@ -145,6 +149,8 @@ class Step:
     reviewer: str | None
     note: str
     time: str
+    #: Whether it applies the model's proposals.
+    is_proposed: bool = False
 
     def renamed(self, labels: Labels) -> Labels:
         """Return some labels by the names that they have after this step."""

@@ -1,38 +1,41 @@
-"""The decisions file, and the store that keeps a ledger in step with it."""
+"""The store, which keeps a ledger in step with a decisions file."""
 
-import codecs
-import json
-import os
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.values import trimmed
 from corpuscope.files.cells import as_text, key_of
+from corpuscope.review.check import Check
+from corpuscope.review.journal import Journal, encoded
 from corpuscope.review.ledger import Ledger, Standing
+from corpuscope.review.proposals import Proposals, may_change
+from corpuscope.review.ranking import ORDERS
 from corpuscope.review.record_format import (
-    VERSIONS,
     Matcher,
     Record,
     decider_of,
-    is_well_formed,
     new_record,
 )
 from corpuscope.review.sample import Draw, unchecked
 from corpuscope.review.step import (
     ACTIONS,
     BULK,
+    CHECK,
     COPY,
     DECIDERS,
+    DEFINE,
     DRAW,
     MERGE,
+    MODEL,
+    ORDER,
+    RESIZE,
     SET,
     SPLIT,
     UNDO,
@@ -41,143 +44,10 @@ from corpuscope.review.step import (
     Step,
 )
 from corpuscope.utils.checks import check_option, count, quoted, some, unknown
-from corpuscope.utils.disk import JOURNAL_FORMAT, check_folder, open_journals
-from corpuscope.utils.typing import Id
+from corpuscope.utils.progress import track
+from corpuscope.utils.typing import Id, Ints
 
-_OPENING = json.dumps({"format": JOURNAL_FORMAT})[:-1].encode()
-_TAIL_BYTES = 200  # These are compared, to notice that the file has been replaced.
-_LOCK_SECONDS = 10  # An append takes milliseconds, so its writer must be stuck.
-_LOCK_POLL_SECONDS = 0.005
-_LOCK_MODE = 0o666  # The lock's file is empty, and every reviewer must open it.
 _NO_CATEGORY = "no document has this label"
-
-
-def encoded(records: Iterable[Record]) -> bytes:
-    """Spell records as the file holds them."""
-    return "".join(json.dumps(record) + "\n" for record in records).encode()
-
-
-class Journal:
-    """A decisions file: JSON Lines that several people may append to at once."""
-
-    def __init__(self, path: Path) -> None:
-        check_folder(path)
-        self.path = path
-        #: The numbers of the lines that could not be read.
-        self.damaged: list[int] = []
-        self._version_read: object = None
-        self._start_again()
-
-    def _start_again(self) -> None:
-        #: The batches that the file is known to hold.
-        self.batches: set[str] = set()
-        self._offset = 0
-        self._n_lines = 0
-        self._tail = b""
-
-    def has_changed(self) -> bool:
-        """Tell whether `read_new` may have something to return. This is quick."""
-        return self._version() != self._version_read
-
-    def read_new(self) -> list[Record]:
-        """Return the records written since the last call. Some may come twice."""
-        version = self._version()
-        content = b""
-        with suppress(FileNotFoundError), self.path.open("rb") as file:
-            file.seek(self._offset - len(self._tail))
-            content = file.read()
-        if not content.startswith(self._tail):  # Deleted, or replaced by an editor.
-            self._start_again()
-            return self.read_new()
-        lines = content[len(self._tail) :].split(b"\n")
-        records = self._parse_all(lines)
-
-        # An unfinished last line may still be growing, so it is read again next time.
-        finished = content[: len(content) - len(lines[-1])]
-        self._offset += len(finished) - len(self._tail)
-        self._tail = finished[-_TAIL_BYTES:]
-        self._n_lines += len(lines) - 1
-        self._version_read = version
-        open_journals[id(self)] = self
-        return records
-
-    def append(self, records: list[Record]) -> None:
-        """Return only once the records are on the disk."""
-        # Appends are not atomic on Windows, nor on network drives.
-        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), mode=_LOCK_MODE)
-        try:
-            with lock.acquire(_LOCK_SECONDS, poll_interval=_LOCK_POLL_SECONDS):
-                was_empty = self._write(encoded(records))
-        except Timeout:
-            raise TimeoutError(
-                f"Another program is keeping {self.path} locked, so nothing was "
-                "saved. Try again, or close that program."
-            ) from None
-        if was_empty:
-            _sync_folder(self.path.parent)
-
-    def _version(self) -> object:
-        try:
-            facts = self.path.stat()
-        except FileNotFoundError:
-            return None
-        # A network drive may answer `stat` from its cache. With the clock in the
-        # version, the file itself is still read once a second.
-        return facts.st_ino, facts.st_size, facts.st_mtime_ns, int(time.monotonic())
-
-    def _write(self, text: bytes) -> bool:
-        """Append on a line of its own, and tell whether the file was empty."""
-        with self.path.open("ab+", buffering=0) as file:
-            if size := file.tell():
-                file.seek(size - 1)
-                if file.read(1) != b"\n":
-                    text = b"\n" + text
-            if file.write(text) != len(text):
-                raise OSError(f"Could not save to {self.path}. Is the disk full?")
-            os.fsync(file.fileno())
-        return not size
-
-    def _parse_all(self, lines: list[bytes]) -> list[Record]:
-        records = []
-        damaged = [number for number in self.damaged if number <= self._n_lines]
-        for number, line in enumerate(lines, self._n_lines + 1):
-            if line := line.removeprefix(codecs.BOM_UTF8).strip(b"\0 \t\r"):
-                first = not (self.batches or damaged)
-                if (record := self._parse(line, number, first)) is None:
-                    damaged.append(number)
-                else:
-                    self.batches.add(record["batch"])
-                    records.append(record)
-        self.damaged = damaged
-        return records
-
-    def _parse(self, line: bytes, number: int, first: bool) -> Record | None:
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict) or record.get("format") != JOURNAL_FORMAT:
-            if first and not (line.startswith(_OPENING) or _OPENING.startswith(line)):
-                raise ValueError(
-                    f"{self.path} is not a decisions file. Choose another path."
-                )
-            return None
-        if (version := record.get("version")) not in VERSIONS:
-            raise ValueError(
-                f"{self.path}, line {number}: format version {version!r}, where this "
-                f"corpuscope reads up to {VERSIONS[-1]}. Upgrade corpuscope."
-            )
-        return record if is_well_formed(record) else None
-
-
-def _sync_folder(path: Path) -> None:
-    """Make a new file's name durable. Windows and some shares refuse to."""
-    with suppress(OSError):
-        folder = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 class Stale(NamedTuple):
@@ -209,6 +79,9 @@ class Store:
         self._stale: dict[str, list[Stale]] = {}
         self._copies: list[str] = []
         self._draws: list[Draw] = []
+        self._checks: dict[str, Check] = {}
+        self._definitions: dict[str, str] = {}
+        self._orders: dict[str | None, str] = {}
         #: The spelling of each label that the corpus lacks, by its key.
         self._spellings: dict[str, str] = {}
 
@@ -232,9 +105,40 @@ class Store:
 
     @property
     def draws(self) -> list[Draw]:
-        """The samples of the spot checks, in order."""
+        """The samples of the spot checks since proposals were last applied."""
+        applied = set(self.ledger.applied)
+        return [draw for draw in self._draws if applied <= set(draw.applied)]
+
+    @property
+    def check(self) -> Check | None:
+        """The latest check of proposals, unless they are applied or regrouped."""
         self._catch_up()
-        return self._draws
+        latest = next(reversed(self._checks.values()), None)
+        return latest if latest and latest.holds(self._ledger) else None
+
+    @property
+    def sampled(self) -> Ints:
+        """The rows of all random samples, of either kind."""
+        self._catch_up()
+        samples = [draw.rows for draw in self._draws]
+        samples += [check.sample for check in self._checks.values()]
+        return np.concatenate([np.empty(0, dtype=int), *samples])
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """What the reviewers mean by some categories. A renamed one keeps its own."""
+        ledger = self.ledger
+        said = self._definitions
+        found = {ledger.current_name(name): words for name, words in said.items()}
+        found |= {name: said[name] for name in found if name in said}
+        return {name: words for name, words in found.items() if words}
+
+    @property
+    def order(self) -> str | None:
+        """The order of the queue that this reviewer last chose at the desk."""
+        self._catch_up()
+        order = self._orders.get(self.reviewer)
+        return order if order in ORDERS else None
 
     def save(self, path: Path) -> None:
         """Use a file from now on. The records that it lacks go after its own."""
@@ -283,6 +187,14 @@ class Store:
                 entry["settles"] = True
             entries.append(entry)
         return self._decide(SET, entries, by, details)
+
+    def apply(self, proposals: Proposals, note: str) -> Step | None:
+        """Record proposals as one step. None if all were decided on meanwhile."""
+        entries = self._entries_of(proposals)
+        record = new_record(SET, self.reviewer, by=MODEL, note=note, proposed=True)
+        with self._changing():
+            self._write(record | {"documents": entries})
+            return self._ledger.steps.get(record["batch"])
 
     def spell_in_use(self, label: object) -> str:
         """Spell a category that has documents now, and refuse any other."""
@@ -348,9 +260,7 @@ class Store:
 
     def note_copy(self, name: str, digest: str) -> None:
         """Record a corrected copy, so that a later one may replace it."""
-        with self._changing():
-            record = new_record(COPY, self.reviewer, file=name, digest=digest)
-            self._write(record)
+        self._note(COPY, file=name, digest=digest)
 
     def note_draw(self, n: int, rng: np.random.Generator) -> None:
         """Record a random sample of the unread documents, or all if they are few."""
@@ -359,8 +269,34 @@ class Store:
         entries = [
             self._matcher.entry(row) for row in rng.permutation(rows)[:n].tolist()
         ]
-        with self._changing():
-            self._write(new_record(DRAW, self.reviewer, documents=entries))
+        self._note(DRAW, documents=entries)
+
+    def note_check(
+        self, proposals: Proposals, n: int, rng: np.random.Generator
+    ) -> None:
+        """Record proposals in random order, so that the first `n` are a sample."""
+        shuffled = proposals.take(rng.permutation(len(proposals.rows)))
+        pairs = zip(
+            self._entries_of(shuffled), shuffled.confidence.tolist(), strict=True
+        )
+        entries = [entry | {"confidence": sure} for entry, sure in pairs]
+        self._note(CHECK, size=n, documents=entries)
+
+    def note_size(self, check: Check, n: int) -> None:
+        """Record another size for the sample of a check."""
+        self._note(RESIZE, resizes=check.batch, size=n)
+
+    def note_order(self, order: str) -> None:
+        """Record this reviewer's order of the queue, for their next sitting."""
+        self._note(ORDER, order=order)
+
+    def define(self, category: object, words: str) -> None:
+        """Record what a category means, if that is news."""
+        label = self.spell(category)
+        if label not in (names := self.ledger.names()):
+            raise unknown("category", category, names)
+        if words.strip() != self.definitions.get(label, ""):
+            self._note(DEFINE, label=label, definition=words.strip())
 
     def problems(self) -> list[str]:
         """Say what was in the file and could not be used."""
@@ -378,8 +314,21 @@ class Store:
             )
         return problems
 
+    def _note(self, action: Action, **content: object) -> None:
+        with self._changing():
+            self._write(new_record(action, self.reviewer, **content))
+
+    def _entries_of(self, proposals: Proposals) -> list[Record]:
+        pairs = zip(proposals.rows.tolist(), proposals.outcomes, strict=True)
+        return [
+            self._matcher.entry(row) | {"after": list(outcome)}
+            for row, outcome in track(pairs, "Saving proposals", len(proposals.rows))
+        ]
+
     def _clear(self) -> None:
         self._ledger.clear()
+        for noted in (self._checks, self._definitions, self._orders):
+            noted.clear()
         for entered in (self._records, self._stale, self._copies, self._draws):
             entered.clear()
         self._spellings.clear()
@@ -460,6 +409,15 @@ class Store:
             self._copies.append(record["digest"])
         elif action is DRAW:
             self._enter_draw(self._matcher.respelled(record))
+        elif action is CHECK:
+            self._enter_check(record)
+        elif action is RESIZE:
+            if check := self._checks.get(record["resizes"]):
+                self._checks[check.batch] = replace(check, size=record["size"])
+        elif action is DEFINE:
+            self._definitions[self._adopt(record["label"])] = record["definition"]
+        elif action is ORDER:
+            self._orders[record.get("reviewer")] = record["order"]
         elif (step := self._step_of(record)).rows:
             self._ledger.apply(step)
 
@@ -468,7 +426,25 @@ class Store:
         rows = np.array([row for row in found if not isinstance(row, str)], dtype=int)
         population = unchecked(self._ledger)
         if len(rows := rows[population[rows]]):
-            self._draws.append(Draw(rows, population))
+            self._draws.append(Draw(rows, population, self._ledger.applied))
+
+    def _enter_check(self, record: Record) -> None:
+        found = ((self._matcher.find(e, CHECK), e) for e in record["documents"])
+        entries = self._open({row: e for row, e in found if not isinstance(row, str)})
+        if entries:
+            proposals = Proposals(
+                np.array(list(entries)),
+                [self._outcome(entry["after"]) or () for entry in entries.values()],
+                np.array([entry["confidence"] for entry in entries.values()]),
+            )
+            self._checks[record["batch"]] = Check.begun(
+                record["batch"], proposals, record["size"], self._ledger
+            )
+
+    def _open(self, entries: dict[int, Record]) -> dict[int, Record]:
+        """Leave out the proposals that another reviewer's step has come before."""
+        is_open = may_change(self._ledger)
+        return {row: entry for row, entry in entries.items() if is_open[row]}
 
     def _step_of(self, record: Record) -> Step:
         action = ACTIONS[record["action"]]
@@ -480,6 +456,8 @@ class Store:
             record = self._matcher.respelled(record)
             renamed = [self._adopt(record["old"])] if action is SPLIT else []
             found = self._documents_of(record)
+            if record.get("proposed"):
+                found = self._open(found)
             rows = tuple(found)
             if outcomes := self._matcher.split_outcomes(record, found, self._ledger):
                 action, record = SET, record | {"label": None, "old": None}
@@ -500,6 +478,7 @@ class Store:
             reviewer=record.get("reviewer"),
             note=record.get("note") or "",
             time=record.get("time") or "",
+            is_proposed=bool(record.get("proposed")),
         )
 
     def _documents_of(self, record: Record) -> dict[int, Record]:

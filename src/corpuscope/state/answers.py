@@ -9,6 +9,7 @@ from corpuscope.findings.finding import (
     EMPTY,
     MISSING,
     MISSPELT,
+    PROPOSAL,
     SPOT,
     SUBGROUP,
     Finding,
@@ -43,13 +44,15 @@ class Answer(NamedTuple):
 
     action: Action
     label: str | None = None
-    #: For `SET`: all the labels of a copy, or what one side of a conflict wants.
+    #: For `SET`: all the labels of a copy or a proposal, or of a conflict's side.
     outcome: Outcome = ()
 
 
 def question_of(finding: Finding, ledger: Ledger) -> str:
     """Return the label that a finding puts in question."""
     if finding.kind == MISSING or finding.label is None:
+        return NO_LABEL
+    if finding.label in finding.proposed:  # The proposal only adds to it.
         return NO_LABEL
     if finding.kind not in COPIES or finding.suggested is None:
         return finding.label
@@ -62,6 +65,8 @@ def accepting(finding: Finding, ledger: Ledger) -> Answer | None:
     """Return the answer that a finding asks for, if it asks for one."""
     if finding.kind in COPIES:
         return _between_copies(finding, ledger)
+    if finding.kind == PROPOSAL:
+        return Answer(SET, finding.suggested, finding.proposed)
     if finding.suggested is not None:
         return Answer(MERGE if finding.kind == MISSPELT else RELABEL, finding.suggested)
     if finding.kind == EMPTY:

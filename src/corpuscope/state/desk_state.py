@@ -9,8 +9,18 @@ import traitlets
 from corpuscope.findings.finding import BATCH, COPIES, MISSPELT, SPOT, Finding
 from corpuscope.review.current_findings import Pair
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.review.model import Ranking
-from corpuscope.review.queue import FINDINGS, LISTS, REST, REVISITS, UNDECIDED, Queue
+from corpuscope.review.queue import (
+    CHECK,
+    FINDINGS,
+    LISTS,
+    PROPOSALS,
+    REST,
+    REVISITS,
+    SAMPLES,
+    UNDECIDED,
+    Queue,
+)
+from corpuscope.review.ranking import ERRORS, Ranking
 from corpuscope.review.step import MERGE, RELABEL, agree
 from corpuscope.state import answers
 from corpuscope.state.answers import Answer
@@ -21,6 +31,8 @@ from corpuscope.utils.typing import Bools, Ints
 
 # A suspect that passed this many others is said to have moved up.
 _NOTABLE_PROMOTION = 10
+#: The lists that have an order of their own, and show no findings.
+_APART = (*SAMPLES, PROPOSALS)
 
 
 class ListOrder:
@@ -62,7 +74,7 @@ class ListOrder:
 
     def sequence(self, name: str) -> Ints:
         """Return the order that a list is a part of."""
-        return self._queue.listed(SPOT) if name == SPOT else self._order
+        return self._queue.listed(name) if name in _APART else self._order
 
     def listed(self, name: str) -> Ints:
         """Return the positions in one of the queue's lists, in this order."""
@@ -118,6 +130,9 @@ class DeskState(State):
         self._visited: list[Cursor] = []
         #: Where each step was taken, so that undoing it leads back there.
         self._cursor_of: dict[str, Cursor] = {}
+        # A sitting that ended in a check goes on there.
+        if (gain := self.queue.gain) and gain.read and (gain.pays or not gain.is_final):
+            self.listing = CHECK
         self.cursor = self._with_pair(self._next_cursor())
         workspace.observe(self._follow_undo, "undone")
 
@@ -126,8 +141,11 @@ class DeskState(State):
         """The open finding."""
         if self.cursor is None:
             return None
+        row = int(self.queue.rows[self.cursor.position])
         if self.listing == SPOT and self.cursor.position in self.queue.listed(SPOT):
-            return self.queue.drawn(int(self.queue.rows[self.cursor.position]))
+            return self.queue.drawn(row)
+        if self.is_finishing and (proposal := self.queue.proposed(row)):
+            return proposal
         if self.cursor.pair is not None:
             return self.queue.duplicates.finding(self.cursor.position, self.cursor.pair)
         return self.queue.suspect(self.cursor.position)
@@ -141,7 +159,9 @@ class DeskState(State):
     @property
     def promotion(self) -> str:
         """Why the open suspect came up so soon, if that is due to earlier decisions."""
-        if self.cursor is None or self.listing == SPOT or not (finding := self.finding):
+        if self.listing in _APART or self.queue.order != ERRORS:
+            return ""
+        if self.cursor is None or not (finding := self.finding):
             return ""
         position = self.cursor.position
         if self.order.overtaken(position) < _NOTABLE_PROMOTION:
@@ -160,6 +180,11 @@ class DeskState(State):
         is_narrowed = bool(self.query.strip()) or self.group is not None
         return is_narrowed or self.listing not in (FINDINGS, UNDECIDED)
 
+    @property
+    def is_finishing(self) -> bool:
+        """Whether the list holds the model's proposals, or their check."""
+        return self.listing in (PROPOSALS, CHECK)
+
     def listed(self) -> Ints:
         """Return the positions that pass the filter."""
         self.order.follow(below=self.cursor and self.cursor.bookmark)
@@ -167,7 +192,7 @@ class DeskState(State):
         if self.query.strip():
             positions = positions[self.queue.matches(self.query)[positions]]
         # A part of a random sample would say nothing about the whole.
-        if self.group is not None and self.listing != SPOT:
+        if self.group is not None and self.listing not in SAMPLES:
             codes = self.workspace.strata(self.column).codes
             positions = positions[codes[self.queue.rows[positions]] == self.group]
         return positions
@@ -177,7 +202,7 @@ class DeskState(State):
         positions = self.listed()
         if self.listing in REVISITS:
             return positions
-        if self.listing == SPOT:
+        if self.listing in _APART:
             return positions[self.queue.unread(positions)]
         return positions[self.queue.waiting(positions)]
 
@@ -200,6 +225,40 @@ class DeskState(State):
         if not self.queue.unread(self.queue.listed(SPOT)).any():
             self.workspace.review.spot_check()
         self.narrow(SPOT, "")
+
+    def choose_order(self, order: str) -> None:
+        """Rank the queue in another order, also in this reviewer's next sitting."""
+        self.workspace.review.order = order
+        self.workspace.store.note_order(order)
+        self.narrow(FINDINGS if self.listing in _APART else self.listing, self.query)
+
+    def finish(self) -> None:
+        """List the model's proposals, or go on with their check if that has begun."""
+        if self.queue.check is None:
+            self.workspace.review.check_proposals()
+        if (gain := self.queue.gain) is None:
+            raise ValueError(
+                "The model proposes no change. Read on, or Export the result as it is."
+            )
+        self.group = None
+        self.narrow(CHECK if gain.read else PROPOSALS, "")
+
+    def check(self) -> None:
+        """Go on with the check of the proposals, or draw more if it is finished."""
+        if not self.queue.unread(self.queue.listed(CHECK)).any():
+            self.workspace.review.check_proposals()
+        self.narrow(CHECK, "")
+
+    def apply(self) -> str:
+        """Apply the proposals if their check shows a gain, and say what that did."""
+        if (gain := self.queue.gain) is None or not gain.pays:
+            raise ValueError("No check has shown that these proposals pay.")
+        ids = self.workspace.review.apply_proposals()
+        self.narrow(FINDINGS, "")
+        return (
+            f"Applied {count(len(ids), 'proposal')}. Export takes the result away, and "
+            "Undo takes them all back."
+        )
 
     def open(self, cursor: Cursor | None) -> None:
         """Put a suspect on the desk, and point the other tabs at it."""
@@ -288,7 +347,7 @@ class DeskState(State):
         duplicates = self.queue.duplicates
         if cursor is None or cursor.pair or cursor.position not in duplicates.positions:
             return cursor
-        if self.listing == SPOT:
+        if self.listing in _APART:
             return cursor
         row, model = duplicates.finding(cursor.position).related[:2]
         # A list of documents that were seen before shows the one that was asked for.
@@ -326,6 +385,8 @@ class DeskState(State):
     def _follow_undo(self, change: Any) -> None:
         if (step := change.new).renames and step.batch not in self._cursor_of:
             return
+        if step.is_proposed:
+            return self.narrow(CHECK if self.queue.check else FINDINGS, "")
         cursor = self._cursor_of.get(step.batch)
         if cursor is None:
             cursor = Cursor(int(self.queue.positions_of(step.rows[0])[0]))

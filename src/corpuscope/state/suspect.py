@@ -13,6 +13,7 @@ from corpuscope.findings.finding import (
     COPIES,
     MISSING,
     MISSPELT,
+    PROPOSAL,
     SPOT,
     SUBGROUP,
     Finding,
@@ -96,7 +97,7 @@ class Suspect:
         """Return what else the audit says of the document."""
         queue = self.queue
         own = self.finding
-        if own.kind == SPOT:
+        if own.kind in (SPOT, PROPOSAL):
             return []
         positions = queue.positions_of(own.row).tolist()
         is_obsolete = queue.regrouping.is_obsolete

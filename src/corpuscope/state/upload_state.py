@@ -20,8 +20,8 @@ from corpuscope.files.reading import read_table
 from corpuscope.files.table import Reading
 from corpuscope.findings.audit import audit
 from corpuscope.review.decisions import Decisions
+from corpuscope.review.journal import Journal
 from corpuscope.review.review import Review
-from corpuscope.review.store import Journal
 from corpuscope.state import uploads
 from corpuscope.state.uploads import Upload
 from corpuscope.utils.checks import AmbiguityError, check_option

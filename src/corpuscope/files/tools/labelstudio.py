@@ -51,6 +51,7 @@ def documents_in(records: list[Record]) -> Documents | None:
     frame = pd.DataFrame([_row(record, controls) for record in records], dtype=object)
     table = Table(frame, aside=set(_BOOKKEEPING), exact_labels=True)
     table.special = "Label Studio's tasks"
+    table.takes_remarks = False
     if controls:  # Only these can be meant, whatever the imported data holds.
         table.roles["labels"] = list(controls)
     if disputed := sum(map(_is_disputed, records)):

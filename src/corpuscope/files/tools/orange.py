@@ -48,6 +48,7 @@ def adapt(table: Table, path: Path) -> None:
             )
         return
     table.special = "Orange's header"
+    table.takes_remarks = False
     table.exact_labels = True
     _give_roles(table, types, flags)
 

@@ -51,6 +51,7 @@ def documents_in(records: list[Record], reading: Reading) -> Documents | None:
     table.aside = {"answer", *(key for key in table.header_keys() if key[:1] == "_")}
     table.exact_labels = True
     table.special = "Prodigy's answers"
+    table.takes_remarks = False
     table.aliases[header] = {
         key_of(id_): [name] for r in records for name, id_ in _options(r).items()
     }

@@ -12,8 +12,6 @@ from corpuscope.findings.finding import (
     first_label,
 )
 
-# If a smaller share of the documents has several labels, those are taken for errors.
-_MULTI_LABEL_SHARE = 0.02
 # One more label must be somewhat likelier than not.
 _SUPPORT_FOR_ANOTHER = 0.6
 
@@ -23,8 +21,7 @@ def detect(audit: AuditResult) -> Iterator[Finding]:
     corpus = audit.corpus
     support = audit.evidence.support
     margins = audit.evidence.margins
-    n_several = np.count_nonzero(margins.n_labels > 1)
-    if n_several <= _MULTI_LABEL_SHARE * np.count_nonzero(margins.n_labels):
+    if not margins.is_multi_label:
         return
     proposed = {(finding.row, finding.suggested) for finding in audit.findings}
     labelled = margins.n_labels[margins.row] > 0

@@ -40,7 +40,7 @@ def detect(audit: AuditResult) -> Iterator[Finding]:
     entries_of = defaultdict(list)
     for entry in np.flatnonzero(evidence.doubt > _DOUBT_IN_A_BATCH).tolist():
         own = int(margins.category[entry])
-        other = int(audit.suggester.replacements[margins.row[entry]])
+        other = int(evidence.replacements[margins.row[entry]])
         entries_of[own, other].append(entry)
 
     for (own, other), entries in sorted(entries_of.items()):
@@ -77,23 +77,8 @@ def doubtful_label(audit: AuditResult, row: int) -> Finding:
     name = None if rival is None else corpus.categories[rival]
     named = () if rival is None else audit.terms.of_document(row, rival, own)
     reason = wording.doubtful_label(label, name, corpus.words(named))
-    suggested = name if audit.suggester.replacements[row] >= 0 else None
+    suggested = name if evidence.replacements[row] >= 0 else None
     return Finding(row, label, DOUBTFUL, evidence.scores[row], suggested, reason, named)
-
-
-def resuggested(
-    audit: AuditResult, finding: Finding, label: str | None, away: str | None
-) -> Finding:
-    """Return a finding with another suggested label, and a reason to match.
-
-    `away` is the name that the label had in the audit.
-    """
-    if finding.label is None:
-        return finding
-    named = audit.terms.between(finding.row, label, away)
-    words = audit.corpus.words(named)
-    reason = wording.wrong_label(finding.label, label, words, len(finding.related))
-    return finding._replace(suggested=label, reason=reason, terms=named)
 
 
 def _batches(

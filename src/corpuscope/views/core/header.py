@@ -15,6 +15,8 @@ from corpuscope.views.core.channel import Scene
 from corpuscope.views.core.toolbar import Toolbar
 from corpuscope.views.core.view import LOCAL
 
+_CHANGED_BY = "changed_by"
+
 
 class HeaderControls(Toolbar):
     """The controls that apply to every tab."""
@@ -34,6 +36,12 @@ class HeaderControls(Toolbar):
         workspace = self._workspace
         exporting = [
             self._draft("copy", "write", value=export.proposed_name(workspace.corpus)),
+            self._control(
+                Checkbox,
+                "changer",
+                description="say who changed",
+                tooltip=f"Add the column {_CHANGED_BY}: a person, or the model",
+            ),
             self._button("write", self._write, "Write corrected copy"),
             self._control(Button, "download", LOCAL, description="Download it"),
             self._control(
@@ -111,6 +119,10 @@ class HeaderControls(Toolbar):
             words = f"{words}, saved in {decisions.path.name}.{name}"
             self._say("saved", words, hint=str(decisions.path))
 
+    @property
+    def _column(self) -> str | None:
+        return _CHANGED_BY if self.controls["changer"].value else None
+
     def _undo(self) -> None:
         self._status.news = self._workspace.undo()
 
@@ -122,7 +134,7 @@ class HeaderControls(Toolbar):
 
     def _write(self) -> None:
         path = export.beside_source(self._workspace.corpus, self._typed("copy"))
-        notes = export.write_copy(self._workspace.review.decisions, path)
+        notes = export.write_copy(self._workspace.review.decisions, path, self._column)
         self._status.news = " ".join([f"Wrote {path.name} in {path.parent}.", *notes])
 
     def _compare(self) -> None:
@@ -139,7 +151,9 @@ class HeaderControls(Toolbar):
         self._status.news = f"F1 before → after: {averages}, on {scope}."
 
     def _on_download(self, name: str) -> bytes:
-        content, notes = export.copy_content(self._workspace.review.decisions, name)
+        content, notes = export.copy_content(
+            self._workspace.review.decisions, name, self._column
+        )
         self._status.news = " ".join([f"Sent {name} to your browser.", *notes])
         return content
 

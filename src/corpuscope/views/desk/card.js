@@ -46,8 +46,9 @@ export function disputeOf({ opinions }, side) {
 /**
  * @param {Card} card
  * @param {Palette} palette
+ * @param {Map<string, string>} definitions
  */
-export function documentsOf({ documents }, palette) {
+export function documentsOf({ documents, compared }, palette, definitions) {
   const shown = documents.map(({ name, title, labels, verdict, columns, pieces }) =>
     make(
       "div",
@@ -65,7 +66,14 @@ export function documentsOf({ documents }, palette) {
       textOf(pieces, palette),
     ),
   );
-  return make("div", { class: "cs-documents" }, ...shown);
+  const defined = compared.flatMap((label) => {
+    const words = definitions.get(label);
+    if (!words) return [];
+    return make("p", { dir: directionOf(words) }, make("b", {}, label), ": ", words);
+  });
+  const aside =
+    defined.length > 0 && make("div", { class: "cs-definitions" }, ...defined);
+  return make("div", { class: "cs-documents" }, ...shown, aside);
 }
 
 /** @param {Card} card */

@@ -43,6 +43,9 @@ def card_of(suspect: Suspect, reading: int, page: int) -> Scene:
         "ticked": suspect.ticked(),
         "size": len(finding.related) - (suspect.copy is not None),
         "examples": [_examples(suspect, label) for label in suspect.sides()],
+        "compared": list(
+            dict.fromkeys([*ledger.labels(finding.row), *suspect.sides()])
+        ),
         "own": ledger.labels(finding.row),
         "question": answers.label_in_place(ledger, finding.row, suspect.question),
         "candidates": suspect.candidates(),
@@ -75,6 +78,8 @@ def _facts(suspect: Suspect, row: int) -> Scene:
 
 def _offer(suspect: Suspect, answer: Answer) -> str:
     """Say what accepting would do."""
+    if proposed := suspect.finding.proposed:
+        return f"label it {spelled(proposed)}"
     if answer.action is DROP:
         if suspect.copy is None:
             return "drop it"

@@ -1,5 +1,6 @@
 // The review desk. Each key has a button, and applies to the suspect on screen.
 
+import { isolated } from "../core/bidi.js";
 import { clamp, make, scrollTo, swallow } from "../core/dom.js";
 import { Panel } from "../core/panel.js";
 import { pagersOf } from "../core/text.js";
@@ -14,11 +15,14 @@ const [ACCEPT, ...OTHERS] = [
   ["skip", "arrowright", "Skip", "Go on with no decision"],
   ["undo", "z", "Undo", "Take back your last decision"],
   ["swap", "s", "Swap", "Decide on the other copy"],
+  ["define", "f", "Define…", "Say what a label means, to be shown beside the text"],
 ].map(([name, key, title, hint]) => ({ name, key, title, hint }));
 /** @type {Record<string, string>} */
 const SIGNS = { arrowleft: "←", arrowright: "→" };
 /** These need no suspect, and each press counts. */
 const MOVING = ["back", "skip", "undo", "swap"];
+/** These have their buttons in the header. */
+const ASIDE = ["swap", "define"];
 /** A key that is typed into one of these is its own, and never the desk's. */
 const CONTROL = "input, textarea, select, button, [role='tab'], [contenteditable]";
 const SCROLL_PIXELS = { arrowdown: 40, arrowup: -40, pagedown: 160, pageup: -160 };
@@ -41,18 +45,33 @@ export default class Desk extends Panel {
     placeholder: "A note to go with the next decision. Enter returns to the keys",
     hidden: true,
   });
+  definition = make("input", {
+    type: "text",
+    class: "cs-definition-field",
+    hidden: true,
+  });
+  /** The label that `definition` is open for. */
+  defining = "";
   header = make("div", { class: "cs-header" });
   batch = make("div", { class: "cs-batch" });
   content = make("div", { class: "cs-card" });
 
   start() {
-    const always = [...this.buttons.keys()].filter((name) => name !== "swap");
+    const always = [...this.buttons.keys()].filter((name) => !ASIDE.includes(name));
     const keys = make(
       "div",
       { class: "cs-keys" },
       ...always.map((n) => this.buttons.get(n)),
     );
-    this.el.append(this.header, keys, this.note, this.picker.element, this.content);
+    this.el.append(
+      this.header,
+      keys,
+      this.note,
+      this.definition,
+      this.picker.element,
+      this.content,
+    );
+    this.on(this.definition, "blur", () => document.hasFocus() && this.endDefinition());
     this.root.tabIndex = 0;
     const explorer = this.root.closest(".cs-explorer");
     const scope = explorer instanceof HTMLElement ? explorer : this.root;
@@ -112,14 +131,17 @@ export default class Desk extends Panel {
     }
     const progress = make("span", { class: "cs-range" }, card.progress);
     const pagers = pagersOf(this, card) ?? "";
-    const swap =
-      this.allows("swap") &&
-      make("span", { class: "cs-keys" }, this.buttons.get("swap"));
+    const offered = ASIDE.filter((name) => this.allows(name));
+    const aside = make(
+      "span",
+      { class: "cs-keys" },
+      ...offered.map((name) => this.buttons.get(name)),
+    );
     const title = make("b", {}, card.title);
-    this.header.replaceChildren(title, hint, swap || "", pagers, progress);
+    this.header.replaceChildren(title, hint, aside, pagers, progress);
     const scrolled = this.batch.querySelector(".cs-ticks")?.scrollTop;
     const parts = [
-      documentsOf(card, this.models.channel.get("scene").palette),
+      documentsOf(card, this.models.channel.get("scene").palette, this.definitions()),
       disputeOf(card, (number) => this.side(number)),
       reasonOf(card),
       card.batch.length > 0 && this.batch,
@@ -142,6 +164,11 @@ export default class Desk extends Panel {
     this.batch.dataset.reading = String(this.card.reading);
   }
 
+  /** @returns {Map<string, string>} */
+  definitions() {
+    return new Map(this.models.channel.get("scene").definitions);
+  }
+
   /** @param {string} name */
   allows(name) {
     const { guide, accept, documents, own } = this.card;
@@ -158,10 +185,14 @@ export default class Desk extends Panel {
     const key = event.key.toLowerCase();
     if (!this.visible || event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.closest(CONTROL)) {
-      const isOurs = target === this.note || target.matches("[type='search']");
+      const isOurs =
+        target === this.note ||
+        target === this.definition ||
+        target.matches("[type='search']");
       const escapes = key === "escape" && !this.picker.element.contains(target);
       if ((escapes || (key === "enter" && isOurs)) && !event.isComposing) {
         swallow(event);
+        if (escapes) this.defining = "";
         this.focus();
       }
       return;
@@ -228,16 +259,38 @@ export default class Desk extends Panel {
     } else if (name === "note") {
       this.note.hidden = false;
       this.note.focus({ preventScroll: true });
-    } else if (takesLabel) {
+    } else if (takesLabel || name === "define") {
       this.picking = name;
       this.placePicker();
       const choice = await this.picker.ask(this.question(name));
       this.picking = null;
       if (choice || document.activeElement === this.picker.input) this.focus();
-      if (choice) this.answer(name, choice);
+      if (choice && name === "define") this.beginDefinition(choice.label);
+      else if (choice) this.answer(name, choice);
     } else {
       this.answer(name);
     }
+  }
+
+  /** @param {string} label */
+  beginDefinition(label) {
+    this.defining = label;
+    this.definition.placeholder = `What belongs in ${isolated(label)}? Enter saves it`;
+    this.definition.value = this.definitions().get(label) ?? "";
+    this.definition.hidden = false;
+    this.definition.focus({ preventScroll: true });
+  }
+
+  /** Save what was typed, unless Esc has ended it. */
+  endDefinition() {
+    const { defining: label, definition } = this;
+    // A field has no line breaks, so an untouched one may differ by those alone.
+    const before = (this.definitions().get(label) ?? "").replace(/[\r\n]/g, "");
+    if (label && definition.value !== before) {
+      this.ask("define", { label, definition: definition.value }, true);
+    }
+    this.defining = "";
+    definition.hidden = true;
   }
 
   /** Put the picker under the reason, where it hides none of the document. */
@@ -256,6 +309,11 @@ export default class Desk extends Panel {
     const { own = [], candidates = [], question } = this.card;
     if (name === "remove") {
       return { prompt: "Remove the label", labels: own, allowsNew: false };
+    }
+    if (name === "define") {
+      const all = this.models.channel.get("scene").labels;
+      const labels = [...new Set([...(this.card.compared ?? []), ...all])];
+      return { prompt: "Define the label", labels, allowsNew: false };
     }
     const labels = new Set([...candidates, ...this.models.channel.get("scene").labels]);
     const replaces = name === "relabel" && question;

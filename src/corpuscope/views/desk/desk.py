@@ -24,7 +24,7 @@ _COMMANDS = [
 
 
 class DeskView(View):
-    """The open suspect, in the emphasis. The scene has only the labels and the keys."""
+    """The open suspect, in the emphasis. The scene has only labels and keys."""
 
     name = "desk"
     _script = "desk"
@@ -44,8 +44,12 @@ class DeskView(View):
             self._cursor = desk.cursor
             self._reading = None
             self._page = 0
-        labels = self._workspace.ledger.names()
-        self.scene = {"labels": labels, "commands": _COMMANDS, "palette": PALETTE}
+        self.scene = {
+            "labels": self._workspace.ledger.names(),
+            "definitions": list(self._workspace.store.definitions.items()),
+            "commands": _COMMANDS,
+            "palette": PALETTE,
+        }
         if (suspect := desk.suspect) is None:
             self.emphasis = {"guide": self._guide(), "subject": ""}
             return
@@ -89,6 +93,8 @@ class DeskView(View):
             return f"That was the last. Skip goes through the {left} again."
         if desk.listing == SPOT:
             return "The spot check is done. Skip returns to all findings."
+        if desk.is_finishing:
+            return "Nothing is left to read here. The buttons above go on."
         audit = desk.queue.audit
         news = audit.why_unjudged or "No suspect is left here."
         onward = "goes on with the most doubtful of the other documents"
@@ -140,6 +146,9 @@ class DeskView(View):
             return self._desk.suspect
         self._status.news = "The desk had moved on, so that key decided nothing."
         return None
+
+    def _on_define(self, label: str, definition: str) -> None:
+        self._workspace.store.define(label, definition)
 
     def _on_undo(self) -> None:
         self._status.news = self._workspace.undo()

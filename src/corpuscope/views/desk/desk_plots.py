@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from corpuscope.category.planes import default_space
-from corpuscope.figures.marks import Cloud, Polyline
+from corpuscope.figures.marks import Band, Cloud, Mark, Polyline
 from corpuscope.figures.palette import GROUP_COLOURS, PALETTE, Key
 from corpuscope.figures.plane_plots import DIAGONAL_MARK, ring_mark
-from corpuscope.findings.finding import SPOT
+from corpuscope.review.queue import SAMPLES
 from corpuscope.review.sample import described, draw_in_force, read_part
 from corpuscope.state.desk_state import DeskState
 from corpuscope.state.suspect import Place
@@ -28,7 +28,9 @@ _TITLES = {
 _MOST_POINTS = 400  # More than the plot has pixels.
 # The axes grow by doubling from here, so that they seldom change under a reviewer.
 _SHORTEST_AXIS = 20
-_LATELY = 20  # Documents. The errors among fewer would be mostly chance.
+_LATELY = 40  # Documents. The errors among fewer would be mostly chance.
+_PAYING = 4  # With fewer errors among those, each takes over ten readings to find.
+_LEFT_COLOUR = PALETTE["category"]
 
 
 class PlaceView(Plot):
@@ -47,14 +49,14 @@ class PlaceView(Plot):
     def _sources(self) -> tuple[object, ...]:
         suspect = self._desk.suspect
         sizes = suspect and [suspect.ledger.size(label) for label in suspect.sides()]
-        return self._desk.cursor, self._desk.listing == SPOT, sizes
+        return self._desk.cursor, self._desk.listing in SAMPLES, sizes
 
     def _describe(self) -> Scene:
         self._place = None
         if (suspect := self._desk.suspect) is None:
             return {"guide": "No suspect is open."}
-        if suspect.finding.kind == SPOT:
-            return {"guide": "Hidden in a spot check, where it would sway you."}
+        if self._desk.listing in SAMPLES:
+            return {"guide": "Hidden in a random sample, where it would sway you."}
         self._sides = suspect.sides()
         workspace = self._workspace
         self._place = found = suspect.place(workspace.corpus, workspace.seed)
@@ -87,7 +89,7 @@ class PlaceView(Plot):
 
 
 class ProgressView(Plot):
-    """A curve that flattens when reading on no longer pays."""
+    """The errors found, under a dashed line at which none would be left."""
 
     name = "progress"
     _tools = ()
@@ -99,36 +101,60 @@ class ProgressView(Plot):
         super().__init__(workspace)
 
     def _sources(self) -> tuple[Any, ...]:
-        return self._workspace.ledger.revision, len(self._workspace.store.draws)
+        store = self._workspace.store
+        return store.ledger.revision, len(store.draws), self._desk.queue.order
 
     def _describe(self) -> Scene:
-        self._found = np.append(0, self._desk.queue.errors_found())
+        queue = self._desk.queue
+        self._found = np.append(0, queue.errors_found())
         n_read = len(self._found) - 1
         read = np.unique(np.linspace(0, n_read, _MOST_POINTS).round().astype(int))
+        top = found = self._found[-1]
+        across = np.array([0, _room_for(n_read)])
+        marks: list[Mark] = []
+        left = queue.guess
+        if (estimate := queue.estimate()) and estimate.read:
+            left = estimate.remaining
+            low, high = np.full((2, 2), [[estimate.low], [estimate.high]]) + found
+            marks.append(Band(across, low, high, colour=_LEFT_COLOUR, opacity=0.2))
+            top = high[0]
+        if left is not None:
+            level = np.full(2, found + left)
+            marks.append(Polyline(across, level, colour=_LEFT_COLOUR, dashes="dashed"))
+            top = max(top, level[0])
         colour = PALETTE["selected"]
         return {
-            "extent": [0, _room_for(n_read), 0, _room_for(self._found[-1])],
+            "extent": [*across, 0, _room_for(top)],
             "titles": ("Suspects read", "Wrong"),
             "hasWholeX": True,
-            "marks": [Polyline(read, self._found[read], colour=colour, width=2)],
+            "marks": [
+                *marks,
+                Polyline(read, self._found[read], colour=colour, width=2),
+            ],
         }
 
     def _emphasise(self) -> Scene:
-        store = self._desk.workspace.store
-        estimate = self._desk.queue.estimate()
-        words = (
-            _progress_in_words(self._found) if estimate is None else described(estimate)
-        )
-        if (
-            store.draws
-            and draw_in_force(store.draws, store.ledger) is not store.draws[-1]
-        ):
-            n_read = len(read_part(store.draws[-1], store.ledger))
-            words += f" The next has {n_read:,} read."
+        words = f"{_progress_in_words(self._found)} {self._left_in_words()}"
         return {"title": "When can I stop?", "caption": words}
 
+    def _left_in_words(self) -> str:
+        queue = self._desk.queue
+        store = self._workspace.store
+        if (estimate := queue.estimate()) is None:
+            if (guess := queue.guess) is None:
+                return "A spot check tells what is left."
+            # More digits would claim more than a guess can.
+            return (
+                f"The model guesses that {float(f'{guess:.2g}'):,.0f} more are wrong."
+            )
+        latest = store.draws[-1]
+        if draw_in_force(store.draws, store.ledger) is latest:
+            return described(estimate)
+        n_read = len(read_part(latest.rows, store.ledger))
+        return f"{described(estimate)} The next has {n_read:,} read."
 
-def _room_for(number: int) -> float:
+
+def _room_for(number: float) -> float:
     doublings = np.ceil(np.log2(max((number + 1) / _SHORTEST_AXIS, 1)))
     return float(_SHORTEST_AXIS * 2**doublings)
 
@@ -137,8 +163,12 @@ def _progress_in_words(found: Ints) -> str:
     """Say how many errors were found, and lately, from their count after each read."""
     n_read = len(found) - 1
     if not n_read:
-        return "The curve flattens as errors run out. A spot check tells what is left."
+        return "The curve flattens as errors run out."
     words = f"{found[-1]:,} wrong in {n_read:,} read"
-    if n_read > _LATELY:
-        words += f", and {found[-1] - found[-1 - _LATELY]} in the last {_LATELY}"
-    return f"{words}. A spot check tells what is left."
+    if n_read < _LATELY:
+        return f"{words}."
+    lately = found[-1] - found[-1 - _LATELY]
+    words += f", {lately} in the last {_LATELY}."
+    if lately < _PAYING:
+        return f"Reading has stopped paying: {words} Try Finish."
+    return words

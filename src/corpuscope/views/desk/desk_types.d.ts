@@ -46,6 +46,8 @@ interface Card {
   ticked: number[];
   size: number;
   examples: { label: string; size: string; rows: Excerpt[] }[];
+  /** Its labels and the rival one, whose definitions are shown. */
+  compared: string[];
   own: string[];
   question: string | null;
   candidates: string[];

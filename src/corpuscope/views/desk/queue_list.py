@@ -6,8 +6,8 @@ import numpy as np
 from ipywidgets import Dropdown
 
 from corpuscope.corpus.strata import spelled_cell
-from corpuscope.findings.finding import SPOT
-from corpuscope.review.queue import FINDINGS, LISTS, REST
+from corpuscope.review.queue import FINDINGS, LISTS, REST, SAMPLES
+from corpuscope.review.step import spelled
 from corpuscope.state.desk_state import Cursor, DeskState
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.typing import Ints
@@ -47,7 +47,7 @@ class QueueView(ListView):
         if desk.column and desk.group is None:
             columns[header_of(desk.column)] = "name"
         scene = self._listing(
-            columns | {"decision": "name"},
+            columns | {"proposed" if desk.is_finishing else "decision": "name"},
             title="",
             hint="Label, kind or words",
             guide="No suspect passes the filter."
@@ -73,6 +73,12 @@ class QueueView(ListView):
             return [", ".join(ledger.given(row)) for row in rows]
         if column == header_of(self._desk.column):
             return list(map(spelled_cell, corpus.meta[self._desk.column].iloc[rows]))
+        if column == "proposed":
+            proposals = map(self._desk.queue.proposed, rows)
+            return [
+                ledger.verdict(row) or (spelled(own.proposed) if own else "")
+                for row, own in zip(rows, proposals, strict=True)
+            ]
         verdicts = (ledger.verdict(row) for row in rows)
         # A set of copies may be open though its first suspect is decided.
         are_open = self._desk.queue.waiting(keys)
@@ -149,7 +155,7 @@ class FilterControls(Toolbar):
             codes = sorted({*commonest, desk.group or 0})
             groups |= {code: f"is {strata.values[code]}" for code in codes}
         self._offer("group", groups, _ANY if desk.group is None else desk.group)
-        self.controls["group"].disabled = not desk.column or desk.listing == SPOT
+        self.controls["group"].disabled = not desk.column or desk.listing in SAMPLES
 
     def _choose_column(self, column: str) -> None:
         self._desk.confine(column, None)

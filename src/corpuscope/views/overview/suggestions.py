@@ -68,18 +68,15 @@ class UnlabelledView(ListView):
         found = unlabelled.suggestions
         columns = {
             "row": unlabelled.rows,
-            "best": found.best,
-            "confidence": found.confidence,
+            "label": queue.first_labels.labels,
+            "confidence": queue.first_labels.confidence,
             "sure": queue.awaiting_label(overview.level),
         }
         fitting = pd.DataFrame(columns)[queue.awaiting_label() & found.fits]
         fitting = fitting.sort_values("confidence", kind="stable")
-        current_names = queue.regrouping.current_names
         groups = [
-            _Group(label, label, own.row.to_numpy(), int(own.sure.sum()))
-            for label, own in fitting.groupby(
-                fitting.best.map(current_names.__getitem__)
-            )
+            _Group(str(label), str(label), own.row.to_numpy(), int(own.sure.sum()))
+            for label, own in fitting.groupby("label")
         ]
         return sorted(groups, key=lambda group: -len(group.rows))
 
