@@ -67,7 +67,11 @@ def test_screen_report_and_export_agree(shop, shop_report, tmp_path, seed):
     bench.review.write_report(tmp_path / "a.html")
     tree, page = read_page(tmp_path / "a.html")
     waiting = bench.review.next(len(shop))
-    suspects = waiting[waiting.kind.isin(["wrong label", "mislabelled batch"])]
+    mislabelled = ["wrong label", "mislabelled batch"]
+    # The subgroup's finding may come before a document's own.
+    accused = shop_report.issues.id[shop_report.issues.kind.isin(mislabelled)]
+    is_hidden = (waiting.kind == "subgroup") & waiting.id.isin(accused)
+    suspects = waiting[waiting.kind.isin(mislabelled) | is_hidden]
     decided = set(bench.decisions.history.query("action not in ['merge', 'split']").id)
     assert decided.isdisjoint(suspects.id)
 

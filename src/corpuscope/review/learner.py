@@ -18,7 +18,7 @@ from corpuscope.utils.typing import Floats, Ints, Labels
 # These two keep a key press quick. The queue learns from the latest readings only, and
 # for each so many of them it waits for one more before it learns again.
 _MOST_LEARNT = 2000
-_READINGS_A_WAIT = 100
+_READINGS_A_WAIT = 60
 _FEWEST_FOR_A_GUESS = 50  # Readings. Before, the guess would be the audit's prior.
 _GUESS_SAMPLE = 2000  # Unread documents, whose mean chance of an error is scaled up.
 _LEARNT = "Earlier decisions point to this."

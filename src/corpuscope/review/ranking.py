@@ -19,7 +19,7 @@ from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 ORDERS = ERRORS, INFORMATIVE = ("errors", "informative")
 
 # These limits keep a key press quick in any corpus.
-_MOST_RANKED = 10_000  # The most doubtful documents beyond the findings.
+_MOST_RANKED = 5000  # The most doubtful documents beyond the findings.
 _MOST_UNLABELLED = 5000
 #: A document whose likeliest answer has a smaller lead is a close call.
 CLOSE_CALL = 0.5
