@@ -8,6 +8,7 @@ import sys
 # Those that are timed come last, and want an idle machine.
 TABLES = (
     "errors",
+    "finishing",
     "quality",
     "embeddings",
     "cleaning",

@@ -15,8 +15,8 @@ N_READ = 300
 N_DRAWS = 200
 
 
-def peer_reading(rows, seed):
-    vectors = peers.unigrams(rows.text)
+def peer_reading(vectors, rows, seed):
+    """Return the documents that cleanlab has had read, and the labels afterwards."""
     labels = rows.given.to_numpy().copy()
     seen = []
     while len(seen) < N_READ:
@@ -24,7 +24,7 @@ def peer_reading(rows, seed):
         doubt[seen] = -1
         seen += np.argsort(-doubt, kind="stable")[:50].tolist()
         labels[seen] = rows.true[seen]
-    return seen
+    return seen, labels
 
 
 def on_words(rows, seed):
@@ -37,11 +37,12 @@ def on_words(rows, seed):
     peer = average_precision_score(wrong, peers.self_confidence(rows.given, chances))
 
     seen = read(cs.Review(corpus, report), rows, N_READ)
+    peer_seen, _ = peer_reading(peers.unigrams(rows.text), rows, seed)
     errors = [suspect for suspect in seen if wrong[suspect.id]]
     guesses = np.array(corpus.categories)[report.audit.evidence.rival]
     return (
         (average_precision_score(wrong, report.scores), peer),
-        (len(errors) / len(seen), wrong[peer_reading(rows, seed)].mean()),
+        (len(errors) / len(seen), wrong[peer_seen].mean()),
         (
             np.mean([each.suggested == rows.true[each.id] for each in errors]),
             np.mean([guesses[each.id] == rows.true[each.id] for each in errors]),

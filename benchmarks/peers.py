@@ -1,6 +1,7 @@
 """What corpuscope is compared with."""
 
 import numpy as np
+from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
@@ -53,6 +54,13 @@ def self_confidence(labels, chances):
 
 def cleanlab(vectors, labels, seed=None):
     return self_confidence(labels, probabilities(vectors, labels, seed))
+
+
+def relabelled(labels, chances, is_read):
+    """Give each unread document that cleanlab flags its predicted label."""
+    names, classes = np.unique(labels, return_inverse=True)
+    flagged = find_label_issues(classes, chances, n_jobs=1) & ~is_read
+    return np.where(flagged, names[chances.argmax(axis=1)], labels)
 
 
 def svm():

@@ -93,7 +93,7 @@ def verdicts(name, topics, size):
         0.1,
         f"k-means {kmeans:.3f}; HDBSCAN {hdbscan:.3f}",
     )
-    for batched, lead in ((False, -0.02), (True, 0.25)):
+    for batched, lead in ((False, 0), (True, 0.25)):
         ours, cleanlab = mean(label_errors, topics, batched)
         kind = "Batched" if batched else "Scattered"
         yield row(

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 
@@ -53,7 +54,9 @@ def opening(n):
     texts, labels = generated_texts(n, N_CATEGORIES)
     counting = timed(lambda: cs.Preprocessor().fit_transform(texts))
     corpus = cs.Corpus(texts, labels)
+    began = perf_counter()
     report = cs.audit(corpus, random_state=0)
+    auditing = perf_counter() - began
     found = []
     for tab, target in ((None, "1"), ("overview", ""), ("category", "")):
         seconds = timed(lambda tab=tab: cs.explore(corpus, report=report, tab=tab))
@@ -66,7 +69,23 @@ def opening(n):
                 target,
             )
         )
-    return found
+    return [*found, proposing(corpus, report, auditing)]
+
+
+def proposing(corpus, report, auditing):
+    """Time the proposals after 300 readings, each of which accepts the suggestion."""
+    review = cs.Review(corpus, report)
+    for suspect in review.next(300).dropna(subset="suggested").itertuples():
+        review.decisions.relabel(suspect.id, suspect.suggested)
+    began = perf_counter()
+    n_proposals = len(review.proposals)
+    seconds = perf_counter() - began
+    return (
+        f"{n_proposals:,} proposals for {len(corpus):,} documents",
+        f"{seconds:.1f} s, {seconds / auditing:.2f} of the audit",
+        f"audit {auditing:.1f} s",
+        "1" if len(corpus) == 1_000_000 else "",
+    )
 
 
 def presses(notebook):
@@ -118,6 +137,10 @@ def rows():
             notebook.show("e = cs.explore(corpus, report=report, decisions='d'); e")
             work = "Key press to the next suspect, 100,000 documents"
             yield timing(work, presses(notebook), "median under 100 ms")
+            notebook.view("finish").choose("aim", "finish soonest")
+            work = "The same, in the informative order"
+            yield timing(work, presses(notebook), "median under 100 ms")
+            notebook.view("finish").choose("aim", "find the most errors now")
             notebook.run(
                 "for id_ in e.review.next(1000).id: e.decisions.relabel(id_, '1')"
             )

@@ -131,6 +131,31 @@ def shop_report(shop):
 
 
 @pytest.fixture(scope="session")
+def habits():
+    """Texts with a habit in their errors: a rule files what mentions wasps under "ant".
+
+    So many share it that the audit takes it for right. Every tenth is for testing.
+    """
+    names = ["ant", "bee", "cod"]
+    texts = [text for name in names for text in texts_on(name, 100)]
+    texts += [f"{text} wasp hornet sting nest" for text in texts_on("bee", 120, 1)]
+    true = [*np.repeat(names, 100), *["bee"] * 120]
+    split = np.resize(["test", *["train"] * 9], len(texts))
+    given = [*true[:300], *["ant"] * 120]
+    return pd.DataFrame({"text": texts, "given": given, "true": true, "split": split})
+
+
+@pytest.fixture(scope="session")
+def habits_corpus(habits):
+    return cs.Corpus(habits.text, habits.given, split=habits.split)
+
+
+@pytest.fixture(scope="session")
+def habits_report(habits_corpus):
+    return cs.audit(habits_corpus, random_state=0)
+
+
+@pytest.fixture(scope="session")
 def embedded():
     """The same shape as `topics`, as dense signed vectors."""
     rng = np.random.default_rng(0)

@@ -255,3 +255,43 @@ def test_only_the_decided_cells_change(tmp_path_factory, name, documents, data):
 
     again = cs.read(folder / f"copy-{name}", **options)
     assert documents_of(again) == documents_of(corrected(corpus, changes))
+
+
+WITHOUT_COLUMNS = ("texts.zip", "labelstudio", "prodigy", "fasttext", "orange")
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_copy_says_who_changed_each_label_or_why_it_cannot(tmp_path, name):
+    rows = [
+        [f"00{i}", f"oil {c}", "x", "z"] for i, c in enumerate(["rig", "well", "tank"])
+    ]
+    options = {} if name in ("fasttext.txt", "chats.jsonl") else {"text": "text"}
+    corpus = cs.read(saved(tmp_path, FORMATS[name][0](rows), name), **options)
+    id_of = dict(zip(corpus.texts, corpus.ids, strict=True))
+    rig, well, tank = (next(i for t, i in id_of.items() if r[1] in t) for r in rows)
+    decisions = cs.Decisions(corpus, reviewer="ann")
+    decisions.relabel(rig, "y")
+    decisions.keep(tank)
+    decisions.relabel(well, "y", by="model")
+    result = decisions.corrected(changed_by="who")
+    copy = tmp_path / f"copy-{name}"
+    if name.startswith(WITHOUT_COLUMNS):
+        with pytest.raises(ValueError, match="no place for the column 'who'"):
+            result.write(copy)
+        copy = tmp_path / "copy.csv"
+        options |= {"labels": "accept"} if "prodigy" in name else {}
+    result.write(copy)
+    again = cs.read(copy, **options)
+    assert again.labels == result.labels
+    said = dict(zip(corpus.ids, again.meta.who.fillna(""), strict=True))
+    assert [said[id_] for id_ in (rig, well, tank)] == ["person: ann", "model", ""]
+
+
+def test_a_second_review_keeps_what_the_column_says_of_the_first(tmp_path):
+    content = b"text,label,Who\noil,x,model\ncorn,x,\n"
+    decisions = cs.Decisions(cs.read(saved(tmp_path, content, "a.csv"), labels="label"))
+    decisions.relabel(1, "y")
+    decisions.corrected(changed_by="who").write(copy := tmp_path / "b.csv")
+    assert copy.read_bytes() == b"text,label,Who\noil,x,model\ncorn,y,person\n"
+    with pytest.raises(ValueError, match="'label' is in use"):
+        decisions.corrected(changed_by="label").write(copy)

@@ -62,25 +62,32 @@ class Gain:
         return self.is_final and self.low > 0
 
     def describe(self) -> str:
-        """Return a sentence or two on what the check has shown."""
+        """Return a sentence on what the check has shown."""
         applying = f"Applying {count(self.proposals, 'proposal')}"
         if not self.is_final:
             return f"{self.read:,} of {self.drawn:,} drawn at random are checked."
-        tally = (
-            f"Of {self.read:,} checked, {self.fixed:,} fix and {self.broken:,} break."
-        )
         if not self.proposals:
-            return f"No proposal is left to apply. {tally}"
+            return "No proposal is left to apply."
         if self.pays:
             fixes = f"{self.low:,} to {self.high:,} more labels than it breaks"
-            return f"{applying} fixes {fixes}. {tally}"
+            return f"{applying} fixes {fixes}."
         verdict = "would not pay" if self.high <= 0 else "is not shown to pay"
         reach = f"fixes less breaks come to between {self.low:+,} and {self.high:+,}"
-        return f"{applying} {verdict}: {reach}. {tally}"
+        return f"{applying} {verdict}: {reach}."
 
     def to_frame(self) -> pd.DataFrame:
         """Return the attributes as one row."""
         return pd.DataFrame([asdict(self)])
+
+
+def in_full(gain: Gain) -> str:
+    """Say what a check has shown, and from which counts."""
+    if not gain.is_final:
+        return gain.describe()
+    return (
+        f"Of {gain.read:,} proposals drawn at random and read, {gain.fixed:,} were "
+        f"right and {gain.broken:,} would have broken a label. {gain.describe()}"
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,7 +203,8 @@ def mean_effect(n_fixed: int, n_broken: int, n: int, total: int) -> tuple[float,
     variance = (fixes + breaks - (fixes - breaks) ** 2) / (n + 2)
     # Only the unread are uncertain. Both their mean and the sample's vary.
     n_unread = total - n
-    reach = _Z * np.sqrt(variance * total / max(n_unread, 1)) + 1 / (2 * n)
+    weight = 1 / n + 1 / max(n_unread, 1)
+    reach = _Z * np.sqrt(variance * n * weight) + weight
     unread = np.clip(fixes - breaks + np.array([-reach, reach]), -1, 1)
     low, high = (n_fixed - n_broken + n_unread * unread) / total
     return low, high

@@ -12,6 +12,7 @@ from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.files.raw import digest
 from corpuscope.files.writing import copy_name
 from corpuscope.findings.report_page import Progress, render
+from corpuscope.review.check import in_full
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.ledger import Standing
 from corpuscope.review.queue import UNDECIDED, Queue
@@ -108,7 +109,7 @@ def report_page(queue: Queue, features: str) -> bytes:
         n_waiting=n_waiting,
         remarks=list(_remarks(queue)),
         applied=[(len(step.rows), step.note) for step in queue.ledger.applied],
-        check=gain.describe() if gain and gain.read else "",
+        check=in_full(gain) if gain and gain.read else "",
     )
     return render(queue.summary, features, queue.by, progress)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from corpuscope.findings import wording
 from corpuscope.findings.audit_result import AuditResult
-from corpuscope.findings.finding import MISLABELLED, MISSING, Finding
+from corpuscope.findings.finding import BATCH, MISLABELLED, MISSING, WRONG, Finding
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.model import Model
 from corpuscope.review.proposals import BLOCK, Proposals, propose
@@ -22,7 +22,7 @@ _READINGS_A_WAIT = 60
 _FEWEST_FOR_A_GUESS = 50  # Readings. Before, the guess would be the audit's prior.
 _GUESS_SAMPLE = 2000  # Unread documents, whose mean chance of an error is scaled up.
 _LEARNT = "Earlier decisions point to this."
-_CLOSE = "A close call, so your answer teaches the model much."
+_CLOSE = "One of the model's closest calls, so your answer teaches it much."
 
 
 class FirstLabels(NamedTuple):
@@ -105,7 +105,7 @@ class Learner:
         corpus = self._audit.corpus
         terms = self._audit.terms.between(finding.row, label, None if lacks else away)
         words = corpus.words(terms)
-        is_close = order == INFORMATIVE and beliefs.lead[at] < CLOSE_CALL
+        is_close = order == INFORMATIVE and (raised or beliefs.lead[at] < CLOSE_CALL)
         why = _CLOSE if is_close else _LEARNT
         # Where the audit saw no label fit, only readers can have brought one up.
         fits = bool(finding.suggested) or label in model.candidacy.chosen
@@ -126,6 +126,8 @@ class Learner:
                 label=doubted, suggested=None, reason=reason, terms=()
             )
         elif is_close:
+            if finding.kind == BATCH:  # Its answer need not be that of the others.
+                finding = finding._replace(kind=WRONG, related=())
             reason = f"{why} {wording.further_label(label, words)}"
         elif raised or (fits and label != finding.suggested):
             size = len(finding.related)

@@ -23,6 +23,7 @@ _MOST_RANKED = 5000  # The most doubtful documents beyond the findings.
 _MOST_UNLABELLED = 5000
 #: A document whose likeliest answer has a smaller lead is a close call.
 CLOSE_CALL = 0.5
+_FEWEST_CLOSE = 100  # Where the model is sure of nearly all, its closest calls count.
 _ASKS_IF_WRONG = (*MISLABELLED, DOUBTFUL)
 
 
@@ -91,7 +92,8 @@ class Ranker:
             urgency = np.full(len(positions), -1.0)
             ranked, documents = self._ranked
             urgency[ranked] = -self.beliefs(model).lead[documents]
-            raised = ~is_finding & (urgency > -CLOSE_CALL)
+            closest = np.sort(urgency[ranked])[-_FEWEST_CLOSE:][0]
+            raised = ~is_finding & (urgency >= min(-CLOSE_CALL, closest))
         if len(read) or order == INFORMATIVE:
             n = self._n_ranked
             positions[:n] = np.lexsort((-urgency[:n], ~(is_finding | raised)[:n]))

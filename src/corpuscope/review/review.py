@@ -16,7 +16,7 @@ from corpuscope.findings.error_rates import by_value
 from corpuscope.findings.finding import SPOT, frame_of
 from corpuscope.findings.report import Report
 from corpuscope.findings.report_page import is_page
-from corpuscope.review.check import CHECK_SIZE, Gain
+from corpuscope.review.check import CHECK_SIZE, Gain, in_full
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.export import report_page
 from corpuscope.review.queue import CHECK, Queue, first_of_each
@@ -308,7 +308,7 @@ class Review:
         if not len((proposals := self.queue.proposals).rows):
             return ()
         gain = self.gain
-        shown = gain.describe() if gain and gain.is_final else _UNCHECKED
+        shown = in_full(gain) if gain and gain.is_final else _UNCHECKED
         step = self.decisions.store.apply(proposals, shown)
         return self._corpus.ids_at(step.rows if step else [])
 

@@ -7,6 +7,7 @@ import numpy as np
 import traitlets
 
 from corpuscope.findings.finding import BATCH, COPIES, MISSPELT, SPOT, Finding
+from corpuscope.review.check import Gain
 from corpuscope.review.current_findings import Pair
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.queue import (
@@ -234,19 +235,14 @@ class DeskState(State):
 
     def finish(self) -> None:
         """List the model's proposals, or go on with their check if that has begun."""
-        if self.queue.check is None:
-            self.workspace.review.check_proposals()
-        if (gain := self.queue.gain) is None:
-            raise ValueError(
-                "The model proposes no change. Read on, or Export the result as it is."
-            )
+        gain = self.queue.gain or self._draw()
         self.group = None
         self.narrow(CHECK if gain.read else PROPOSALS, "")
 
     def check(self) -> None:
         """Go on with the check of the proposals, or draw more if it is finished."""
         if not self.queue.unread(self.queue.listed(CHECK)).any():
-            self.workspace.review.check_proposals()
+            self._draw()
         self.narrow(CHECK, "")
 
     def apply(self) -> str:
@@ -313,6 +309,14 @@ class DeskState(State):
             rest = rest or self._rest_of_conflict(finding, self.cursor)
             self.open(rest or self._next_cursor(self.cursor))
         return said
+
+    def _draw(self) -> Gain:
+        self.workspace.review.check_proposals()
+        if (gain := self.queue.gain) is None:
+            raise ValueError(
+                "The model proposes no change. Read on, or Export the result as it is."
+            )
+        return gain
 
     def _leaves_out(self, finding: Finding, ticked: Sequence[int]) -> bool:
         """Tell whether a document is to keep a misspelt label: unticked, or decided."""

@@ -30,6 +30,13 @@ export default class List extends Panel {
       const search = () => this.ask("search", { query: this.search.value });
       this.timer = setTimeout(search, TYPING_REST_MS);
     });
+    // A page is laid out after its lists are filled, which can hide the open row.
+    const resized = new ResizeObserver(() => {
+      this.opened = "";
+      this.revealOpen();
+    });
+    resized.observe(this.body);
+    this.signal.addEventListener("abort", () => resized.disconnect());
     super.start();
   }
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from corpuscope.figures.palette import PALETTE
 from corpuscope.findings.finding import SPOT
+from corpuscope.review.check import in_full
 from corpuscope.review.queue import REVISITS
 from corpuscope.review.step import ACTIONS, SET
 from corpuscope.state import answers
@@ -21,6 +22,8 @@ _COMMANDS = [
     for name, action in ACTIONS.items()
     if action.command
 ]
+_PAYS = "Apply makes those changes in one step, which Undo takes back."
+_DOES_NOT_PAY = "Read on, and the model learns more. A longer check is more exact."
 
 
 class DeskView(View):
@@ -93,8 +96,8 @@ class DeskView(View):
             return f"That was the last. Skip goes through the {left} again."
         if desk.listing == SPOT:
             return "The spot check is done. Skip returns to all findings."
-        if desk.is_finishing:
-            return "Nothing is left to read here. The buttons above go on."
+        if desk.is_finishing and (gain := desk.queue.gain):
+            return f"{in_full(gain)} {_PAYS if gain.pays else _DOES_NOT_PAY}"
         audit = desk.queue.audit
         news = audit.why_unjudged or "No suspect is left here."
         onward = "goes on with the most doubtful of the other documents"

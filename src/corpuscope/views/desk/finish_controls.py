@@ -63,7 +63,7 @@ class FinishControls(Toolbar):
             self._show_check(check)
         elif applied := self._workspace.ledger.applied:
             n = sum(len(step.rows) for step in applied)
-            words = f"The model has corrected {count(n, 'document')}."
+            words = f"The model has changed {count(n, 'document')}."
             self._say("verdict", words, "faint", applied[-1].note)
         else:
             self._say("verdict", _ADVICE[desk.queue.order], "faint")
@@ -73,10 +73,7 @@ class FinishControls(Toolbar):
         gain = check.gain(ledger)
         is_checking = self._desk.listing == CHECK and not gain.is_final
         if gain.is_final:
-            advice = "" if gain.pays else " Read on, and the model learns more."
-            self._say(
-                "verdict", gain.describe() + advice, "news" if gain.pays else "error"
-            )
+            self._say("verdict", gain.describe(), "news" if gain.pays else "error")
         elif is_checking:
             question = "Accept each only if it is right, and else keep or relabel."
             self._say("verdict", f"{gain.describe()} {question}")
