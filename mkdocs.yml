@@ -6,6 +6,7 @@ nav:
   - index.md
   - own-data.md
   - review.md
+  - finishing.md
   - overview.md
   - widgets.md
   - files.md

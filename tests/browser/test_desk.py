@@ -265,3 +265,36 @@ def test_right_to_left_words_stand_in_their_order(lab):
     assert found == sorted(found)
     lab.page.locator(".cs-desk .cs-is-accept").click()
     lab.soon("len(bench.corrected().categories) == 2")
+
+
+def test_defining_checking_and_applying(lab, habits, tmp_path):
+    habits.to_csv(source := tmp_path / "habits.csv", index=False)
+    lab.show(
+        f"c = cs.read({str(source)!r}, text='text', labels='given')\n"
+        "e = cs.explore(c, tab='review'); e"
+    )
+    page, finish, desk = lab.page, lab.view("finish"), lab.view("desk").root
+    finish.choose("aim", "finish soonest")
+    lab.run(
+        "for _ in range(2):\n"
+        "    for i in e.review.next(10).id: e.decisions.relabel(i, c.meta.true[i])"
+    )
+    finish["finish"].dblclick()
+    expect(finish["verdict"]).to_contain_text("most often ant → bee")
+    press(page, "f", "Enter")
+    page.keyboard.type("<b>Small</b> and $black$")
+    press(page, "Enter", "f", "Enter", "k", "Escape")
+    expect(desk.locator(".cs-definitions")).to_have_text(
+        "ant: <b>Small</b> and $black$"
+    )
+    lab.run("e.decisions.relabel(e.review.check_proposals(40).id[:-2], 'bee')")
+    finish["check"].click()
+    expect(finish["verdict"]).to_contain_text("38 of 40")
+    expect(finish["apply"]).to_be_disabled()
+    press(page, "a", "k")
+    expect(desk).to_contain_text("39 were right and 1 would have broken")
+    finish["apply"].dblclick()
+    expect(lab.view("status").root).to_contain_text("Applied")
+    assert lab.value("len(e.decisions.store.ledger.applied)") == 1
+    press(page, "z")
+    expect(finish["apply"]).to_be_enabled()

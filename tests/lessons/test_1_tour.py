@@ -60,6 +60,24 @@ def test_next_suspects(lesson):
         assert suspect.suggested not in (None, suspect.label)
 
 
+def test_finishing(lesson):
+    review = lesson.run("plane", "finish").review
+
+    def n_wrong():
+        labels = review.decisions.corrected().labels
+        return sum(a != b for a, b in zip(labels, lesson.docs.labels, strict=True))
+
+    at_first = sum(map(tuple.__ne__, lesson.careless.labels, lesson.docs.labels))
+    assert 250 < at_first < 350
+    last = review.check_proposals()
+    assert len(last) == 3
+    lesson.stand_in(last)
+    assert review.gain.pays
+    after_reading = n_wrong()
+    review.apply_proposals()
+    assert after_reading - n_wrong() > at_first - after_reading
+
+
 def test_the_tour_ends_in_an_uploader_that_leaves_nothing_behind(lesson, tmp_path):
     assert isinstance(lesson.run("plane", "upload"), cs.Uploader)
     assert not list(tmp_path.iterdir())

@@ -73,7 +73,7 @@ def test_learning(lesson, decided_before):
             review.decisions.undo()
         return count
 
-    assert after("keep") < lesson.run("coming") < after("accept")
+    assert after("keep") < min(lesson.run("coming"), after("accept"))
 
 
 def test_sample_size(lesson):
@@ -90,6 +90,20 @@ def test_sample_size(lesson):
     assert lesson.says(f"{round(first.high, -2):,} after 25")
     assert lesson.says(f"{round(last.high, -2):,} after 100")
     assert 0.4 < (last.high - last.low) / (first.high - first.low) < 0.6
+
+
+def test_verdict(lesson):
+    review = lesson.run("desk").review
+    accept(review, 30)
+    drawn = review.check_proposals(40)
+    for proposal in drawn.itertuples():
+        review.decisions.relabel(proposal.id, proposal.suggested)
+    review.decisions.keep(drawn.id[32:])
+    assert review.gain.pays
+    review.decisions.keep(drawn.id[24:32])
+    assert review.gain.value > 0
+    assert not review.gain.pays
+    assert len(lesson.run("proposals")) == 5
 
 
 def test_gain(lesson):

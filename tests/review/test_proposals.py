@@ -191,3 +191,12 @@ def test_a_spot_check_ends_when_proposals_are_applied(review, habits):
     assert review.estimate is None
     review.decisions.undo()
     assert review.estimate == before
+
+
+def test_refit_scores_against_no_proposed_label(habits):
+    review = cs.Review(cs.Corpus(habits.text, habits.given), order="informative")
+    read(review, habits, 20)
+    before = review.refit().attrs["test_documents"]
+    n_applied = len(review.apply_proposals())
+    left_out = before - review.refit().attrs["test_documents"]
+    assert left_out == pytest.approx(n_applied / 4, rel=0.4)

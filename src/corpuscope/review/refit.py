@@ -43,7 +43,11 @@ def f1_before_and_after(
     held = corpus.is_test
     if not held.any():
         held = rng.random(len(corpus)) < _TEST_SHARE
-    test = corrected.cut(np.flatnonzero(held & corrected.is_labelled))
+    # A label that the review's model proposed would favour the model trained on those.
+    is_proposed = np.zeros(len(corpus), dtype=bool)
+    is_proposed[[row for step in ledger.applied for row in step.rows]] = True
+    is_scored = corrected.is_labelled & ~(is_proposed & ledger.decided_unread())
+    test = corrected.cut(np.flatnonzero(held & is_scored))
     successors = _successors(corpus, ledger)
     names = list(test.categories)
     predict: Predictor = partial(_by_classes, estimator)

@@ -328,7 +328,8 @@ class Review:
         """Train before and after the decisions, and score both on one test set.
 
         That is the corpus's test documents, or else a seeded quarter of it, with their
-        labels as they now stand. Dropped ones are left out. A category that was merged
+        labels as they now stand. Dropped ones are left out, and so are those that
+        a proposal has changed unread. A category that was merged
         into another or renamed is so on both sides.
 
         Parameters
