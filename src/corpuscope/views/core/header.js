@@ -52,11 +52,13 @@ export default class Header extends Toolbar {
     const focus = () => explorer.focus({ preventScroll: true });
     explorer.tabIndex = -1;
     this.keepKeys(explorer);
-    this.on(explorer, "click", ({ target, detail }) => {
+    const refocus = (/** @type {MouseEvent} */ { target, detail }) => {
       const isDone = detail > 0 && document.activeElement?.matches(CLICKED);
       if (isDone || (target instanceof Element && !target.closest(TAKES_FOCUS)))
         focus();
-    });
+    };
+    // In the capture phase, since a toolbar swallows the second half of a double click.
+    this.on(explorer, "click", refocus, true);
     // These may be gone or grey in a moment, and would take the focus with them.
     for (const name of ["undo", "conflicts", "save"]) this.onButton(name, focus);
   }
