@@ -203,9 +203,12 @@ class DeskState(State):
         positions = self.listed()
         if self.listing in REVISITS:
             return positions
-        if self.listing in _APART:
-            return positions[self.queue.unread(positions)]
-        return positions[self.queue.waiting(positions)]
+        return positions[self.are_open(positions)]
+
+    def are_open(self, positions: Ints) -> Bools:
+        """Tell which suspects need a decision, or in a sample a reading."""
+        queue = self.queue
+        return (queue.unread if self.listing in _APART else queue.waiting)(positions)
 
     def narrow(self, listing: str, query: str) -> None:
         """Change the filter, and open its first suspect."""

@@ -134,24 +134,23 @@ class ProgressView(Plot):
         }
 
     def _emphasise(self) -> Scene:
-        words = f"{_progress_in_words(self._found)} {self._left_in_words()}"
-        return {"title": "When can I stop?", "caption": words}
+        return {"title": "When can I stop?", "caption": self._caption()}
 
-    def _left_in_words(self) -> str:
+    def _caption(self) -> str:
+        found = self._found
         queue = self._desk.queue
         store = self._workspace.store
+        has_stopped = len(found) > _LATELY and _lately(found) < _PAYING
+        verdict = "Reading has stopped paying: try Finish. " if has_stopped else ""
         if (estimate := queue.estimate()) is None:
-            if (guess := queue.guess) is None:
-                return "A spot check tells what is left."
-            # More digits would claim more than a guess can.
             return (
-                f"The model guesses that {float(f'{guess:.2g}'):,.0f} more are wrong."
+                f"{verdict}{_progress_in_words(found)} {_guess_in_words(queue.guess)}"
             )
         latest = store.draws[-1]
         if draw_in_force(store.draws, store.ledger) is latest:
-            return described(estimate)
+            return f"{verdict}{described(estimate)}"
         n_read = len(read_part(latest.rows, store.ledger))
-        return f"{described(estimate)} The next has {n_read:,} read."
+        return f"{verdict}{described(estimate)} The next has {n_read:,} read."
 
 
 def _room_for(number: float) -> float:
@@ -165,10 +164,17 @@ def _progress_in_words(found: Ints) -> str:
     if not n_read:
         return "The curve flattens as errors run out."
     words = f"{found[-1]:,} wrong in {n_read:,} read"
-    if n_read < _LATELY:
-        return f"{words}."
-    lately = found[-1] - found[-1 - _LATELY]
-    words += f", {lately} in the last {_LATELY}."
-    if lately < _PAYING:
-        return f"Reading has stopped paying: {words} Try Finish."
-    return words
+    if n_read >= _LATELY:
+        words += f", {_lately(found)} in the last {_LATELY}"
+    return f"{words}."
+
+
+def _lately(found: Ints) -> int:
+    return int(found[-1] - found[-1 - _LATELY])
+
+
+def _guess_in_words(guess: int | None) -> str:
+    if guess is None:
+        return "A spot check tells what is left."
+    # More than two digits would claim more than a guess can.
+    return f"The model guesses that {float(f'{guess:.2g}'):,.0f} more are wrong."

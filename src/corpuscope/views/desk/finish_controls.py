@@ -16,8 +16,8 @@ from corpuscope.views.core.toolbar import Toolbar, choices
 
 _AIMS = {ERRORS: "find the most errors now", INFORMATIVE: "finish soonest"}
 _ADVICE = {
-    ERRORS: "Finish has a model correct what you have not read.",
-    INFORMATIVE: "Read a few hundred close calls, and then press Finish.",
+    ERRORS: "Finish has a model correct the rest.",
+    INFORMATIVE: "Read a few hundred, then press Finish.",
 }
 _MOST_NAMED = 2  # Kinds of change. More would take a third line.
 _MOST_COUNTED = 5000  # The proposals are in random order, so these are a fair sample.
@@ -75,7 +75,7 @@ class FinishControls(Toolbar):
         if gain.is_final:
             self._say("verdict", gain.describe(), "news" if gain.pays else "error")
         elif is_checking:
-            question = "Accept each only if it is right, and else keep or relabel."
+            question = "Accept only what is right."
             self._say("verdict", f"{gain.describe()} {question}")
         else:
             self._say("verdict", self._overview(check, gain))

@@ -91,7 +91,7 @@ class QueueView(ListView):
         desk = self._desk
         return {
             "cs-open": desk.cursor and desk.cursor.position == key,
-            "cs-done": not desk.queue.waiting(np.array([key]))[0],
+            "cs-done": not desk.are_open(np.array([key]))[0],
         }
 
     def _on_open(self, key: int, **_: object) -> None:
