@@ -27,11 +27,12 @@ _PLAIN_REJECTION = 1.75
 # Which label is the right one is better told by the model that saw trusted labels only.
 _TRUSTED_VOTE = 2
 # A label that was given at random has a margin near -1, and a hard case one near 0.
-_FAR_MARGIN = -0.5
-_FAR_WEIGHT = 4
+_FAR_MARGIN = -0.3
+_FAR_WEIGHT = 8
 # Nor does it lead the category's outsiders, whose margins differ between categories.
 _LEAD_OVER_OUTSIDERS = 0.3
-_OUTSIDER_WEIGHT = 2
+_OUTSIDER_WEIGHT = 4
+_CLAIMING_MARGIN = -0.15  # A rival with less has no claim on a document.
 
 
 @dataclass
@@ -180,9 +181,10 @@ class Evidence:
 
 
 def _remoteness(margins: Margins) -> Floats:
-    """Return how far each label's margin lies below where even hard cases do.
+    """Return how far each entry lies from its category, times its best rival's claim.
 
-    A document between two topics has a strong rival too, but is still near its own.
+    A wrong label has both. A document between two topics is still near its own, and an
+    outlier has no rival.
     """
     found = _FAR_WEIGHT * np.maximum(_FAR_MARGIN - margins.plain, 0)
     means = (margins.plain + margins.trusting) / 2
@@ -190,4 +192,5 @@ def _remoteness(margins: Margins) -> Floats:
         if len(outsiders := means[part][~margins.own[part]]):
             limit = np.median(outsiders) + _LEAD_OVER_OUTSIDERS
             found[part] += _OUTSIDER_WEIGHT * np.maximum(limit - means[part], 0)
-    return np.asarray(found)
+    claims = np.maximum(margins.best_rival(margins.plain)[0] - _CLAIMING_MARGIN, 0)
+    return np.asarray(found * claims[margins.row])
