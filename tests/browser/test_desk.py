@@ -196,7 +196,7 @@ def test_rows_stay_under_the_pointer_and_a_spot_check_gives_an_estimate(lab):
     press(page, *"kkkkk")
     assert keys() == before
     lab.view("desk").root.locator(".cs-text").first.hover()
-    press(page, "k")
+    press(page, *"kkkk")
     assert keys()[:6] == before[:6]
     assert keys() != before
 
@@ -291,6 +291,7 @@ def test_defining_checking_and_applying(lab, habits, tmp_path):
     finish["check"].click()
     expect(finish["verdict"]).to_contain_text("38 of 40")
     expect(finish["apply"]).to_be_disabled()
+    expect(desk).to_contain_text("39 of 40, 2 to go")
     press(page, "a", "k")
     expect(desk).to_contain_text("39 were right and 1 would have broken")
     finish["apply"].dblclick()

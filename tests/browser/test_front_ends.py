@@ -82,23 +82,6 @@ view.bqplot.marks, view.scales["x"].min = [dot], 0.1""")
         server.close()
 
 
-@pytest.mark.parametrize("file", [[], ["it's.csv"]])
-def test_the_demo_runs_in_voila_and_stops_on_ctrl_c(browser, tmp_path, topics, file):
-    topics.write(tmp_path / "it's.csv")
-    with driver.command(tmp_path, "demo", *file) as address, browser.new_page() as page:
-        page.goto(address, timeout=120_000)
-        driver.View(page, "desk").root.wait_for(timeout=120_000)
-        if file:
-            driver.open_tab(page, "Category")
-        drag_moves_f1(page, nth=0 if file else 1)  # The tour's first plane has no list.
-        header = driver.View(page, "header")
-        header.unfold()["write"].click()
-        # The tour has other explorers, each with a status line of its own.
-        workbench = page.locator(".cs-explorer").filter(has=header.root)
-        expect(workbench.locator("[data-view=status]")).to_contain_text("Wrote")
-    assert len(list(tmp_path.glob("*corrected.csv"))) == 1
-
-
 def kernels():
     children = psutil.Process().children(recursive=True)
     return {
@@ -106,12 +89,12 @@ def kernels():
     }
 
 
-def test_the_demo_is_private_and_a_closed_page_ends_its_kernel(
+def test_the_demo_of_a_file_is_private_and_live_and_a_reload_ends_its_kernel(
     browser, tmp_path, topics
 ):
-    topics.write(tmp_path / "a.csv")
+    topics.write(tmp_path / "it's.csv")
     with (
-        driver.command(tmp_path, "demo", "a.csv") as address,
+        driver.command(tmp_path, "demo", "it's.csv") as address,
         browser.new_page() as page,
     ):
         root, token = address.split("/?token=")
@@ -129,6 +112,12 @@ def test_the_demo_is_private_and_a_closed_page_ends_its_kernel(
         page.reload(timeout=120_000)
         page.locator(".cs-area[data-view]").first.wait_for(timeout=120_000)
         driver.until(lambda: not first.is_running())
+
+        driver.open_tab(page, "Category")
+        drag_moves_f1(page)
+        driver.View(page, "header").unfold()["write"].click()
+        expect(driver.View(page, "status").root).to_contain_text("Wrote")
+    assert (tmp_path / "it's-corrected.csv").exists()
 
 
 def test_lab_keeps_a_users_edits_and_needs_its_token(browser, tmp_path):

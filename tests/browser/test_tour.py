@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import corpuscope as cs
 from tests.browser import driver
+from tests.browser.test_front_ends import drag_moves_f1
 
 WINDOW = {"width": 1280, "height": 720}
 
@@ -32,6 +33,11 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
         expect(plane.root).to_be_in_viewport(ratio=1)
 
         desk = uploaded_desk(page)
+        drag_moves_f1(page, nth=1)  # The first plane has no list.
+        driver.View(page, "header").unfold()["write"].click()
+        expect(page.locator("[data-view=status]", has_text="Wrote")).to_have_count(1)
+        assert (tmp_path / "corrected.csv").exists()
+
         with page.expect_file_chooser() as chooser:
             driver.View(page, "upload")["choose"].click()
         chooser.value.set_files(source)
