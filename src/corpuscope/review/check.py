@@ -15,7 +15,7 @@ from corpuscope.review.step import Step, agree
 from corpuscope.utils.checks import count
 from corpuscope.utils.typing import Ints, Labels
 
-CHECK_SIZE = 40  # Enough to show a gain where two proposals in three are right.
+CHECK_SIZE = 40  # Enough to show a gain where three proposals in four are right.
 _Z = ndtri(0.975)  # For a 95% interval.
 # After so many other readings, the model may have better proposals.
 _OUTDATING_READINGS = 10

@@ -23,7 +23,7 @@ from corpuscope.review.record_format import (
     decider_of,
     new_record,
 )
-from corpuscope.review.sample import Draw, unchecked
+from corpuscope.review.sample import Draw, read_part, unchecked
 from corpuscope.review.step import (
     ACTIONS,
     BULK,
@@ -118,10 +118,10 @@ class Store:
 
     @property
     def sampled(self) -> Ints:
-        """The rows of all random samples, of either kind."""
-        self._catch_up()
+        """The rows of all spot checks, and those that were read in checks."""
+        ledger = self.ledger
         samples = [draw.rows for draw in self._draws]
-        samples += [check.sample for check in self._checks.values()]
+        samples += [read_part(check.sample, ledger) for check in self._checks.values()]
         return np.concatenate([np.empty(0, dtype=int), *samples])
 
     @property
