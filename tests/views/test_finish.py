@@ -95,3 +95,12 @@ def test_the_plot_draws_a_spot_checks_interval_above_the_errors_found(desk):
     estimate = review.estimate
     heights = [band.low[0], level.y[0], band.high[0]] - curve.y[-1]
     assert heights.tolist() == [estimate.low, estimate.remaining, estimate.high]
+
+
+def test_a_check_that_another_reviewer_ends_leads_back_to_the_findings(desk, reopen):
+    desk.press("finish")
+    desk.press("check")
+    reopen("bob").bench.review.apply_proposals()
+    assert desk.send("skip") == ""
+    assert "Skip returns to all findings" in desk.card["guide"]
+    assert "The model has changed" in desk.controls["verdict"].value

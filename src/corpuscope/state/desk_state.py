@@ -379,7 +379,9 @@ class DeskState(State):
         """Tell which positions come at or after one; all, if that is not listed."""
         sequence = self.order.sequence(self.listing)
         comes = np.zeros(len(self.queue.rows), dtype=bool)
-        comes[sequence[np.argmax(sequence == position) :]] = True
+        # A sample's list is empty once another reviewer has applied proposals.
+        start = next(iter(np.flatnonzero(sequence == position)), 0)
+        comes[sequence[start:]] = True
         return comes
 
     def _move_to(self, cursor: Cursor | None) -> None:
