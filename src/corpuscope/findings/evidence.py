@@ -49,7 +49,7 @@ class Margins:
     #: The number of labels of each document.
     n_labels: Ints
 
-    @property
+    @cached_property
     def is_multi_label(self) -> bool:
         """Whether documents are meant to have several labels."""
         n_several = np.count_nonzero(self.n_labels > 1)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +89,7 @@ class Candidacy:
         """Return some documents' candidates. To learn from, they need the verdicts."""
         evidence = self._audit.evidence
         margins = evidence.margins
-        is_independent = (margins.n_labels[rows] > 1) | self._is_multi_label
+        is_independent = (margins.n_labels[rows] > 1) | margins.is_multi_label
         entries, tried_for = evidence.entries(rows)
         given = self._given(rows)
         suggested = self._suggested(rows)
@@ -132,10 +131,6 @@ class Candidacy:
             for row in rows.tolist()
         ]
         return membership(codes, len(self.names))
-
-    @cached_property
-    def _is_multi_label(self) -> bool:
-        return self._audit.evidence.margins.is_multi_label
 
     def _commonest_replacements(self, ledger: Ledger) -> Matrix:
         """Return codes by codes: which labels readers have given instead of which."""

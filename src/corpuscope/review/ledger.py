@@ -78,7 +78,7 @@ class Ledger:
         self.steps: dict[str, Step] = {}
         #: The merges and splits among them.
         self.regroupings: tuple[Step, ...] = ()
-        #: Those among them that apply the model's proposals.
+        #: The steps that apply the model's proposals.
         self.applied: tuple[Step, ...] = ()
         #: By row, for the documents that were decided on.
         self.outcomes: dict[int, Outcome] = {}

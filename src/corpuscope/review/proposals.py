@@ -10,6 +10,7 @@ from corpuscope.findings.audit_result import AuditResult
 from corpuscope.review.candidates import NO_LABEL
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.model import Beliefs, Model
+from corpuscope.utils.matrices import blocks
 from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Bools, Floats, Ints, Labels
 
@@ -93,10 +94,10 @@ def _judged(
     is_novel[unlabelled.rows] = ~unlabelled.suggestions.fits
     found = {}
     leads = np.empty(len(rows))
-    starts = range(0, len(rows), size)
-    for start in track(starts, "Judging unread documents", len(starts)):
-        beliefs = model.beliefs(rows[start : start + size])
-        leads[start : start + size] = beliefs.lead
+    parts = blocks(len(rows), 1, size)
+    for part in track(parts, "Judging unread documents", len(parts)):
+        beliefs = model.beliefs(rows[part])
+        leads[part] = beliefs.lead
         entries = np.flatnonzero(_changes(beliefs))
         documents, firsts = np.unique(beliefs.candidates.document[entries], True)
         groups = np.split(entries, firsts)[1:]

@@ -126,7 +126,7 @@ def _by_classes(
     estimator: Any, train: IndexedCorpus, test: IndexedCorpus, names: list[str]
 ) -> list[Ints]:
     # Numbers, since some classifiers take no other classes.
-    classes = train.indicator.tocsr().indices
+    classes = train.indicator_by_row.indices
     predicted = np.array(train.categories)[_predict(estimator, train, classes, test)]
     return [np.flatnonzero(predicted == name) for name in names]
 

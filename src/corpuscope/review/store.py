@@ -196,6 +196,13 @@ class Store:
             self._write(record | {"documents": entries})
             return self._ledger.steps.get(record["batch"])
 
+    def spell_known(self, typed: object, what: str = "label") -> str:
+        """Spell a known label, and refuse any other as a likely typing error."""
+        label = self.spell(typed)
+        if label not in (names := self.ledger.names()):
+            raise unknown(what, label, names)
+        return label
+
     def spell_in_use(self, label: object) -> str:
         """Spell a category that has documents now, and refuse any other."""
         ledger = self.ledger
@@ -292,9 +299,7 @@ class Store:
 
     def define(self, category: object, words: str) -> None:
         """Record what a category means, if that is news."""
-        label = self.spell(category)
-        if label not in (names := self.ledger.names()):
-            raise unknown("category", category, names)
+        label = self.spell_known(category, "category")
         if words.strip() != self.definitions.get(label, ""):
             self._note(DEFINE, label=label, definition=words.strip())
 
@@ -327,11 +332,17 @@ class Store:
 
     def _clear(self) -> None:
         self._ledger.clear()
-        for noted in (self._checks, self._definitions, self._orders):
-            noted.clear()
-        for entered in (self._records, self._stale, self._copies, self._draws):
+        for entered in (
+            self._records,
+            self._stale,
+            self._copies,
+            self._draws,
+            self._checks,
+            self._definitions,
+            self._orders,
+            self._spellings,
+        ):
             entered.clear()
-        self._spellings.clear()
 
     def _catch_up(self) -> None:
         if self.journal is not None and self.journal.has_changed():

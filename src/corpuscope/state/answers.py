@@ -32,7 +32,7 @@ from corpuscope.review.step import (
     without,
 )
 from corpuscope.review.store import Store
-from corpuscope.utils.checks import count, sentence, unknown
+from corpuscope.utils.checks import count, sentence
 from corpuscope.utils.typing import Labels
 
 #: The label in question, if the finding is that a label is missing.
@@ -119,14 +119,6 @@ def label_in_place(ledger: Ledger, row: int, question: str) -> str | None:
         earlier.add(current)
     labels = ledger.labels(row)
     return next((own for own in (question, current) if own in labels), None)
-
-
-def known_label(store: Store, typed: str) -> str:
-    """Spell a label that is in use, and refuse any other as a likely typing error."""
-    label = store.spell(typed)
-    if label not in (names := store.ledger.names()):
-        raise unknown("label", label, names)
-    return label
 
 
 def make(

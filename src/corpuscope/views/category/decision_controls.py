@@ -101,7 +101,7 @@ class ReviewControls(Toolbar):
         answer = Answer(action, store.spell(self._typed("label")))
         if action is not REMOVE and answer.label not in store.ledger.names():
             self._refused = answer, self._ids()
-        answers.known_label(store, self._typed("label"))
+        store.spell_known(self._typed("label"))
         self._make(answer)
 
     def _create(self) -> None:

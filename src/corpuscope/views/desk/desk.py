@@ -130,7 +130,7 @@ class DeskView(View):
         elif label is None:
             answer = Answer(ACTIONS[action])
         else:
-            label = store.spell(label) if is_new else answers.known_label(store, label)
+            label = store.spell(label) if is_new else store.spell_known(label)
             answer = Answer(ACTIONS[action], label)
         self._status.news = self._desk.decide(answer, ticked, note)
         return True
