@@ -16,6 +16,7 @@ from .explorers.uploader import Uploader as Uploader
 from .explorers.workbench import Workbench as Workbench
 from .explorers.workbench import explore as explore
 from .findings.audit import audit as audit
+from .findings.gate.batch_check import check as check
 from .review.decisions import Decisions as Decisions
 from .review.review import Review as Review
 from .search.forward import forward_search as forward_search

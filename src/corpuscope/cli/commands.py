@@ -1,41 +1,60 @@
-"""The commands' work on documents: auditing, and opening a review. Slow to import."""
+"""The commands' work on documents: audits, checks and reviews. Slow to import."""
 
 import getpass
+import shlex
 import sys
 import warnings
 from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import corpuscope as cs
 from corpuscope.corpus.corpus import indexed
+from corpuscope.corpus.indexed import SPLITS
+from corpuscope.corpus.strata import strata_of
 from corpuscope.explorers.python_code import call, source_of
 from corpuscope.files.formats import check_writable
 from corpuscope.files.raw import suffix_of
 from corpuscope.files.writing import source_at
-from corpuscope.findings.report import describe_report
+from corpuscope.findings.finding import UNKNOWN, WRONG
+from corpuscope.findings.gate.verdict import Verdict, describe_verdict
+from corpuscope.findings.report import Report, describe_report
 from corpuscope.findings.report_page import is_page
 from corpuscope.review.export import writable
 from corpuscope.utils.checks import printable
-from corpuscope.utils.disk import check_target
+from corpuscope.utils.disk import atomic, check_target
 
 _MOST_PRINTED = 10  # Findings, which then fit a terminal with the summary.
 
 
 def review_code(options: Namespace, reading: dict[str, Any]) -> str:
     """Read the files and their decisions, and return code that opens their review."""
-    corpus = _read(options, reading)
+    # The terminal has shown the notes already.
+    lines = ['import warnings; warnings.simplefilter("ignore", UserWarning)']
+    report = ""
+    if options.against is None:
+        corpus = _read(options.files, options, reading)
+        lines.append(source_of(indexed(corpus)))
+    else:
+        corpus, trusted = _read_batch(options, reading)
+        lines += [source_of(indexed(trusted)), "trusted = corpus"]
+        lines.append(source_of(indexed(corpus)))
+        checking = f"cs.check(corpus, against=trusted, random_state={options.seed})"
+        report = f"report={checking}.report, "
+    indexed(corpus).in_split(options.only)  # Refuse here, and not in the browser.
     path = _decisions(corpus, options).path
     print(f"Decisions are kept in {path}", flush=True)
-    reviewer = _login() if options.reviewer is None else options.reviewer
-    explore = call("", decisions=str(path), reviewer=reviewer, tab="review")
-    lines = [
-        # The terminal has shown the notes already.
-        'import warnings; warnings.simplefilter("ignore", UserWarning)',
-        source_of(indexed(corpus)),
-        f"cs.explore(corpus, {explore[1:]}",
-    ]
-    return "\n".join(lines)
+    explore = call(
+        "",
+        decisions=str(path),
+        reviewer=_login() if options.reviewer is None else options.reviewer,
+        tab="review",
+        split=options.only,
+        random_state=options.seed,
+    )
+    return "\n".join([*lines, f"cs.explore(corpus, {report}{explore[1:]}"])
 
 
 def audit(options: Namespace, reading: dict[str, Any]) -> None:
@@ -45,16 +64,27 @@ def audit(options: Namespace, reading: dict[str, Any]) -> None:
         if not wants_page:
             check_writable(suffix_of(options.out))
         check_target(options.out)
-    corpus = _read(options, reading) if options.files else cs.datasets.load_scipy_docs()
+    if options.files:
+        corpus = _read(options.files, options, reading)
+    else:
+        corpus = cs.datasets.load_scipy_docs()
+    _spare(corpus, options.out, "--out")
+    if options.only is not None:
+        indexed(corpus).in_split(options.only)
+        corpus = corpus.test if options.only == "test" else corpus.train
+    # A misspelt column is refused before the wait.
+    columns = [strata_of(indexed(corpus), name).column for name in options.by or ()]
     report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
     if options.out is not None:
-        report.write(options.out)
+        report.write(options.out, by=columns if columns and wants_page else None)
     lines = [*describe_report(report), ""]
     for finding in report.issues.head(_MOST_PRINTED).itertuples():
         lines += [
             f"{finding.score:.2f}  {finding.id}: {finding.kind}",
             f"      {finding.reason}",
         ]
+    for column in columns:
+        lines += ["", *_by_column(report, column)]
     rest = "Add --out FILE for the whole table, or --out FILE.html for a report."
     if options.out is not None:
         what = "report" if wants_page else "whole table"
@@ -62,19 +92,104 @@ def audit(options: Namespace, reading: dict[str, Any]) -> None:
     print(*map(printable, [*lines, "", rest]), sep="\n")
 
 
-def _read(options: Namespace, reading: dict[str, Any]) -> cs.Corpus:
+def check(options: Namespace, reading: dict[str, Any]) -> bool:
+    """Print what a check finds in a batch, and tell whether that passed."""
+    target = None if options.json in (None, Path("-")) else options.json
+    if target is not None:
+        check_target(target)
+    batch, trusted = _read_batch(options, reading)
+    for corpus in (batch, trusted):
+        _spare(corpus, target, "--json")
+    verdict = cs.check(
+        batch, against=trusted, max_wrong=options.max_wrong, random_state=options.seed
+    )
+    if target is not None:
+        with atomic(target) as temporary:
+            temporary.write_text(verdict.to_json() + "\n", "utf-8")
+    if options.json == Path("-"):
+        print(verdict.to_json())
+    else:
+        lines = describe_verdict(verdict)
+        if not verdict.passed:
+            lines += ["", *_failed_rows(verdict), "", "To review them:"]
+            lines.append(f"  {_review_command(options, reading)}")
+        print(*map(printable, lines), sep="\n")
+    return verdict.passed
+
+
+def _failed_rows(verdict: Verdict) -> Iterator[str]:
+    """Yield the worst findings of the kinds that failed, as a compiler names lines."""
+    fails = verdict.to_frame()["fails"]
+    fails[UNKNOWN] |= fails[WRONG]  # Under a limit, these count among the wrong ones.
+    issues = verdict.issues[verdict.issues["kind"].isin(fails.index[fails])]
+    shown = issues.groupby("kind").head(_MOST_PRINTED)
+    for own in shown.itertuples():
+        yield f"{own.file}:{own.line}: {own.kind}: {own.reason}"
+    if n_more := len(issues) - len(shown):
+        yield f"And {n_more:,} more, which --json lists."
+
+
+def _review_command(options: Namespace, reading: dict[str, Any]) -> str:
+    """Return the command that opens a batch's findings on the desk."""
+    words = ["corpuscope", "demo", *map(_argument, options.files)]
+    words += ["--against", *map(_argument, options.against)]
+    for name, given in (reading | {"embed": options.embed}).items():
+        option = name.replace("_", "-")
+        if isinstance(given, bool):
+            words.append(f"--{option}" if given else f"--no-{option}")
+        elif given is not None:
+            values = (given or [""]) if isinstance(given, list) else [given]
+            words += [f"--{option}={value}" for value in values]
+    return shlex.join([*words, f"--seed={options.seed}"] if options.seed else words)
+
+
+def _argument(path: Path) -> str:
+    """Spell a path so that it cannot be taken for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def _by_column(report: Report, column: str) -> Iterator[str]:
+    table = report.by(column).sort_values("low", ascending=False, kind="stable")
+    yield f"Suspects by {column}:"
+    for value, size, n, share, low, high in table.head(_MOST_PRINTED).itertuples():
+        reach = f"95%: {low:.1%} to {high:.1%}"
+        yield f"  {value}: {n:,} of {size:,}, {share:.1%} ({reach})"
+    if len(table) > _MOST_PRINTED:
+        yield f"  And {len(table) - _MOST_PRINTED:,} more."
+
+
+def _read(files: list[Path], options: Namespace, reading: dict[str, Any]) -> cs.Corpus:
     given = dict(reading)
     preprocessor = cs.Preprocessor(given.pop("language") or "english")
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        corpus = cs.read(options.files, **given, preprocessor=preprocessor)
-    out = getattr(options, "out", None)
-    if out is not None and source_at(out, indexed(corpus).origin.digests):
-        raise FileExistsError(
-            f"{out} is a file being audited. Give --out another name."
-        )
+    try:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            corpus = cs.read(files, **given, preprocessor=preprocessor)
+    except ValueError as error:
+        if given["split"] not in SPLITS:
+            raise
+        advice = f"--split names a column. To keep to a split: --only {given['split']}"
+        raise ValueError(f"{error} {advice}") from None
+    is_one_of_two = getattr(options, "against", None) is not None
     for note in corpus.notes:
-        print(f"Note: {printable(note)}", file=sys.stderr)
+        about = f" on {files[0]}" if is_one_of_two else ""
+        print(printable(f"Note{about}: {note}"), file=sys.stderr)
     return corpus if options.embed is None else cs.embed(corpus, options.embed)
+
+
+def _read_batch(
+    options: Namespace, reading: dict[str, Any]
+) -> tuple[cs.Corpus, cs.Corpus]:
+    """Read a batch and the trusted documents. Only those need a column for a split."""
+    batch = _read(options.files, options, reading | {"split": None})
+    return batch, _read(options.against, options, reading)
+
+
+def _spare(corpus: cs.Corpus, target: Path | None, option: str) -> None:
+    """Refuse to write over a file that was read."""
+    if target is not None and source_at(target, indexed(corpus).origin.digests):
+        raise FileExistsError(
+            f"{target} is a file being audited. Give {option} another name."
+        )
 
 
 def _decisions(corpus: cs.Corpus, options: Namespace) -> cs.Decisions:

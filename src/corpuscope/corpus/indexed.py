@@ -31,6 +31,9 @@ from corpuscope.utils.checks import check_option, count, some, unknown
 from corpuscope.utils.matrices import norms, unit_rows
 from corpuscope.utils.typing import Bools, Floats, Id, Ints, Labels, Matrix
 
+#: Each split, with the word for its documents.
+SPLITS = {"train": "training", "test": "test"}
+
 _NEEDS_COUNTS = (
     "This needs term counts, but the corpus holds other vectors, such as embeddings. "
     'Make it from texts, or use space="evidence" for a plane.'
@@ -243,6 +246,18 @@ class IndexedCorpus:
         aliases = self.origin.aliases
         meant = {key: key_of(own[0]) for key, own in aliases.items() if len(own) == 1}
         return {key: names[own] for key, own in meant.items() if own in names} | names
+
+    def in_split(self, split: str | None) -> Bools:
+        """Tell which documents are in one of `SPLITS`. With None, all are."""
+        if split is None:
+            return np.ones(len(self), dtype=bool)
+        check_option("split", split, SPLITS)
+        if not (found := self.is_test == (split == "test")).any():
+            raise ValueError(
+                f"No document is in the split {split!r}. Name the column that says "
+                "train or test, with split= or --split, when you read the documents."
+            )
+        return np.asarray(found)
 
     def vectors(self, weighting: str = "tfidf") -> Matrix:
         """Return the weighted counts, or the other vectors as they are."""

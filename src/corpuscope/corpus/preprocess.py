@@ -6,6 +6,7 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from copy import copy
 from functools import cache
 from importlib.resources import files
 from itertools import count, islice
@@ -132,9 +133,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         spelling = {}
         for i in np.argsort(np.asarray(by_word.sum(axis=0)).ravel(), kind="stable"):
             spelling[terms[i]] = words[i]
-        self.vocabulary_ = tuple(sorted(term for term in spelling if term))
-        self.spellings_ = tuple(spelling[term] for term in self.vocabulary_)
-        self._column = {term: i for i, term in enumerate(self.vocabulary_)}
+        self._set_terms({term: spelling[term] for term in sorted(spelling) if term})
         return self._merge(by_word, terms)
 
     @busy("Counting words")
@@ -148,6 +147,20 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Return the vocabulary as an array, for scikit-learn."""
         check_is_fitted(self)
         return np.array(self.vocabulary_, dtype=object)
+
+    def _extended(self, other: Self) -> Self:
+        """Return a copy that knows another's terms too, after its own."""
+        spelling = dict(zip(self.vocabulary_, self.spellings_, strict=True))
+        for term, word in zip(other.vocabulary_, other.spellings_, strict=True):
+            spelling.setdefault(term, word)
+        both = copy(self)
+        both._set_terms(spelling)
+        return both
+
+    def _set_terms(self, spelling: dict[str, str]) -> None:
+        self.vocabulary_ = tuple(spelling)
+        self.spellings_ = tuple(spelling.values())
+        self._column = {term: i for i, term in enumerate(self.vocabulary_)}
 
     def _locate(self, text: str) -> list[tuple[int, int, int]]:
         """Return the start, end and column of each counted word of a text."""

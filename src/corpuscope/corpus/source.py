@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -82,6 +83,13 @@ class Source:
             n_labelled = sum(bool(self.labels_of_rows[row]) for row in rows)
             copies |= {f"{files[row]}:{id_}": (id_, n_labelled) for row in rows}
         return copies
+
+    def places(self, ids: Sequence[Id]) -> list[tuple[Path, int]]:
+        """Return the file and the line of some documents. The table needs a path."""
+        assert self.table.path is not None
+        rows = _by_document(self.table.frame.index.tolist(), self.groups)
+        found = self.table.places([rows[self.row_of[id_]] for id_ in ids])
+        return [(self.table.path / place.file, place.line) for place in found]
 
     def cells(self, role: str) -> list[Any] | None:
         """Return each document's cell in a role's column, if it has one."""

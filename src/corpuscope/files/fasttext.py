@@ -11,8 +11,8 @@ import pandas as pd
 
 from corpuscope.files.cells import as_text, cell_of, parts_of
 from corpuscope.files.names import starts_with_usual_header
-from corpuscope.files.raw import Text, decode, joined
-from corpuscope.files.table import Edits, Reading, Table, Writing
+from corpuscope.files.raw import Text, decode, joined, lines_at
+from corpuscope.files.table import Edits, Place, Reading, Table, Writing
 from corpuscope.utils.checks import check_size, quoted
 from corpuscope.utils.progress import track
 
@@ -51,8 +51,15 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
     table.exact_labels = True
     table.takes_remarks = False
     table.copy = partial(_copy, file)
+    table.places = partial(_places, text)
     table.suffixes = (".txt",)
     return table
+
+
+def _places(text: str, rows: list[int]) -> list[Place]:
+    """Return the lines of some records. One in quotes may take several."""
+    starts = [record.start() for record in _RECORD.finditer(text)]
+    return [Place(line) for line in lines_at(text, (starts[row] for row in rows))]
 
 
 def _copy(file: Text, edits: Edits, writing: Writing) -> bytes:

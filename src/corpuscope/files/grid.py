@@ -12,7 +12,7 @@ import pandas as pd
 
 from corpuscope.files.cells import as_text, filled, is_blank, key_of
 from corpuscope.files.names import USUAL, has_usual_name, is_usual_header
-from corpuscope.files.table import Reading, Table
+from corpuscope.files.table import Place, Reading, Table
 from corpuscope.files.tools import orange
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import track
@@ -54,7 +54,12 @@ def table_in(grid: Grid, path: Path, reading: Reading, outline: Outline) -> Tabl
         orange.adapt(table, path)
         _pass_over_side(table, reading, outline)
     _pass_over_totals(table, outline)
+    table.places = _by_number
     return table
+
+
+def _by_number(rows: list[int]) -> list[Place]:
+    return [Place(row) for row in rows]
 
 
 def _under_header(

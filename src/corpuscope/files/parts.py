@@ -11,7 +11,7 @@ import pandas as pd
 from corpuscope.files.cells import key_of
 from corpuscope.files.formats import write_file
 from corpuscope.files.names import distinct, split_named_in
-from corpuscope.files.table import Edits, Table, Writing
+from corpuscope.files.table import Edits, Place, Table, Writing
 from corpuscope.utils.checks import count, some
 
 
@@ -49,6 +49,15 @@ class Parts:
         [part] = self.parts.values()
         share = self._share(part, edits.kept, edits)
         return write_file(part.table, share, writing, f"copy{writing.suffix}")
+
+    def places(self, rows: list[int]) -> list[Place]:
+        """Return the file of each of some rows, and its line there."""
+        every = [
+            Place(place.line, name)
+            for name, part in self.parts.items()
+            for place in part.table.places(part.table.frame.index.tolist())
+        ]
+        return [every[row] for row in rows]
 
     def _share(self, part: Part, kept: list[int], edits: Edits) -> Edits:
         own_row = dict(enumerate(part.table.frame.index.tolist(), part.first))
@@ -97,6 +106,7 @@ def join_tables(tables: dict[str, Table]) -> Table:
     whole = _merged(frame.reindex(columns=range(len(headers))), list(tables.values()))
     whole.frame.columns = headers
     whole.copy_files = Parts(parts, headers).copy_files
+    whole.places = Parts(parts, headers).places
     whole.notes = _notes(tables)
     for name, part in parts.items():
         whole.lacking |= {c: name for c in position.values() if c not in part.columns}

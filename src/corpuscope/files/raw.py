@@ -8,7 +8,10 @@ import io
 import lzma
 import re
 import zlib
+from bisect import bisect
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -140,6 +143,12 @@ def start_of(raw: bytes) -> str:
 def lines_of(text: str) -> list[str]:
     """Cut a text at its line ends, and keep them as they are."""
     return io.StringIO(text, newline="").readlines()
+
+
+def lines_at(text: str, offsets: Iterable[int]) -> list[int]:
+    """Return the line, from 1, on which each of some characters stands."""
+    ends = list(accumulate(map(len, lines_of(text))))
+    return [bisect(ends, offset) + 1 for offset in offsets]
 
 
 def joined(records: list[str], original: str) -> str:

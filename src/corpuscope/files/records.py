@@ -13,8 +13,8 @@ from corpuscope.files import json_text
 from corpuscope.files.cells import is_list, is_missing, key_of
 from corpuscope.files.json_text import Span, dumps
 from corpuscope.files.names import USUAL, distinct, has_usual_name
-from corpuscope.files.raw import Text, decode, suffix_of
-from corpuscope.files.table import Edits, Reading, Table, Writing, from_pandas
+from corpuscope.files.raw import Text, decode, lines_at, suffix_of
+from corpuscope.files.table import Edits, Place, Reading, Table, Writing, from_pandas
 from corpuscope.files.tools import Documents, Record, labelstudio, prodigy
 from corpuscope.utils.checks import check_size, some
 from corpuscope.utils.progress import track
@@ -55,7 +55,9 @@ def read(content: bytes, path: Path, reading: Reading) -> Table:
     )
     table = documents.table
     table.notes += notes
-    table.copy = _Original(text, inside, table.frame.columns.tolist(), documents).copy
+    original = _Original(text, inside, table.frame.columns.tolist(), documents)
+    table.copy = original.copy
+    table.places = original.places
     table.suffixes = (".json", *_LINE_FILES)
     return table
 
@@ -104,6 +106,12 @@ class _Original:
                 pieces += [gap, text[span.start : span.stop]]
         whole = [text[: spans[0].start], *pieces[1:], text[spans[-1].stop :]]
         return self.text.encode("".join(whole))
+
+    def places(self, rows: list[int]) -> list[Place]:
+        """Return the lines on which some records begin."""
+        spans = self._spans()
+        starts = (spans[row].start for row in rows)
+        return [Place(line) for line in lines_at(self.text.content, starts)]
 
     def _is_escaped(self, label: str) -> bool:
         return not label.isascii() and json.dumps(label) in self.text.content

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -91,6 +91,19 @@ def _nested(cells: Iterable[tuple[tuple[int, int], Any]]) -> dict[int, dict[int,
     return dict(nested)
 
 
+class Place(NamedTuple):
+    """Where a row stands."""
+
+    #: Its line in a file of text, its row in a workbook, or else its number from 1.
+    line: int
+    #: Its file within a folder or an archive, if it is in one.
+    file: str = ""
+
+
+def _by_position(rows: list[int]) -> list[Place]:
+    return [Place(row + 1) for row in rows]
+
+
 @dataclass
 class Table:
     """Cells under their headers, with what the format says about them."""
@@ -136,6 +149,9 @@ class Table:
     aliases: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     #: What to number the documents by, where that is not their position.
     numbers: list[int] | None = None
+
+    #: Returns the places of some rows, which are known by their index.
+    places: Callable[[list[int]], list[Place]] = _by_position
 
     #: The column that names each row's file, if there are several.
     file_column: int | None = None

@@ -9,7 +9,7 @@ from corpuscope.files.cells import as_text, key_of, parts_of
 from corpuscope.files.folders import Folder
 from corpuscope.files.names import SPLITS
 from corpuscope.files.raw import decode
-from corpuscope.files.table import Edits, Table, Writing
+from corpuscope.files.table import Edits, Place, Table, Writing
 from corpuscope.utils.checks import quoted, some
 from corpuscope.utils.progress import track
 
@@ -38,7 +38,12 @@ def read_texts(folder: Folder, names: list[str], encoding: str | None) -> Table:
     table.roles = {role: [own] for role, own in zip(_ROLES, columns, strict=False)}
     table.takes_remarks = False
     table.copy_files = partial(_copy, files, level)
+    table.places = partial(_places, names)
     return table
+
+
+def _places(names: list[str], rows: list[int]) -> list[Place]:
+    return [Place(1, names[row]) for row in rows]
 
 
 def _copy(

@@ -1,11 +1,9 @@
 """The audit: gather the evidence, and run each detector on it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from corpuscope.category.examples import Examples
 from corpuscope.category.suggester import Suggester, Suggestions
@@ -13,22 +11,17 @@ from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.weighting import strongest
 from corpuscope.findings.audit_result import AuditResult, Topic, Unlabelled
-from corpuscope.findings.copies import find_copies
+from corpuscope.findings.copies import find_copies, find_leaks
 from corpuscope.findings.cross_validation import measure
 from corpuscope.findings.detectors import with_findings
 from corpuscope.findings.evidence import Evidence, f1_of
 from corpuscope.findings.features import choose_features
 from corpuscope.findings.finding import (
-    BATCH,
     MISSPELT,
-    OUTLIER,
-    WRONG,
-    Finding,
-    frame_of,
 )
 from corpuscope.findings.parallel import workers
 from corpuscope.findings.probabilities import joined, read_probabilities
-from corpuscope.findings.report import Report
+from corpuscope.findings.report import Report, report_of
 from corpuscope.findings.wording import ReasonTerms
 from corpuscope.utils.matrices import row_sum
 from corpuscope.utils.progress import busy
@@ -90,23 +83,18 @@ def audit(
     evidence = Evidence(units, margins, f1)
 
     unlabelled = _unlabelled(documents, seed)
-    terms = ReasonTerms(documents, margins.searches)
+    cores = {category: search.core for category, search in margins.searches.items()}
+    terms = ReasonTerms(documents, cores)
     copies = find_copies(documents, features.wordings, np.random.default_rng(seed))
+    leaks = find_leaks(documents, features)
     result = with_findings(
-        AuditResult(documents, seed, evidence, terms, unlabelled, copies)
+        AuditResult(documents, seed, evidence, terms, unlabelled, copies, leaks)
     )
     scores = evidence.scores.copy()
     for finding in result.findings:
         if finding.kind == MISSPELT:  # Its category may be too small to judge.
             scores[finding.row] = max(scores[finding.row], finding.score)
-    return Report(
-        issues=frame_of(documents, result.findings),
-        scores=pd.Series(scores, documents.id_index, name="score"),
-        categories=_by_category(documents, evidence, result.findings),
-        skipped=result.skipped,
-        features=judged_by,
-        audit=result,
-    )
+    return report_of(result, scores, judged_by)
 
 
 def _unlabelled(corpus: IndexedCorpus, seed: int) -> Unlabelled:
@@ -129,23 +117,3 @@ def _topics(corpus: IndexedCorpus, groups: list[Ints]) -> Iterator[Topic]:
         excess = row_sum(corpus.word_units[rows]) / len(rows) - usual
         terms = strongest(excess, _TOPIC_WORDS)
         yield Topic(tuple(rows.tolist()), tuple(terms.tolist()))
-
-
-def _by_category(
-    corpus: IndexedCorpus, evidence: Evidence, findings: Sequence[Finding]
-) -> pd.DataFrame:
-    found = Counter((finding.label, finding.kind) for finding in findings)
-    rows = {}
-    for category, search in evidence.margins.searches.items():
-        name = corpus.categories[category]
-        size = len(search.rows)
-        n_suspects = found[name, WRONG] + found[name, BATCH]
-        n_outliers = found[name, OUTLIER]
-        n_groups = search.groups.max() + 1
-        # A sole category has nothing to be told from.
-        f1 = evidence.f1[category] if len(corpus.categories) > 1 else np.nan
-        rows[name] = (size, n_suspects, n_outliers, n_groups, f1, n_suspects / size)
-    columns = ["size", "suspects", "outliers", "groups", "f1", "share"]
-    table = pd.DataFrame.from_dict(rows, "index", columns=columns)
-    table = table.sort_values(["share", "f1"], ascending=[False, True], kind="stable")
-    return table.rename_axis("category")

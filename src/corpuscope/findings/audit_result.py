@@ -7,11 +7,11 @@ import numpy as np
 from corpuscope.category.suggester import Suggestions
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.findings import wording
-from corpuscope.findings.copies import Copies
+from corpuscope.findings.copies import Copies, Twins
 from corpuscope.findings.evidence import Evidence
 from corpuscope.findings.finding import Finding
 from corpuscope.utils.matrices import norms
-from corpuscope.utils.typing import Bools, Floats, Ints
+from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
 
 class Topic(NamedTuple):
@@ -38,6 +38,13 @@ class Unlabelled(NamedTuple):
         return np.where(is_here, found.best[at], -1), is_here * found.confidence[at]
 
 
+class Reference(NamedTuple):
+    """The documents that a batch was checked against. Its own rows come first."""
+
+    corpus: IndexedCorpus
+    units: Matrix
+
+
 class AuditResult(NamedTuple):
     """An audit's evidence and findings, with documents known by their rows."""
 
@@ -48,8 +55,12 @@ class AuditResult(NamedTuple):
     unlabelled: Unlabelled
     #: The sets of duplicates and near duplicates.
     copies: list[Copies]
+    #: Test documents, and their twins among the training documents.
+    leaks: Twins
     #: Worst first. A detector sees those of the detectors before it.
     findings: tuple[Finding, ...] = ()
+    #: None if the documents were judged by each other.
+    reference: Reference | None = None
 
     @property
     def is_empty(self) -> Bools:
@@ -59,13 +70,13 @@ class AuditResult(NamedTuple):
     @property
     def why_unjudged(self) -> str:
         """A sentence on why no label could be judged; empty if any was."""
-        if self.evidence.margins.searches and len(self.corpus.categories) > 1:
+        if self.evidence.margins.judged and len(self.corpus.categories) > 1:
             return ""
         return wording.nothing_judged(self.corpus.sizes.tolist())
 
     @property
     def skipped(self) -> tuple[str, ...]:
         """The categories that are too small to judge."""
-        judged = self.evidence.margins.searches
-        names = enumerate(self.corpus.categories)
-        return tuple(name for column, name in names if column not in judged)
+        used = np.flatnonzero(self.corpus.sizes)
+        small = np.setdiff1d(used, self.evidence.margins.judged)
+        return tuple(self.corpus.categories[column] for column in small)

@@ -1,4 +1,4 @@
-"""Finding duplicates and near duplicates by hashing, without comparing all pairs."""
+"""Finding duplicates and twins by hashing, without comparing all pairs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.findings.features import Features
 from corpuscope.utils.matrices import blocks, norms, unit_rows
 from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
@@ -24,6 +25,12 @@ _EMBEDDING_BANDS = 32
 _PLANES = 20
 _MIXING_PRIME = 1_000_003
 _LOOKING = "Looking for duplicates"
+# A row is compared with so many before it in a bucket, and as many after it. That keeps
+# the pairs few where one text is repeated thousands of times.
+_REACH = 8
+# Twins are a fact about the texts, so the same ones are found under every seed.
+_TWIN_SEED = 0
+_COSINE_DIGITS = 6
 
 
 class Copies(NamedTuple):
@@ -32,6 +39,23 @@ class Copies(NamedTuple):
     rows: tuple[int, ...]
     cosine: float
     exact: bool
+
+
+class Twins(NamedTuple):
+    """Pairs with nearly the same words in any order, the most similar first."""
+
+    rows: Ints
+    others: Ints
+    cosines: Floats
+
+    @classmethod
+    def none(cls) -> "Twins":
+        """Return no pairs."""
+        return cls(np.empty(0, dtype=int), np.empty(0, dtype=int), np.empty(0))
+
+    def take(self, chosen: Ints | Bools) -> "Twins":
+        """Return some of the pairs."""
+        return Twins(self.rows[chosen], self.others[chosen], self.cosines[chosen])
 
 
 def find_copies(
@@ -44,21 +68,48 @@ def find_copies(
     rows = np.flatnonzero(distinct)
     if len(rows) < 2:
         return exact
-    vectors = wordings[0][rows]
-    if sparse.issparse(vectors):
-        least = _NEAR_IN_WORDS
-        keys = track(_min_hashes(vectors, rng), _LOOKING, _WORD_BANDS)
-    else:
-        # Embeddings all share one direction, which says nothing of a pair.
-        wordings = [unit_rows(wordings[0] - vectors.mean(axis=0))]
-        least = _NEAR_IN_EMBEDDINGS
-        keys = track(_sign_hashes(wordings[0][rows], rng), _LOOKING, _EMBEDDING_BANDS)
+    first, least, keys = _hashed(wordings[0], rows, rng)
+    wordings = [first, *wordings[1:]]
     left, right = (rows[side] for side in _neighbours(keys, len(rows)))
     for units in wordings:
         near = _cosines(units, left, right) >= least
         left = left[near]
         right = right[near]
     return exact + _near_copies(wordings, left, right, least)
+
+
+def find_leaks(corpus: IndexedCorpus, features: Features) -> Twins:
+    """Pair test documents with their twins among the training documents."""
+    return find_twins(features.wordings[0], corpus.is_test, ~corpus.is_test)
+
+
+def find_twins(units: Matrix, is_first: Bools, is_second: Bools) -> Twins:
+    """Pair the rows of one set with their twins in another."""
+    rows = np.flatnonzero((is_first | is_second) & (norms(units) > 0))
+    side = is_first[rows]
+    if side.all() or not side.any():
+        return Twins.none()
+    units, least, keys = _hashed(units, rows, np.random.default_rng(_TWIN_SEED))
+    left, right = (rows[own] for own in _across(keys, side))
+    # Rounding makes equal texts have a cosine of exactly one.
+    cosines = _cosines(units, left, right).round(_COSINE_DIGITS)
+    near = np.flatnonzero(cosines >= least)
+    order = np.argsort(-cosines[near], kind="stable")
+    return Twins(left, right, cosines).take(near[order])
+
+
+def _hashed(
+    units: Matrix, rows: Ints, rng: np.random.Generator
+) -> tuple[Matrix, float, Iterator[Ints]]:
+    """Return the vectors to compare, the cosine of near copies, and some rows' keys."""
+    vectors = units[rows]
+    if sparse.issparse(vectors):
+        keys = track(_min_hashes(vectors, rng), _LOOKING, _WORD_BANDS)
+        return units, _NEAR_IN_WORDS, keys
+    # Embeddings all share one direction, which says nothing of a pair.
+    units = unit_rows(units - vectors.mean(axis=0))
+    keys = track(_sign_hashes(units[rows], rng), _LOOKING, _EMBEDDING_BANDS)
+    return units, _NEAR_IN_EMBEDDINGS, keys
 
 
 def _exact_copies(corpus: IndexedCorpus, units: Matrix, filled: Bools) -> list[Copies]:
@@ -124,15 +175,40 @@ def _sign_hashes(vectors: Floats, rng: np.random.Generator) -> Iterator[Ints]:
 def _neighbours(keys: Iterator[Ints], n: int) -> tuple[Ints, Ints]:
     """Pair rows that are next to each other in a bucket: at most n pairs a key."""
     codes = []
-    previous: Ints = np.zeros(n, dtype=np.int64)
-    for key in keys:
-        shared = np.flatnonzero(pd.Series(key).duplicated(keep=False))
-        order = shared[np.lexsort((previous[shared], key[shared]))]
+    for key, order in _buckets(keys, n):
         same = key[order[1:]] == key[order[:-1]]
         a = order[:-1][same]
         b = order[1:][same]
         codes.append(np.minimum(a, b) * n + np.maximum(a, b))
+    return _distinct_pairs(codes, n)
+
+
+def _across(keys: Iterator[Ints], is_first: Bools) -> tuple[Ints, Ints]:
+    """Pair each row with the nearest of the other side in its buckets."""
+    n = len(is_first)
+    codes = []
+    for key, order in _buckets(keys, n):
+        for is_own in (is_first[order], ~is_first[order]):
+            others = order[~is_own]
+            at = np.cumsum(~is_own)[is_own, None] + np.arange(-_REACH, _REACH)
+            own, steps = np.nonzero((at >= 0) & (at < len(others)))
+            a = order[is_own][own]
+            b = others[at[own, steps]]
+            pairs = np.where(is_first[a], a * n + b, b * n + a)
+            codes.append(pairs[key[a] == key[b]])
+    return _distinct_pairs(codes, n)
+
+
+def _buckets(keys: Iterator[Ints], n: int) -> Iterator[tuple[Ints, Ints]]:
+    """Yield each key, and the rows that share theirs. Similar rows are adjacent."""
+    previous: Ints = np.zeros(n, dtype=np.int64)
+    for key in keys:
+        shared = np.flatnonzero(pd.Series(key).duplicated(keep=False))
+        yield key, shared[np.lexsort((previous[shared], key[shared]))]
         previous = key
+
+
+def _distinct_pairs(codes: list[Ints], n: int) -> tuple[Ints, Ints]:
     # np.unique is several times slower on this many distinct integers.
     return np.divmod(np.sort(pd.unique(np.concatenate(codes))), n)
 

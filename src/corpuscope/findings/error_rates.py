@@ -15,10 +15,14 @@ _ALPHA = 0.05  # The chance that any group of a column stands out by chance.
 _KEPT_INTERVALS = 10_000  # Most groups have the same counts again after a decision.
 
 
-def suspects_by(audit: AuditResult, strata: Strata) -> pd.DataFrame:
+def suspects_by(
+    audit: AuditResult, strata: Strata, split: str | None = None
+) -> pd.DataFrame:
     """Count an audit's suspects among the labelled documents, by the groups' codes."""
-    sizes = counts_by(strata, audit.corpus.is_labelled)
-    n_suspects = counts_by(strata, are_suspects(audit.corpus, audit.findings))
+    corpus = audit.corpus
+    among = corpus.is_labelled & corpus.in_split(split)
+    sizes = counts_by(strata, among)
+    n_suspects = counts_by(strata, among & are_suspects(corpus, audit.findings))
     low, high = _intervals(n_suspects, sizes)
     share = n_suspects / np.maximum(sizes, 1)
     columns = {"size": sizes, "suspects": n_suspects, "share": share}

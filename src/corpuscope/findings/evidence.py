@@ -55,6 +55,11 @@ class Margins:
         n_several = np.count_nonzero(self.n_labels > 1)
         return bool(n_several > _MULTI_LABEL_SHARE * np.count_nonzero(self.n_labels))
 
+    @cached_property
+    def judged(self) -> list[int]:
+        """The categories that have entries."""
+        return [category for category, _ in self.by_category()]
+
     def highest(self, values: Floats, among: Bools) -> tuple[Floats, Ints]:
         """Return each document's highest value among some entries, and its category."""
         best = np.full(len(self.n_labels), -np.inf)

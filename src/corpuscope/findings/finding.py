@@ -18,6 +18,12 @@ SUBGROUP = "subgroup"
 DUPLICATE = "duplicate"
 NEAR_DUPLICATE = "near duplicate"
 EMPTY = "empty document"
+# Only the check of a new batch reports these five.
+UNKNOWN = "unknown label"
+TRUSTED_COPY = "copy of a trusted document"
+TEST_COPY = "copy of a test document"
+TEST_TWIN = "twin of a test document"
+UNFAMILIAR = "unfamiliar text"
 #: Each kind of finding, with its meaning for a reader of the report.
 MEANINGS = {
     WRONG: "The text does not read like the others with its label.",
@@ -29,15 +35,24 @@ MEANINGS = {
     DUPLICATE: "The same text occurs more than once.",
     NEAR_DUPLICATE: "Nearly the same text occurs more than once.",
     EMPTY: "It has no words to judge.",
+    UNKNOWN: "No trusted document has its label.",
+    TRUSTED_COPY: "A trusted training document has nearly the same words.",
+    TEST_COPY: "A test document has the same text.",
+    TEST_TWIN: "A test document has nearly the same words.",
+    UNFAMILIAR: "It is unlike any trusted text.",
 }
 KINDS = tuple(MEANINGS)
 COPIES = (DUPLICATE, NEAR_DUPLICATE)
+#: The kinds whose remedy is to drop the document, whatever its label.
+SUPERFLUOUS = (EMPTY, TRUSTED_COPY, TEST_COPY, TEST_TWIN)
 #: The kinds that say that a label is wrong.
 MISLABELLED = (WRONG, BATCH)
 #: Not reported by the audit. A review goes on with these when the findings run out.
 DOUBTFUL = "doubtful label"
 #: Not reported by the audit. A review draws these at random.
 SPOT = "spot check"
+#: Not reported by the audit. A refit draws these among the test documents.
+DISPUTED = "disputed test document"
 #: Not reported by the audit. A review's model proposes these changes.
 PROPOSAL = "proposal"
 

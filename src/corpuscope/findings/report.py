@@ -1,10 +1,12 @@
 """The audit's report."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from html import escape
 
+import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.indexed import IndexedCorpus
@@ -12,16 +14,17 @@ from corpuscope.corpus.strata import strata_of
 from corpuscope.files.names import distinct
 from corpuscope.files.table import Table
 from corpuscope.files.writing import write_bytes, write_table
+from corpuscope.findings import wording
 from corpuscope.findings.audit_result import AuditResult
 from corpuscope.findings.category_searches import MIN_SIZE
 from corpuscope.findings.error_rates import by_value, suspects_by
-from corpuscope.findings.finding import KINDS
+from corpuscope.findings.finding import BATCH, KINDS, OUTLIER, WRONG, frame_of
 from corpuscope.findings.report_page import is_page, render
 from corpuscope.findings.summary import Summary
 from corpuscope.utils.bidi import isolated
 from corpuscope.utils.checks import count, some
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import FilePath
+from corpuscope.utils.typing import FilePath, Floats
 
 # A workbook's cell holds 32,767 units of UTF-16, and an emoji takes two.
 _LONGEST_TEXT = 16_000
@@ -122,13 +125,28 @@ class Report:
         index = pd.RangeIndex(1, len(rows) + 1, name="topic")
         return pd.DataFrame(rows, index, ["size", "words", "ids"])
 
-    def by(self, column: str) -> pd.DataFrame:
+    @property
+    def leaks(self) -> pd.DataFrame:
+        """The test documents that have a twin in training, the most similar first.
+
+        A row is a pair: `test id`, `training id`, and their `similarity`, which is the
+        cosine of their words in any order. Where one text recurs very often, each of
+        its copies is listed with only some of its twins.
+        """
+        ids = self.audit.corpus.id_index
+        tests, twins, cosines = self.audit.leaks
+        columns = {"test id": ids[tests], "training id": ids[twins]}
+        return pd.DataFrame(columns | {"similarity": cosines})
+
+    def by(self, column: str, *, split: str | None = None) -> pd.DataFrame:
         """Count the suspects for each value of another column, such as the annotator.
 
         Parameters
         ----------
         column : str
             One of ``corpus.meta``. Dates are grouped by month, and measures by range.
+        split : {"train", "test"}, optional
+            Count only the documents of that split.
 
         Returns
         -------
@@ -139,14 +157,20 @@ class Report:
             first.
         """
         strata = strata_of(self.audit.corpus, column)
-        return by_value(suspects_by(self.audit, strata), strata)
+        return by_value(suspects_by(self.audit, strata, split), strata)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a copy of `issues`."""
         return self.issues.copy()
 
     @busy("Writing")
-    def write(self, path: FilePath, *, overwrite: bool = False) -> None:
+    def write(
+        self,
+        path: FilePath,
+        *,
+        by: str | Sequence[str] | None = None,
+        overwrite: bool = False,
+    ) -> None:
         """Write a page to hand on, or all findings as a table.
 
         Parameters
@@ -155,17 +179,57 @@ class Report:
             With .html, one page that needs no script or network: a summary, pictures
             and examples. With an ending that `Corpus.write` takes, `issues` with each
             document's text, up to 16,000 characters, and its other columns.
+        by : str or sequence of str, optional
+            The columns by which the page counts the suspects. By default, up to four:
+            those that name who labelled, and those with the most uneven shares.
         overwrite : bool, default=False
             As in `Corpus.write`.
         """
         corpus = self.audit.corpus
         sources = corpus.origin.digests
         if is_page(path):
-            page = render(self.summary, self.features, partial(suspects_by, self.audit))
+            count_by = partial(suspects_by, self.audit)
+            page = render(self.summary, self.features, count_by, by)
             write_bytes(page, path, sources=sources, overwrite=overwrite)
+        elif by is not None:
+            raise ValueError("by is for a page, whose name ends in .html.")
         else:
             table = Table(_table_of(self.issues, corpus))
             write_table(table, None, path, sources=sources, overwrite=overwrite)
+
+
+def report_of(audit: AuditResult, scores: Floats, features: str) -> Report:
+    """Return the report of some findings, with a score for each document."""
+    return Report(
+        issues=frame_of(audit.corpus, audit.findings),
+        scores=pd.Series(scores, audit.corpus.id_index, name="score"),
+        categories=_by_category(audit),
+        skipped=audit.skipped,
+        features=features,
+        audit=audit,
+    )
+
+
+def _by_category(audit: AuditResult) -> pd.DataFrame:
+    names = audit.corpus.categories
+    margins = audit.evidence.margins
+    found = Counter((finding.label, finding.kind) for finding in audit.findings)
+    rows = {}
+    for category, part in margins.by_category():
+        if not (size := int(margins.own[part].sum())):  # A new batch may lack it.
+            continue
+        name = names[category]
+        n_suspects = found[name, WRONG] + found[name, BATCH]
+        n_outliers = found[name, OUTLIER]
+        search = margins.searches.get(category)
+        n_groups = 1 if search is None else search.groups.max() + 1
+        # A sole category has nothing to be told from.
+        f1 = audit.evidence.f1[category] if len(names) > 1 else np.nan
+        rows[name] = (size, n_suspects, n_outliers, n_groups, f1, n_suspects / size)
+    columns = ["size", "suspects", "outliers", "groups", "f1", "share"]
+    table = pd.DataFrame.from_dict(rows, "index", columns=columns)
+    table = table.sort_values(["share", "f1"], ascending=[False, True], kind="stable")
+    return table.rename_axis("category")
 
 
 def describe_report(report: Report) -> list[str]:
@@ -178,6 +242,8 @@ def describe_report(report: Report) -> list[str]:
         f"Judged by {report.features}.",
         f"{count(len(report.issues), 'finding')}{': ' if listed else ''}{listed}.",
     ]
+    if len(report.audit.leaks.rows):
+        lines.append(wording.leaks(report.audit.leaks))
     worst = report.categories.query("suspects > 0").index[:3]
     if len(report.categories) > 1 and len(worst):
         lines.append(f"Highest share of suspects: {some(worst)}.")

@@ -13,6 +13,7 @@ from corpuscope.findings import wording
 from corpuscope.findings.audit_result import AuditResult
 from corpuscope.findings.category_searches import MIN_SIZE
 from corpuscope.findings.confusions import Confusions
+from corpuscope.findings.copies import Twins
 from corpuscope.findings.finding import MISSPELT, SUBGROUP, Finding, are_suspects
 from corpuscope.utils.typing import Bools, Labels
 
@@ -72,10 +73,14 @@ class Summary:
     @cached_property
     def judged(self) -> set[str]:
         """The present names of the categories that the audit judged."""
-        return {
-            self.current_names[column]
-            for column in self.audit.evidence.margins.searches
-        }
+        judged = self.audit.evidence.margins.judged
+        return {self.current_names[column] for column in judged}
+
+    @cached_property
+    def leaks(self) -> Twins:
+        """The audit's leaks, less those of which one document is dropped."""
+        leaks = self.audit.leaks
+        return leaks.take(~self.is_dropped[leaks.rows] & ~self.is_dropped[leaks.others])
 
     @cached_property
     def proposals(self) -> list[Proposal]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence, Set
 
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.weighting import contrast, strongest
-from corpuscope.findings.category_searches import MIN_SIZE, CategorySearch
+from corpuscope.findings.category_searches import MIN_SIZE
+from corpuscope.findings.copies import Twins
 from corpuscope.utils.checks import count, quoted, some
 from corpuscope.utils.matrices import row_sum
 from corpuscope.utils.typing import Floats, Id, Ints
@@ -14,6 +15,8 @@ Words = tuple[str, ...]
 EMPTY = "No words are left to judge it by."
 NOTHING_FITS = "Has no label, and none fits."
 NO_CONFUSION = "No category was taken for another."
+NO_LABEL = "Has no label."
+UNFAMILIAR = "Less like its nearest trusted texts than 99 in 100 of those are."
 NOT_JUDGED = "The audit could not judge it."
 _MOST_NAMED = 5  # Terms in one reason.
 _KEPT_CENTROIDS = 32  # Each has a number for every term.
@@ -22,12 +25,10 @@ _KEPT_CENTROIDS = 32  # Each has a number for every term.
 class ReasonTerms:
     """Finds the terms for a reason, by comparing documents with categories' cores."""
 
-    def __init__(
-        self, corpus: IndexedCorpus, searches: dict[int, CategorySearch]
-    ) -> None:
+    def __init__(self, corpus: IndexedCorpus, cores: dict[int, Ints]) -> None:
         self._corpus = corpus
-        self._searches = searches
-        self._judged = {corpus.categories[column]: column for column in searches}
+        self._cores = cores
+        self._judged = {corpus.categories[column]: column for column in cores}
         self._centroids: dict[int, Floats] = {}
 
     def of_document(
@@ -51,18 +52,18 @@ class ReasonTerms:
         judged = self._judged
         return self.of_document(row, judged.get(toward or ""), judged.get(away or ""))
 
-    def of_group(self, category: int, inside: Ints) -> tuple[int, ...]:
+    def of_group(self, rows: Ints, inside: Ints) -> tuple[int, ...]:
         """Return the terms that set some of a category's documents apart."""
         if not self._corpus.has_terms:
             return ()
-        vectors = self._corpus.word_units[self._searches[category].rows]
+        vectors = self._corpus.word_units[rows]
         return tuple(strongest(contrast(vectors, inside), _MOST_NAMED).tolist())
 
     def _centroid(self, category: int) -> Floats:
         # A plain dict, since a report can be pickled and `lru_cache` cannot.
         centroid = self._centroids.pop(category, None)
         if centroid is None:
-            core = self._searches[category].core
+            core = self._cores[category]
             centroid = row_sum(self._corpus.word_units[core]) / len(core)
         if len(self._centroids) >= _KEPT_CENTROIDS:
             del self._centroids[next(iter(self._centroids))]
@@ -101,6 +102,15 @@ def misspelt(label: str, size: int, meant: str, meant_size: int) -> str:
         f"{quoted(label)} ({count(size, 'document')}) is spelled almost like "
         f"{quoted(meant)} ({count(meant_size, 'document')})."
     )
+
+
+def unknown_label(label: str, suggested: str | None, is_slip: bool) -> str:
+    """Say that no trusted document has a label, and which may be meant."""
+    opening = f"No trusted document is labelled {quoted(label)}."
+    if suggested is None:
+        return opening
+    likeness = "That is spelled almost" if is_slip else "The text reads most"
+    return f"{opening} {likeness} like {quoted(suggested)}."
 
 
 def doubtful_label(label: str, rival: str | None, words: Words) -> str:
@@ -169,10 +179,7 @@ def copy(
     other: Id, cosine: float | None, labels: Set[str] | None, *, across_split: bool
 ) -> str:
     """Name a copy, with its cosine unless it is exact, and any other labels."""
-    remarks = []
-    if labels is not None:
-        named = some(sorted(labels))
-        remarks.append(f"is labelled {named}" if labels else "has no label")
+    remarks = [] if labels is None else [_labelled(labels)]
     if across_split:
         remarks.append("is on the other side of the split")
     which = f", which {' and '.join(remarks)}" if remarks else ""
@@ -182,11 +189,31 @@ def copy(
     return f"{likeness} as document {other}{which}."
 
 
+def trusted_copy(other: str, cosine: float | None, labels: Set[str] | None) -> str:
+    """Name a new document's twin, with its cosine unless it is exact."""
+    likeness = f"Nearly the same words (cosine {cosine:.2f})" if cosine else "The same"
+    which = "" if labels is None else f", which {_labelled(labels)}"
+    return f"{likeness} as {other}{which}."
+
+
 def more_copies(ids: Sequence[Id], n_tests: int) -> str:
     """Name the rest of a set of copies, and count its test documents."""
     size = len(ids) + 2
     tests = f", {n_tests:,} of them for testing" if 0 < n_tests < size else ""
     return f"The set has {size:,} documents{tests}: also {some(ids)}."
+
+
+def leaks(twins: Twins) -> str:
+    """Count the test documents that have a twin in training, and those twins."""
+    tests = count(
+        len(set(twins.rows.tolist())), "test document has", "test documents have"
+    )
+    n_twins = count(len(set(twins.others.tolist())), "training document")
+    return f"{tests} a twin among {n_twins}, which flatters a test score."
+
+
+def _labelled(labels: Set[str]) -> str:
+    return f"is labelled {some(sorted(labels))}" if labels else "has no label"
 
 
 def _listed(words: Words) -> str:

@@ -32,7 +32,7 @@ def detect(audit: AuditResult) -> Iterator[Finding]:
             inside = np.flatnonzero(search.groups == group)
             rows = search.rows[inside].tolist()
             typical = rows[np.argmax(vectors[inside] @ row_sum(vectors[inside]))]
-            named = audit.terms.of_group(category, inside)
+            named = audit.terms.of_group(search.rows, inside)
             words = corpus.words(named)
             reason = wording.subgroup(
                 len(rows), len(search.rows), words, apart=far[group]

@@ -1,0 +1,1 @@
+"""The gate: checking a new batch against documents whose labels are trusted."""

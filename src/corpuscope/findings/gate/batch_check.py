@@ -1,0 +1,204 @@
+"""`check`: judge a new batch by the trusted documents, and pass or fail it."""
+
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binom, hypergeom
+
+from corpuscope.category.suggester import Suggestions
+from corpuscope.corpus.batches import combine, places_of
+from corpuscope.corpus.corpus import Corpus, indexed
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.findings import wording
+from corpuscope.findings.audit_result import AuditResult, Reference, Unlabelled
+from corpuscope.findings.category_searches import MIN_SIZE
+from corpuscope.findings.copies import Twins
+from corpuscope.findings.evidence import Evidence, Margins, f1_of
+from corpuscope.findings.features import choose_features
+from corpuscope.findings.finding import TEST_COPY, UNKNOWN, WRONG, Finding
+from corpuscope.findings.gate.batch_findings import Fault, Inspector
+from corpuscope.findings.gate.label_scores import (
+    N_FOLDS,
+    Judged,
+    LabelScorer,
+    Scale,
+    Scored,
+)
+from corpuscope.findings.gate.verdict import Verdict
+from corpuscope.findings.gate.wrong_share import Share, wrong_share
+from corpuscope.findings.report import report_of
+from corpuscope.utils.matrices import members, norms
+from corpuscope.utils.progress import busy
+from corpuscope.utils.sampling import draw_seed
+from corpuscope.utils.typing import Ints, Matrix, Seed
+
+# The chance that a clean batch fails for its labels, and for any one other kind.
+_LABELS_ALPHA = 0.005
+_OTHERS_ALPHA = 0.002
+# A large batch shows the slightest difference beyond doubt. So it must also have this
+# share of wrong labels, or this many times the usual share of another kind.
+_LEAST_WRONG = 0.01
+_LEAST_EXCESS = 1.5
+# These are plain defects: if the trusted documents have none, one is too many.
+_DEFECTS = (UNKNOWN, TEST_COPY)
+_COLUMNS = ["documents", "share", "usual", "fails"]
+
+
+@busy("Checking the batch")
+def check(
+    new: Corpus,
+    *,
+    against: Corpus,
+    max_wrong: float | None = None,
+    random_state: Seed = 0,
+) -> Verdict:
+    """Judge a new batch by models of trusted documents, and pass or fail it.
+
+    It fails if it has clearly more of any of these than held-out trusted documents do:
+    wrong labels, unknown labels, copies of trusted or of test documents, unfamiliar
+    texts, missing labels or empty documents.
+
+    Parameters
+    ----------
+    new : Corpus
+        The batch. Only its documents are judged, and no model learns from them.
+    against : Corpus
+        The documents whose labels you trust, with their split if they have one.
+    max_wrong : float, optional
+        A share from 0 to 1, such as 0.05. With it, the labels fail if their estimated
+        share of wrong and unknown ones is higher, and not by the comparison.
+    random_state : int or None, default=0
+        Seeds the folds.
+
+    Returns
+    -------
+    Verdict
+    """
+    batch, trusted = indexed(new), indexed(against)
+    _check_arguments(batch, max_wrong)
+    seed = draw_seed(random_state)
+    both = combine(batch, trusted)
+    features = choose_features(both)
+    folds = np.random.default_rng(seed).permutation(len(both)) % N_FOLDS
+    audit, scored, scale = _judge(batch, both, features.units, folds, seed)
+    inspector = Inspector(audit, trusted, features.wordings[0], folds == 0)
+    unknown = inspector.unknown_labels()
+    faults = [unknown, *inspector.others()]
+
+    is_judged = audit.evidence.most_doubted >= 0
+    is_judged[unknown.rows] = False
+    share, chance = wrong_share(scored.take(is_judged), scale)
+    wrong = _with_unknown(share, int(is_judged.sum()), unknown, len(batch))
+    suspects = inspector.wrong_labels(scored, is_judged, share.value)
+
+    is_worse = chance < _LABELS_ALPHA and share.value >= _LEAST_WRONG
+    kinds = {WRONG: (len(suspects), wrong.value, 0.0, is_worse)}
+    kinds |= {fault.kind: _compared(fault, len(batch)) for fault in faults}
+    table = pd.DataFrame.from_dict(kinds, "index", columns=_COLUMNS).rename_axis("kind")
+    if max_wrong is not None:
+        table.loc[[WRONG, UNKNOWN], "fails"] = wrong.value > max_wrong, False
+
+    findings = [*suspects, *(own for fault in faults for own in fault.findings)]
+    findings.sort(key=lambda finding: (-finding.score, finding.row))
+    scores = np.where(is_judged, scored.scores, 0)
+    scores[unknown.rows] = 1
+    audit = audit._replace(findings=tuple(findings))
+    report = report_of(audit, scores, features.name)
+    issues = report.issues.join(_places(batch, findings))
+    is_unjudged = batch.is_labelled & ~audit.is_empty & ~is_judged
+    is_unjudged[unknown.rows] = False
+    return Verdict(wrong, issues, int(is_unjudged.sum()), report, max_wrong, table)
+
+
+def _check_arguments(batch: IndexedCorpus, max_wrong: object) -> None:
+    is_share = isinstance(max_wrong, Real) and 0 <= float(max_wrong) <= 1
+    if not (max_wrong is None or is_share):
+        raise ValueError(
+            f"max_wrong is a share from 0 to 1, such as 0.05, not {max_wrong!r}."
+        )
+    if not batch.categories:
+        raise ValueError(
+            "No document of the batch has a label, so there is nothing to check. If it "
+            "has labels, name their column."
+        )
+
+
+def _judge(
+    batch: IndexedCorpus, both: IndexedCorpus, units: Matrix, folds: Ints, seed: int
+) -> tuple[AuditResult, Scored, Scale]:
+    """Learn the trusted labels, and score the batch's. Categories are `both`'s."""
+    n = len(batch)
+    is_usable = (norms(units) > 0) & (np.arange(len(both)) >= n)
+    columns = np.flatnonzero(both.indicator.T @ is_usable >= MIN_SIZE)
+    if len(columns) < 2:
+        raise ValueError(
+            f"The trusted documents need two categories of {MIN_SIZE} documents or "
+            f"more, and have {len(columns)}. If they have labels, name their column."
+        )
+    labels = both.indicator[:, columns].tocsr()
+    taught = np.flatnonzero(is_usable & (labels.getnnz(axis=1) > 0))
+    scorer = LabelScorer(units[taught], labels[taught], folds[taught], seed)
+    judged = scorer.judge(units[:n], labels[:n])
+    scored, held = (
+        own._replace(labels=columns[own.labels])
+        for own in (judged.scored, scorer.scale.own)
+    )
+    audit = _audit_of(batch, both, units, columns, judged, seed)
+    return audit, scored, scorer.scale._replace(own=held)
+
+
+def _audit_of(
+    batch: IndexedCorpus,
+    both: IndexedCorpus,
+    units: Matrix,
+    columns: Ints,
+    judged: Judged,
+    seed: int,
+) -> AuditResult:
+    """Put the models' margins into the form in which a review reads an audit's."""
+    n = len(batch)
+    corpus = both.cut(np.arange(n))
+    corpus.categories = both.categories
+    corpus.origin = batch.origin
+    corpus.split = batch.split
+    at = np.flatnonzero(norms(units[:n])[judged.rows] > 0)
+    at = at[np.argsort(judged.columns[at], kind="stable")]
+    entries = judged.rows[at], columns[judged.columns[at]], judged.is_own[at]
+    margin = judged.margins[at]
+    n_labels = corpus.indicator.getnnz(axis=1)
+    margins = Margins({}, *entries, margin, margin, n_labels)
+    evidence = Evidence(units[:n], margins, f1_of(margins, len(both.categories)))
+    cores = {int(column): members(both.indicator, column) for column in columns}
+    terms = wording.ReasonTerms(both, {c: own[own >= n] for c, own in cores.items()})
+    rows = np.flatnonzero(~corpus.is_labelled)
+    unlabelled = Unlabelled(rows, Suggestions.none(len(rows)), ())
+    found = AuditResult(corpus, seed, evidence, terms, unlabelled, [], Twins.none())
+    return found._replace(reference=Reference(both, units))
+
+
+def _with_unknown(share: Share, n_judged: int, unknown: Fault, size: int) -> Share:
+    """Count the unknown labels beyond the usual ones as wrong."""
+    n_unknown = len(unknown.rows)
+    excess = max(n_unknown - unknown.usual * size, 0) / max(n_judged + n_unknown, 1)
+    ends = share.value, share.low, share.high
+    return Share(*(excess + (1 - excess) * end for end in ends))
+
+
+def _compared(fault: Fault, size: int) -> tuple[int, float, float, bool]:
+    """Return a row of `Verdict.to_frame`."""
+    n = len(fault.rows)
+    if fault.kind in _DEFECTS:
+        chance = binom.sf(n - 1, size, fault.usual)
+    else:  # Fisher's exact test.
+        chance = hypergeom.sf(n - 1, size + fault.n_compared, n + fault.n_usual, size)
+    fails = chance < _OTHERS_ALPHA and n / size > _LEAST_EXCESS * fault.usual
+    return n, n / size, fault.usual, bool(fails)
+
+
+def _places(batch: IndexedCorpus, findings: list[Finding]) -> pd.DataFrame:
+    """Return the `file` and the `line` of each finding's document."""
+    places = places_of(batch, [finding.row for finding in findings])
+    cells = places or [(None, None)] * len(findings)
+    table = pd.DataFrame(cells, columns=["file", "line"], dtype=object)
+    return table.astype({"line": "Int64"})
