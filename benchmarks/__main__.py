@@ -9,10 +9,12 @@ import sys
 TABLES = (
     "errors",
     "finishing",
+    "helped",
     "quality",
     "embeddings",
     "cleaning",
     "arrivals",
+    "gate",
     "speed",
     "interaction",
     "review",

@@ -175,8 +175,6 @@ def test_refit_compares_on_the_same_documents(topics):
     assert effect.attrs["test_documents"] == len(topics.test)
     assert effect.columns.tolist() == ["before", "after", "low", "high"]
     assert effect.equals(bench.review.refit())
-    bench.space = "evidence"
-    assert bench.refit().equals(bench.review.refit(space="evidence"))
     assert effect.before["macro"] < effect.after["macro"]
 
 

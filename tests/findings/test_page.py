@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import corpuscope as cs
+from benchmarks.reviewer import decide
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -118,3 +119,51 @@ def test_the_spreadsheet_has_each_documents_text_and_columns(
     assert sheet.annotator.tolist() == source.annotator.tolist()
     assert sheet.text.str[:150].tolist() == source.text.str[:150].tolist()
     assert sheet.text[sheet.id == 180].str.endswith("[…]").all()
+
+
+def test_the_page_says_who_changed_what_and_what_it_bought(
+    habits, habits_corpus, habits_report, tmp_path
+):
+    def page():
+        review.write_report(tmp_path / "a.html")
+        tree, text = read_page(tmp_path / "a.html")
+        rows = tree.xpath("//table[tr/th='From']/tr")
+        return [" ".join(row.text_content().split()) for row in rows[1:]], text
+
+    review = cs.Review(habits_corpus, habits_report, tmp_path / "d", split="train")
+    review.decisions.relabel(range(301, 310), "bee")
+    n = len(review.apply_proposals())
+    review.decisions.relabel(1, "cod")
+    review.decisions.drop(2, by="program")
+    moves, text = page()
+    assert moves == [
+        f"ant bee 9 {n} 0",
+        *("ant cod 1 0 0", "ant (dropped) 0 0 1", f"All 10 {n} 1"),
+    ]
+    # The models, which learnt the old labels, have it the other way round.
+    assert tuple(review.confusions.iloc[0, :2]) == ("bee", "ant")
+    assert "readers confirmed is 9 documents labelled ant that should be bee" in text
+    assert "That has not been measured" in text
+
+    decide(review, review.check_refit().id, habits)
+    review = cs.Review(habits_corpus, habits_report, tmp_path / "d")
+    assert "train a better model. The gain in accuracy is +28.6 points." in page()[1]
+
+
+def test_the_annotator_is_found_behind_many_other_columns(shop_frame, tmp_path):
+    frame = shop_frame[["text", "label"]].copy()
+    for number in range(35):  # These tell the suspects better than the annotator does.
+        frame[f"flag {number}"] = frame.label.isin(["bee", "wasp"])
+    frame["labelled_by"] = shop_frame.annotator
+    frame["split"] = ["train", "test"] * 171
+    report = cs.audit(cs.Corpus.from_frame(frame, labels="label"), random_state=0)
+
+    def columns(**options):
+        report.write(tmp_path / "a.html", **options)
+        return read_page(tmp_path / "a.html")[0].xpath("//th/bdi/text()")
+
+    assert columns()[0] == "labelled_by"
+    assert columns(by=["flag 34", "flag 1"]) == ["flag 34", "flag 1"]
+    halves = (report.by("labelled_by", split=own) for own in ("train", "test"))
+    summed = pd.concat(halves).groupby(level=0)[["size", "suspects"]].sum()
+    assert summed.equals(report.by("labelled_by")[["size", "suspects"]].sort_index())

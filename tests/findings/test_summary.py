@@ -161,3 +161,21 @@ def test_the_picture_of_many_categories_holds_the_worst_pairs():
     cell = square.names.index(worst.label), square.names.index(worst.other)
     assert square.counts[cell] == worst["count"]
     assert abs(cell[0] - cell[1]) == 1
+
+
+def test_a_merge_buys_what_its_preview_says(shop, shop_report):
+    review = cs.Review(shop, shop_report)
+    preview = review.preview_merge("BEE", "wasp")
+    n_before = review.confusions["count"].sum()
+    n_suspects = review.queue.summary.is_suspect.sum()
+    assert not review.decisions.store.ledger.steps
+    assert preview.describe() in review.regroupings.reason[0]
+    review.decisions.merge(["bee", "wasp"], into="bee")
+    n_after = review.confusions["count"].sum()
+    assert preview.mixups == n_before - n_after > 40
+    assert preview.suspects == n_suspects - review.queue.summary.is_suspect.sum()
+    assert preview.accuracy == pytest.approx((1 - n_before / 312, 1 - n_after / 312))
+    assert preview.recognised[1] == 1
+    assert "buy nothing" in review.preview_merge("bee", "elk").describe()
+    with pytest.raises(ValueError, match="twice"):
+        review.preview_merge("bee", "Bee")

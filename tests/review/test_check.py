@@ -58,13 +58,15 @@ def test_the_gain_lies_within_what_is_left(answers):
     store = decisions.store
     proposals = Proposals(np.arange(12), [("b",)] * 12, np.ones(12))
     store.note_check(proposals, 6, np.random.default_rng(0))
-    for row, answer in zip(store.check.proposals.rows.tolist(), answers, strict=False):
+    for row, answer in zip(
+        store.bookkeeping.check.proposals.rows.tolist(), answers, strict=False
+    ):
         if answer == "unsure":
             decisions.unsure(row)
         else:
             label = {"break": "a", "other": "c"}.get(answer, "b")
             decisions.relabel(row, label, by="bulk" if answer == "unread" else "person")
-    gain = store.check.gain(store.ledger)
+    gain = store.bookkeeping.check.gain(store.ledger)
     assert gain.proposals == 12 - len(answers)
     assert -gain.proposals <= gain.low <= gain.value <= gain.high <= gain.proposals
     counted = answers[: [*answers[:6], "unread"].index("unread")]
@@ -170,7 +172,9 @@ def test_the_frozen_sample_with_a_check_opens(tmp_path):
     decisions = cs.Decisions(corpus, shutil.copy(sample, tmp_path), reviewer="ann")
     assert decisions.corrected().labels == tuple(zip("eeeee"))
     assert decisions.definitions == {"e": "Metals"}
-    assert decisions.store.order == "informative"
+    assert (
+        decisions.store.bookkeeping.settings(decisions.reviewer).order == "informative"
+    )
     assert decisions.undo() == "Undone: applied 2 proposals."
     gain = cs.Review(corpus, decisions=decisions).gain
     assert (gain.drawn, gain.fixed, gain.proposals) == (2, 2, 2)

@@ -196,7 +196,14 @@ def test_a_spot_check_ends_when_proposals_are_applied(review, habits):
 def test_refit_scores_against_no_proposed_label(habits):
     review = cs.Review(cs.Corpus(habits.text, habits.given), order="informative")
     read(review, habits, 20)
-    before = review.refit().attrs["test_documents"]
-    n_applied = len(review.apply_proposals())
-    left_out = before - review.refit().attrs["test_documents"]
-    assert left_out == pytest.approx(n_applied / 4, rel=0.4)
+    n_tests = review.refit().attrs["test_documents"]
+    applied = review.apply_proposals()
+    table = review.refit()
+    assert table.attrs["test_documents"] == n_tests
+    assert table.low["micro"] < 0 < table.high["micro"]
+    assert table.after["micro"] < table.before["micro"]
+    disputed = review.check_refit()
+    assert set(disputed.id) & set(applied)
+    assert set(disputed.label) == {"ant"}
+    decide(review, disputed.id, habits)
+    assert review.refit().low["micro"] > 0.1

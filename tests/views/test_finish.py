@@ -2,7 +2,9 @@
 
 import pytest
 
+import corpuscope as cs
 from benchmarks.reviewer import n_wrong, read
+from tests.conftest import texts_on
 from tests.views.test_desk import Desk
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -104,3 +106,52 @@ def test_a_check_that_another_reviewer_ends_leads_back_to_the_findings(desk, reo
     assert desk.send("skip") == ""
     assert "Skip returns to all findings" in desk.card["guide"]
     assert "The model has changed" in desk.controls["verdict"].value
+
+
+def test_keeping_a_label_takes_back_the_models_change(desk):
+    [id_, *_] = desk.bench.review.apply_proposals()
+    desk.show("decided")
+    desk.send("open", "queue", key=int(desk.bench.review.queue.positions_of(id_)[0]))
+    desk.answer("keep")
+    assert desk.bench.corrected().labels[id_] == ("ant",)
+
+
+def test_refit_hides_what_the_models_said_and_goes_on_after_a_restart(habits, tmp_path):
+    corpus = cs.Corpus(habits.text, habits.given)
+    options = {"report": cs.audit(corpus, random_state=0), "decisions": tmp_path / "d"}
+    desk = Finishing(corpus, **options, order="informative")
+    read(desk.bench.review, habits, 20)
+    applied = desk.bench.review.apply_proposals()
+    desk.press("refit")
+    kept = int(desk.id)
+    assert kept in applied
+    assert "'bee'" not in str(desk.card)
+    assert not (desk.card["documents"][0]["verdict"] or desk.card["remarks"])
+    assert "→ bee" not in {
+        row["cells"][2] for row in desk.bench.views["queue"].scene["rows"]
+    }
+    desk.answer("keep")
+    assert desk.bench.corrected().labels[kept] == ("ant",)
+    following = desk.id
+
+    desk = Finishing(corpus, **options)
+    desk.press("refit")
+    assert desk.id == following
+    while "guide" not in desk.card:
+        desk.answer("relabel", label="bee")
+    assert desk.bench.corrected().labels[int(following)] == ("bee",)
+    assert "The corrected labels train a better model" in desk.card["guide"]
+
+
+def test_the_desk_keeps_to_a_split_also_in_a_batch_and_next_time(tmp_path):
+    strays = [f"{text} wasp hornet sting" for text in texts_on("bee", 1) * 8]
+    strays = list(map(" ".join, zip(strays, texts_on("bee", 8, 1), strict=True)))
+    texts = texts_on("ant", 40) + texts_on("bee", 40, 2) + strays
+    labels = ["ant"] * 40 + ["bee"] * 40 + ["ant"] * 8
+    corpus = cs.Corpus(texts, labels, split=["train", "test"] * 44)
+    desk = Finishing(corpus, decisions=tmp_path / "d")
+    assert len(desk.card["ticked"]) == 8
+    desk.controls["split"].value = "train"
+    desk = Finishing(corpus, decisions=tmp_path / "d")
+    assert sorted(desk.card["ticked"]) == [80, 82, 84, 86]
+    assert all(desk.bench.review.queue.rows[desk.bench.views["queue"]._keys()] % 2 == 0)

@@ -68,7 +68,6 @@ def audit(options: Namespace, reading: dict[str, Any]) -> None:
         corpus = _read(options.files, options, reading)
     else:
         corpus = cs.datasets.load_scipy_docs()
-    _spare(corpus, options.out, "--out")
     if options.only is not None:
         indexed(corpus).in_split(options.only)
         corpus = corpus.test if options.only == "test" else corpus.train
@@ -98,8 +97,6 @@ def check(options: Namespace, reading: dict[str, Any]) -> bool:
     if target is not None:
         check_target(target)
     batch, trusted = _read_batch(options, reading)
-    for corpus in (batch, trusted):
-        _spare(corpus, target, "--json")
     verdict = cs.check(
         batch, against=trusted, max_wrong=options.max_wrong, random_state=options.seed
     )
@@ -169,6 +166,12 @@ def _read(files: list[Path], options: Namespace, reading: dict[str, Any]) -> cs.
             raise
         advice = f"--split names a column. To keep to a split: --only {given['split']}"
         raise ValueError(f"{error} {advice}") from None
+    for option in ("out", "json"):
+        target = getattr(options, option, None)
+        if target is not None and source_at(target, indexed(corpus).origin.digests):
+            raise FileExistsError(
+                f"{target} is a file being audited. Give --{option} another name."
+            )
     is_one_of_two = getattr(options, "against", None) is not None
     for note in corpus.notes:
         about = f" on {files[0]}" if is_one_of_two else ""
@@ -182,14 +185,6 @@ def _read_batch(
     """Read a batch and the trusted documents. Only those need a column for a split."""
     batch = _read(options.files, options, reading | {"split": None})
     return batch, _read(options.against, options, reading)
-
-
-def _spare(corpus: cs.Corpus, target: Path | None, option: str) -> None:
-    """Refuse to write over a file that was read."""
-    if target is not None and source_at(target, indexed(corpus).origin.digests):
-        raise FileExistsError(
-            f"{target} is a file being audited. Give {option} another name."
-        )
 
 
 def _decisions(corpus: cs.Corpus, options: Namespace) -> cs.Decisions:

@@ -247,6 +247,14 @@ class IndexedCorpus:
         meant = {key: key_of(own[0]) for key, own in aliases.items() if len(own) == 1}
         return {key: names[own] for key, own in meant.items() if own in names} | names
 
+    def indicator_of(self, names: list[str]) -> Matrix:
+        """Return `indicator_by_row` with a column for each of some names."""
+        own = pd.Index(self.categories, dtype=object).get_indexer(names)
+        cells = own[own >= 0], np.flatnonzero(own >= 0)
+        shape = len(self.categories), len(names)
+        chosen = sparse.csr_matrix((np.ones(len(cells[0]), dtype=int), cells), shape)
+        return self.indicator_by_row @ chosen
+
     def in_split(self, split: str | None) -> Bools:
         """Tell which documents are in one of `SPLITS`. With None, all are."""
         if split is None:

@@ -55,6 +55,8 @@ def write_notebook(path: FilePath, workspace: Workspace) -> None:
     opening = f"bench = cs.explore(corpus, random_state={workspace.seed}, tab={tab}"
     if review.order != ERRORS:
         opening += f", order={literal(review.order)}"
+    if review.split is not None:
+        opening += f", split={literal(review.split)}"
     if review.is_audited:
         auditing = f"report = cs.audit(corpus, random_state={review.report.audit.seed})"
         opening = f"{auditing}\n{opening}, report=report"

@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 
 from corpuscope.explorers.explorer import Views
+from corpuscope.state.overview_state import OverviewState
 from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.status import Status
 from corpuscope.state.workspace import Workspace
@@ -27,8 +28,10 @@ from corpuscope.views.desk.desk import DeskView
 from corpuscope.views.desk.desk_plots import PlaceView, ProgressView
 from corpuscope.views.desk.finish_controls import FinishControls
 from corpuscope.views.desk.queue_list import FilterControls, QueueView
+from corpuscope.views.desk.refit_controls import RefitControls
 from corpuscope.views.overview.by_column import SourceControls, SourcesView
 from corpuscope.views.overview.confusion import ConfusionView
+from corpuscope.views.overview.leaks import LeakControls, LeaksView
 from corpuscope.views.overview.overview_lists import (
     CategoriesView,
     KindsView,
@@ -53,6 +56,7 @@ TABS = tuple(_HINTS)
 _UPPER: dict[str, list[type[View]]] = {
     "worst pairs": [PairsView],
     "merge or split": [ProposalsView],
+    "leaks": [LeakControls, LeaksView],
 }
 _LOWER: dict[str, list[type[View]]] = {
     "categories": [CategoriesView],
@@ -67,9 +71,10 @@ _CATEGORY: list[type[View]] = [
     *(RegroupControls, ReviewControls),
     *(DocumentsView, ReaderView, PairDocumentsView, PairReaderView),
 ]
-#: The views of the Review tab, which `desk.css` lays out.
+#: The views of the Review tab, which `desk.css` lays out. The first two share a line.
 _REVIEW: list[type[View]] = [
     FinishControls,
+    RefitControls,
     DeskView,
     FilterControls,
     QueueView,
@@ -108,6 +113,10 @@ class Pages:
         """Show a page."""
         self._fill(name)
         self._enter(name)
+
+    def retitle(self, name: str, title: str) -> None:
+        """Give a page's tab other words."""
+        self.widget.set_title(self._names.index(name), title)
 
     def _clicked(self, change: Any) -> None:
         if change.new is not None and self._names[change.new] != self.name:
@@ -174,18 +183,31 @@ class Tabs(Pages):
             del lower["by column"]
         if workspace.corpus.is_labelled.all():
             del lower["unlabelled"]
-        return [self._views["confusion"], self._subtabs(_UPPER), self._subtabs(lower)]
+        upper = dict(_UPPER)
+        if not workspace.corpus.is_test.any():
+            del upper["leaks"]
+        confusion = self._views["confusion"]
+        first, second = self._subtabs(upper), self._subtabs(lower)
+        if "leaks" in upper:
+            self._count_leaks(first)
+            workspace.observe(partial(self._count_leaks, first), "revision")
+        return [confusion, first.widget, second.widget]
+
+    def _count_leaks(self, subtabs: Pages, change: object = None) -> None:
+        """Put their number on the small tab, so that it shows unasked."""
+        n = len(set(self._workspace.state(OverviewState).leaks.rows.tolist()))
+        subtabs.retitle("leaks", f"Leaks: {n:,}")
 
     def _made(self, kinds: list[type[View]]) -> list[Any]:
         return [self._views[kind.name] for kind in kinds]
 
-    def _subtabs(self, pages: dict[str, list[type[View]]]) -> Any:
+    def _subtabs(self, pages: dict[str, list[type[View]]]) -> Pages:
         """Put some views behind small tabs of their own, and open the first."""
         views = self._views
         contents = {title: partial(self._made, own) for title, own in pages.items()}
         subtabs = Pages(contents, "subtabs", views, self._status, self._box)
         subtabs.open(next(iter(contents)))
-        return subtabs.widget
+        return subtabs
 
     def _category(self) -> list[Any]:
         views = self._views
@@ -217,4 +239,5 @@ class Tabs(Pages):
             self._reading.children = views.named("documents reader")
 
     def _review(self) -> list[Any]:
-        return self._made(_REVIEW)
+        views = self._made(_REVIEW)
+        return [self._box(views[:2], "above-desk"), *views[2:]]

@@ -65,6 +65,7 @@ class Workbench(SearchMixin, PlaneMixin):
         reviewer: str | None = None,
         tab: str | None = None,
         order: str | None = None,
+        split: str | None = None,
     ) -> None:
         if tab is None:
             tab = "review" if report is not None and category is None else "category"
@@ -72,8 +73,9 @@ class Workbench(SearchMixin, PlaneMixin):
         seed = draw_seed(random_state)
         self.review = Review(corpus, report, decisions, reviewer, seed)
         self.decisions = self.review.decisions
-        if order := order or self.decisions.store.order:
-            self.review.order = order
+        chosen = self.decisions.store.bookkeeping.settings(self.decisions.reviewer)
+        self.review.order = order or chosen.order or self.review.order
+        self.review.split = split or chosen.split
         workspace = Workspace(corpus, category, seed, selection, self.review)
         self._plane = PlaneState(workspace)
         self._search = SearchState(workspace, lenient=True)
@@ -98,12 +100,12 @@ class Workbench(SearchMixin, PlaneMixin):
         return self.decisions.corrected(changed_by=changed_by)
 
     def refit(self, estimator: Any = None) -> pd.DataFrame:
-        """Train before and after the decisions, and score both on one test set.
+        """Train before and after the decisions, and compare on true test labels.
 
         Parameters
         ----------
         estimator : scikit-learn classifier or pipeline, optional
-            By default, each category gets a plane in the current space.
+            As in `Review.refit`.
 
         Returns
         -------
@@ -111,7 +113,7 @@ class Workbench(SearchMixin, PlaneMixin):
             As from `Review.refit`.
         """
         with self._working():
-            return self.review.refit(estimator, space=self._plane.space)
+            return self.review.refit(estimator)
 
     @busy("Writing the notebook")
     def to_notebook(self, path: FilePath) -> None:
@@ -142,6 +144,7 @@ def explore(
     reviewer: str | None = None,
     tab: str | None = None,
     order: str | None = None,
+    split: str | None = None,
 ) -> Workbench:
     """Open the workbench: an overview, one category's plots, and the review desk.
 
@@ -168,6 +171,8 @@ def explore(
         and no category. The others compute nothing until they are opened.
     order : {"errors", "informative"}, optional
         As in `Review`. By default, what you last chose at the desk, or else "errors".
+    split : {"train", "test"}, optional
+        As in `Review`. By default, what you last chose at the desk, or else both.
 
     Returns
     -------
@@ -183,4 +188,5 @@ def explore(
         reviewer=reviewer,
         tab=tab,
         order=order,
+        split=split,
     )

@@ -39,7 +39,7 @@ class Unlabelled(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """The documents that a batch was checked against. Its own rows come first."""
+    """A batch, followed by the trusted documents that it was checked against."""
 
     corpus: IndexedCorpus
     units: Matrix

@@ -77,6 +77,11 @@ class Confusions:
         )
 
     @cached_property
+    def n_judged(self) -> Ints:
+        """For each category, the number of its documents that have a margin there."""
+        return np.bincount(self._own.label, minlength=len(self.corpus.categories))
+
+    @cached_property
     def cases(self) -> pd.DataFrame:
         """The `row`, `label` and `other` of each label that lost, the worst first."""
         compared = self._own.merge(self._rivals.drop_duplicates("row"), on="row")

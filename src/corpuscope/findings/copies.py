@@ -53,6 +53,10 @@ class Twins(NamedTuple):
         """Return no pairs."""
         return cls(np.empty(0, dtype=int), np.empty(0, dtype=int), np.empty(0))
 
+    def without(self, is_gone: Bools) -> "Twins":
+        """Return the pairs of which neither row is gone."""
+        return self.take(~is_gone[self.rows] & ~is_gone[self.others])
+
     def take(self, chosen: Ints | Bools) -> "Twins":
         """Return some of the pairs."""
         return Twins(self.rows[chosen], self.others[chosen], self.cosines[chosen])

@@ -57,13 +57,19 @@ def counts_by(strata: Strata, among: Bools) -> Ints:
 
 def standing_out(table: pd.DataFrame, counted: str = "suspects") -> pd.Index:
     """Return the groups with more than chance explains, given how many were tried."""
+    chances = chances_of(table, counted)
+    return chances.index[chances < _ALPHA]
+
+
+def chances_of(table: pd.DataFrame, counted: str = "suspects") -> pd.Series:
+    """Return the p-values of the groups above the mean, times the number of groups."""
     hits = table[counted]
     # Fisher's exact test of each group against all the others, which is slow.
     sizes = table["size"]
     above = table[hits * sizes.sum() > sizes * hits.sum()]
     above = above[above[counted] > 1]
     chances = hypergeom.sf(above[counted] - 1, sizes.sum(), hits.sum(), above["size"])
-    return above.index[chances * len(table) < _ALPHA]
+    return pd.Series(chances * len(table), above.index, dtype=float)
 
 
 def _intervals(hits: Ints, sizes: Ints) -> tuple[Floats, Floats]:

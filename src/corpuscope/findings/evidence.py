@@ -52,8 +52,7 @@ class Margins:
     @cached_property
     def is_multi_label(self) -> bool:
         """Whether documents are meant to have several labels."""
-        n_several = np.count_nonzero(self.n_labels > 1)
-        return bool(n_several > _MULTI_LABEL_SHARE * np.count_nonzero(self.n_labels))
+        return are_several(self.n_labels)
 
     @cached_property
     def judged(self) -> list[int]:
@@ -99,6 +98,12 @@ class Margins:
             (int(c), slice(a, a + n))
             for c, a, n in zip(names, starts, sizes, strict=True)
         ]
+
+
+def are_several(n_labels: Ints) -> bool:
+    """Tell from documents' numbers of labels whether they are meant to have several."""
+    n_several = np.count_nonzero(n_labels > 1)
+    return bool(n_several > _MULTI_LABEL_SHARE * np.count_nonzero(n_labels))
 
 
 def f1_of(margins: Margins, n_categories: int) -> Floats:

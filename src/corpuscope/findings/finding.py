@@ -53,6 +53,8 @@ DOUBTFUL = "doubtful label"
 SPOT = "spot check"
 #: Not reported by the audit. A refit draws these among the test documents.
 DISPUTED = "disputed test document"
+#: The kinds that are read with none of the audit's results, which would sway a reader.
+DRAWN = (SPOT, DISPUTED)
 #: Not reported by the audit. A review's model proposes these changes.
 PROPOSAL = "proposal"
 

@@ -17,6 +17,7 @@ from corpuscope.files.writing import write_bytes, write_table
 from corpuscope.findings import wording
 from corpuscope.findings.audit_result import AuditResult
 from corpuscope.findings.category_searches import MIN_SIZE
+from corpuscope.findings.copies import Twins
 from corpuscope.findings.error_rates import by_value, suspects_by
 from corpuscope.findings.finding import BATCH, KINDS, OUTLIER, WRONG, frame_of
 from corpuscope.findings.report_page import is_page, render
@@ -133,10 +134,7 @@ class Report:
         cosine of their words in any order. Where one text recurs very often, each of
         its copies is listed with only some of its twins.
         """
-        ids = self.audit.corpus.id_index
-        tests, twins, cosines = self.audit.leaks
-        columns = {"test id": ids[tests], "training id": ids[twins]}
-        return pd.DataFrame(columns | {"similarity": cosines})
+        return frame_of_leaks(self.audit.corpus, self.audit.leaks)
 
     def by(self, column: str, *, split: str | None = None) -> pd.DataFrame:
         """Count the suspects for each value of another column, such as the annotator.
@@ -208,6 +206,13 @@ def report_of(audit: AuditResult, scores: Floats, features: str) -> Report:
         features=features,
         audit=audit,
     )
+
+
+def frame_of_leaks(corpus: IndexedCorpus, leaks: Twins) -> pd.DataFrame:
+    """Return pairs in the columns of `Report.leaks`."""
+    ids = corpus.id_index
+    columns = {"test id": ids[leaks.rows], "training id": ids[leaks.others]}
+    return pd.DataFrame(columns | {"similarity": leaks.cosines})
 
 
 def _by_category(audit: AuditResult) -> pd.DataFrame:

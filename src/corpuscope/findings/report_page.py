@@ -1,7 +1,7 @@
 """What the HTML report says: the worst of each kind, with texts to show it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.indexed import IndexedCorpus
-from corpuscope.corpus.strata import Strata, strata_of
+from corpuscope.corpus.strata import Strata, names_a_person, strata_of
 from corpuscope.figures.html_report import render_report
 from corpuscope.findings import finding as kinds
+from corpuscope.findings import wording
 from corpuscope.findings.category_searches import MIN_SIZE
-from corpuscope.findings.error_rates import standing_out
+from corpuscope.findings.error_rates import chances_of, standing_out
 from corpuscope.findings.summary import Summary
-from corpuscope.utils.typing import FilePath, Id, Ints
+from corpuscope.utils.typing import FilePath, Id, Ints, Labels
 
 _MOST_POINTS = 200  # Of the curve of errors found.
 #: Rows of a table, and cases with examples. The page should print on a few sheets.
@@ -26,6 +27,8 @@ _MOST_ORDERED = 24  # Two years of months.
 _EXAMPLES = 2
 _MOST_LACKING = 4  # A label left off matters less than a wrong one.
 _EXCERPT = 220  # Characters.
+_MOST_MOVES = 12
+_MOST_TWINS = 3
 _MOST_COLUMNS = 4
 _MOST_TRIED = 30  # Columns, each of which must be grouped to be judged.
 _SMALLEST_GROUPS = 10  # Documents on average. Below it a column is ids or free text.
@@ -56,24 +59,56 @@ class Source(NamedTuple):
     table: pd.DataFrame
     n_groups: int
     prominent: list[Any]
+    #: The chance that some group of the column would stand out as far as one does.
+    chance: float
+
+
+class Move(NamedTuple):
+    """The documents that lost and gained the same labels, by who changed them."""
+
+    lost: Labels
+    #: None if they were dropped.
+    gained: Labels | None
+    by_people: int
+    by_model: int
+    #: By a program, or by a person who did not read them.
+    unread: int
+
+    @property
+    def total(self) -> int:
+        """The number of documents."""
+        return self.by_people + self.by_model + self.unread
+
+
+class Bought(NamedTuple):
+    """What a refit has shown."""
+
+    summary: str
+    sentences: list[str]
+    #: As from `Review.refit`; None if no reading supports it yet.
+    table: pd.DataFrame | None
 
 
 class Progress(NamedTuple):
-    """The counts that describe a review's progress."""
+    """What a review has changed, what that bought, and what is left."""
 
     #: The number of documents that people have read, and of the wrong among them.
     n_read: int
     n_wrong: int
     #: The number of wrong labels after each suspect that was read, spot checks aside.
     found: Ints
-    #: The number of documents with a finding that nobody has looked at.
-    n_waiting: int
-    #: Sentences on anything else that was done.
-    remarks: list[str]
+    #: The largest first, and sentences on any other changes.
+    moves: list[Move]
+    changes: list[str]
     #: Each time that proposals were applied: how many, and what their check had shown.
     applied: list[tuple[int, str]]
     #: What a check has shown of proposals that are not applied.
     check: str
+    bought: Bought | None
+    #: The number of documents with a finding that nobody has looked at, and sentences
+    #: on anything else that is left.
+    n_waiting: int
+    left: list[str]
 
 
 def is_page(path: FilePath) -> bool:
@@ -85,6 +120,7 @@ def render(
     summary: Summary,
     features: str,
     count_by: Callable[[Strata], pd.DataFrame],
+    by: str | Sequence[str] | None,
     progress: Progress | None = None,
 ) -> bytes:
     """Return the report as one HTML page. `count_by` counts errors by a column."""
@@ -92,7 +128,14 @@ def render(
     found = summary.audit.unlabelled.suggestions
     corpus = summary.corpus
     is_new = summary.is_unlabelled[summary.audit.unlabelled.rows]
-    sources = _sources(audited, count_by)
+    if by is None:
+        sources = _sources(audited, count_by)
+    else:
+        named = [
+            strata_of(audited, name) for name in ([by] if isinstance(by, str) else by)
+        ]
+        sources = [_source(strata, count_by(strata)) for strata in named]
+    moves = progress.moves if progress else []
     n_lacking, lacking = _lacking(summary)
     return render_report(
         name=_name_of(audited),
@@ -122,7 +165,14 @@ def render(
         n_new=np.count_nonzero(summary.is_unlabelled),
         n_fitting=np.count_nonzero(is_new & found.fits),
         topics=list(_topics(summary)),
+        leaks=wording.leaks(summary.leaks) if len(summary.leaks.rows) else "",
+        twins=list(_twins(summary)),
         progress=progress,
+        moves=moves[:_MOST_MOVES],
+        other_moves=_summed(moves[_MOST_MOVES:]),
+        all_moves=_summed(moves),
+        confirmed=_confirmed(moves),
+        scores=list(_scores(progress and progress.bought)),
         curve=progress and _curve(progress.found),
         unjudged=_unjudged(summary),
     )
@@ -231,15 +281,46 @@ def _lacking(summary: Summary) -> tuple[int, list[dict[str, Any]]]:
 def _sources(
     corpus: IndexedCorpus, count_by: Callable[[Strata], pd.DataFrame]
 ) -> list[Source]:
-    """Return the columns that have groups, first those where a group stands out."""
+    """Return the columns that say who labelled, and then those with uneven shares."""
     found = []
-    for column in corpus.meta.columns[:_MOST_TRIED]:
+    columns = sorted(corpus.meta.columns, key=lambda name: not names_a_person(name))
+    for column in columns[:_MOST_TRIED]:
         with suppress(ValueError):  # Ambiguous dates. The page lists what it left out.
             strata = strata_of(corpus, column)
             if 1 < len(strata.values) <= len(corpus) / _SMALLEST_GROUPS:
                 found.append(_source(strata, count_by(strata)))
     found = [source for source in found if source.table.suspects.any()]
-    return sorted(found, key=lambda source: not source.prominent)[:_MOST_COLUMNS]
+    found.sort(key=lambda own: (not names_a_person(own.column), own.chance))
+    return found[:_MOST_COLUMNS]
+
+
+def _twins(summary: Summary) -> Iterator[dict[str, Any]]:
+    """Yield some leaks, from the most similar pair to the least."""
+    leaks = summary.leaks
+    spread = np.linspace(0, len(leaks.rows) - 1, min(len(leaks.rows), _MOST_TWINS))
+    for *rows, cosine in zip(*leaks.take(spread.astype(int)), strict=True):
+        examples = [_example(summary.corpus, row) for row in rows]
+        yield {"similarity": cosine, "examples": examples}
+
+
+def _summed(moves: list[Move]) -> Move:
+    counts = ((own.by_people, own.by_model, own.unread) for own in moves)
+    return Move((), (), *map(sum, zip((0, 0, 0), *counts, strict=True)))
+
+
+def _confirmed(moves: list[Move]) -> Move | None:
+    """Return the exchange of labels that readers have made most often."""
+    exchanges = (own for own in moves if own.lost and own.gained and own.by_people)
+    return max(exchanges, key=lambda own: own.by_people, default=None)
+
+
+def _scores(bought: Bought | None) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows of a refit: the categories that moved most, and the averages."""
+    if bought is None or (table := bought.table) is None:
+        return
+    moved = (table["after"] - table["before"])[:-2].abs().to_numpy()
+    largest = np.argsort(-moved, kind="stable")[: min(_MOST_ROWS, (moved > 0).sum())]
+    yield from table.iloc[[*largest, -2, -1]].itertuples()
 
 
 def _topics(summary: Summary) -> Iterator[dict[str, Any]]:
@@ -285,4 +366,7 @@ def _source(strata: Strata, table: pd.DataFrame) -> Source:
         shown = table.sort_values("low", ascending=False, kind="stable").head(
             _MOST_ROWS
         )
-    return Source(strata.column, shown, len(table), table.value[prominent].tolist())
+    values = table.value[prominent].tolist()
+    return Source(
+        strata.column, shown, len(table), values, min([*chances_of(table), np.inf])
+    )

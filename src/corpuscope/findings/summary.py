@@ -1,7 +1,7 @@
 """What an audit says of the collection as a whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -15,6 +15,7 @@ from corpuscope.findings.category_searches import MIN_SIZE
 from corpuscope.findings.confusions import Confusions
 from corpuscope.findings.copies import Twins
 from corpuscope.findings.finding import MISSPELT, SUBGROUP, Finding, are_suspects
+from corpuscope.utils.checks import count, quoted
 from corpuscope.utils.typing import Bools, Labels
 
 
@@ -29,6 +30,51 @@ class Proposal(NamedTuple):
     reason: str
     #: Whether the second label of a merge is a misspelling of the first.
     is_misspelt: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class MergePreview:
+    """What merging two categories would buy, by the audit's held-out models.
+
+    Any merge raises these scores, since it makes the task easier. It is worth making
+    only if you do not need the distinction.
+
+    Attributes
+    ----------
+    labels : tuple of str
+        The two categories.
+    mixups, suspects : int
+        How many documents of one are taken for the other, and how many of those are
+        open suspects. The merge would end both.
+    recognised, accuracy : tuple of float
+        The share of labels that are taken for no other, before and after: in these two
+        categories, and in the whole collection.
+    """
+
+    labels: tuple[str, str]
+    mixups: int
+    suspects: int
+    recognised: tuple[float, float]
+    accuracy: tuple[float, float]
+
+    def __repr__(self) -> str:
+        return f"<MergePreview: {self.describe()}>"
+
+    def describe(self) -> str:
+        """Return a sentence on what the merge would buy."""
+        if not self.mixups:
+            return "A merge would buy nothing: neither is taken for the other."
+        own, overall = (
+            "{:.1%} to {:.1%}".format(*s) for s in (self.recognised, self.accuracy)
+        )
+        return (
+            f"A merge would end {count(self.mixups, 'mix-up')}, and raise held-out "
+            f"accuracy from {own} in these two, and from {overall} in all."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the attributes as one row."""
+        return pd.DataFrame([asdict(self)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,8 +125,7 @@ class Summary:
     @cached_property
     def leaks(self) -> Twins:
         """The audit's leaks, less those of which one document is dropped."""
-        leaks = self.audit.leaks
-        return leaks.take(~self.is_dropped[leaks.rows] & ~self.is_dropped[leaks.others])
+        return self.audit.leaks.without(self.is_dropped)
 
     @cached_property
     def proposals(self) -> list[Proposal]:
@@ -93,10 +138,33 @@ class Summary:
                 merges[frozenset(labels)] = merge
         for first, second, error in self.confusions.indistinct():
             labels = self.corpus.categories[first], self.corpus.categories[second]
-            reason = wording.indistinct(*labels, error)
+            bought = self.preview_merge(*labels).describe()
+            reason = f"{wording.indistinct(*labels, error)} {bought}"
             merges.setdefault(frozenset(labels), Proposal("merge", labels, (), reason))
         splits = map(self._split, self.groups)
         return [*merges.values(), *(own for own in splits if len(own.rows) >= MIN_SIZE)]
+
+    def preview_merge(self, first: str, second: str) -> MergePreview:
+        """Return what merging two of the present categories would buy."""
+        if first == second:
+            raise ValueError(f"Name two categories, and not {quoted(first)} twice.")
+        pair = [self.corpus.categories.index(name) for name in (first, second)]
+        cases = self.confusions.cases
+        n_judged = self.confusions.n_judged
+        is_own = cases.label.isin(pair)
+        mixed = cases.row[is_own & cases.other.isin(pair)]
+
+        def shares(n_lost: int, total: int) -> tuple[float, float]:
+            total = max(total, 1)
+            return 1 - n_lost / total, 1 - (n_lost - len(mixed)) / total
+
+        return MergePreview(
+            (first, second),
+            len(mixed),
+            int(self.is_suspect[mixed].sum()),
+            shares(int(is_own.sum()), int(n_judged[pair].sum())),
+            shares(len(cases), int(n_judged.sum())),
+        )
 
     def regroupings(self) -> pd.DataFrame:
         """Return `proposals` with ids for rows."""

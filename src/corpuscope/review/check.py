@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,15 @@ from corpuscope.review.proposals import Proposals
 from corpuscope.review.sample import read_part
 from corpuscope.review.step import Step, agree
 from corpuscope.utils.checks import count
-from corpuscope.utils.typing import Ints, Labels
+from corpuscope.utils.matrices import reciprocal
+from corpuscope.utils.typing import Floats, Ints, Labels
+
+#: A number of documents, or an array of weighted numbers.
+Count: TypeAlias = Floats | int
 
 CHECK_SIZE = 40  # Enough to show a gain where three proposals in four are right.
-_Z = ndtri(0.975)  # For a 95% interval.
+#: The half-width of a 95% interval, in standard deviations.
+Z_95 = ndtri(0.975)
 # After so many other readings, the model may have better proposals.
 _OUTDATING_READINGS = 10
 
@@ -191,22 +196,22 @@ class Check:
         return -(not set(proposed) <= set(verdict or ()))
 
 
-def mean_effect(n_fixed: int, n_broken: int, n: int, total: int) -> tuple[float, float]:
-    """Return a 95% interval for the mean effect of all proposals, from `n` of them.
+def mean_effect(
+    n_fixed: Count, n_broken: Count, n: Count, total: Count, z: float = Z_95
+) -> tuple[Floats, Floats]:
+    """Return a 95% interval for the mean of some effects of 1, -1 or 0, from `n`.
 
     It is Bonett and Price's (2012) for a difference of paired proportions, with
-    corrections for continuity and for the finite number of proposals.
+    corrections for continuity and for the finite `total`.
     """
-    if not n:
-        return -1, 1
     fixes, breaks = (n_fixed + 1) / (n + 2), (n_broken + 1) / (n + 2)
     variance = (fixes + breaks - (fixes - breaks) ** 2) / (n + 2)
     # Only the unread are uncertain. Both their mean and the sample's vary.
-    n_unread = total - n
-    weight = 1 / n + 1 / max(n_unread, 1)
-    reach = _Z * np.sqrt(variance * n * weight) + weight
+    n_unread = np.maximum(total - n, 0)
+    weight = reciprocal(np.asarray(n)) + 1 / np.maximum(n_unread, 1)
+    reach = np.where(n, z * np.sqrt(variance * n * weight) + weight, np.inf)
     unread = np.clip(fixes - breaks + np.array([-reach, reach]), -1, 1)
-    low, high = (n_fixed - n_broken + n_unread * unread) / total
+    low, high = (n_fixed - n_broken + n_unread * unread) * reciprocal(np.asarray(total))
     return low, high
 
 

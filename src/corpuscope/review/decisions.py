@@ -124,7 +124,7 @@ class Decisions:
     @property
     def definitions(self) -> dict[str, str]:
         """What `define` has said, by category."""
-        return self.store.definitions
+        return self.store.bookkeeping.definitions
 
     def define(self, category: str, definition: str) -> None:
         """Say what a category means. The desk shows that beside its documents.

@@ -3,7 +3,8 @@
 import os
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +12,16 @@ import numpy as np
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.files.raw import digest
 from corpuscope.files.writing import copy_name
-from corpuscope.findings.report_page import Progress, render
+from corpuscope.findings.report_page import Bought, Move, Progress, render
+from corpuscope.review.benefit import Benefit
 from corpuscope.review.check import in_full
 from corpuscope.review.decisions import Decisions
-from corpuscope.review.ledger import Standing
+from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.queue import UNDECIDED, Queue
 from corpuscope.review.sample import described
+from corpuscope.review.step import Outcome
 from corpuscope.utils.checks import count, sentence
+from corpuscope.utils.typing import Bools, Labels
 
 
 def source_path(corpus: IndexedCorpus) -> Path | None:
@@ -64,7 +68,7 @@ def write_copy(
     decisions: Decisions, path: Path, column: str | None = None
 ) -> list[str]:
     """Write the copy, and return any notes. It replaces only an unchanged copy."""
-    if path.exists() and _digest_of(path) not in decisions.store.copies:
+    if path.exists() and _digest_of(path) not in decisions.store.bookkeeping.copies:
         raise FileExistsError(
             f"{path} exists, and is not an unchanged copy from this review. Choose "
             "another name."
@@ -97,7 +101,9 @@ def _digest_of(path: Path) -> str | None:
     return digest(path.read_bytes()).hex() if path.is_file() else None
 
 
-def report_page(queue: Queue, features: str) -> bytes:
+def report_page(
+    queue: Queue, features: str, benefit: Benefit | None, by: str | Sequence[str] | None
+) -> bytes:
     """Return the HTML report, with the present labels and the review's progress."""
     n_waiting = len(np.unique(queue.in_question(queue.listed(UNDECIDED))))
     is_wrong = queue.errors()[queue.checked()]
@@ -106,29 +112,66 @@ def report_page(queue: Queue, features: str) -> bytes:
         n_read=len(is_wrong),
         n_wrong=int(is_wrong.sum()),
         found=queue.errors_found(),
-        n_waiting=n_waiting,
-        remarks=list(_remarks(queue)),
+        moves=_moves(queue.ledger),
+        changes=list(_changes(queue.ledger)),
         applied=[(len(step.rows), step.note) for step in queue.ledger.applied],
         check=in_full(gain) if gain and gain.read else "",
+        bought=_bought(benefit) if benefit else None,
+        n_waiting=n_waiting,
+        left=list(_left(queue)),
     )
-    return render(queue.summary, features, queue.by, progress)
+    return render(queue.summary, features, queue.by, by, progress)
 
 
-def _remarks(queue: Queue) -> Iterator[str]:
-    ledger = queue.ledger
+def _moves(ledger: Ledger) -> list[Move]:
+    """Count the changed documents by what they lost and gained, the most first."""
+    tallies: dict[tuple[Labels, Outcome], Counter[str]] = defaultdict(Counter)
+    for row in np.flatnonzero(ledger.changed).tolist():
+        given, outcome = ledger.given(row), ledger.outcome(row)
+        lost = tuple(label for label in given if label not in (outcome or ()))
+        gained = outcome and tuple(label for label in outcome if label not in given)
+        tallies[lost, gained][_decider(ledger, row)] += 1
+    moves = [
+        Move(lost, gained, own["people"], own["model"], own["unread"])
+        for (lost, gained), own in tallies.items()
+    ]
+    return sorted(moves, key=lambda move: -move.total)
+
+
+def _decider(ledger: Ledger, row: int) -> str:
+    if ledger.is_left_to_model(row):
+        return "model"
+    is_read = ledger.reading[row] != Standing.UNDECIDED and ledger.rejected[row]
+    return "people" if is_read else "unread"
+
+
+def _bought(benefit: Benefit) -> Bought:
+    table = benefit.outcome.table if benefit.is_supported else None
+    return Bought(benefit.summary(), benefit.describe(), table)
+
+
+def _changes(ledger: Ledger) -> Iterator[str]:
     is_new = ~ledger.corpus.is_labelled & ~ledger.dropped
-    tallies = {
-        "Given a first label": is_new & ledger.changed,
-        "Decided unread, by a model, a program or a selection": ledger.decided_unread(),
-        "Dropped": ledger.dropped,
-        "Set aside as unsure": ledger.standing == Standing.UNSURE,
-        "Reviewers disagree on": ledger.standing == Standing.CONFLICT,
-    }
-    for words, holds in tallies.items():
-        if n := int(holds.sum()):
-            yield f"{words}: {count(n, 'document')}."
+    is_unread = ledger.decided_unread()
+    yield from _counted(
+        {
+            "Given a first label": is_new & ledger.changed,
+            "Decided unread, by a model, a program or a selection": is_unread,
+            "Dropped": ledger.dropped,
+        }
+    )
     for step in ledger.regroupings:
         yield sentence(ledger.describe(step))
+
+
+def _left(queue: Queue) -> Iterator[str]:
+    ledger = queue.ledger
+    yield from _counted(
+        {
+            "Set aside as unsure": ledger.standing == Standing.UNSURE,
+            "Reviewers disagree on": ledger.standing == Standing.CONFLICT,
+        }
+    )
     estimate = queue.estimate()
     if estimate is None or not estimate.read:
         since = " since the proposals were applied" if ledger.applied else ""
@@ -137,4 +180,10 @@ def _remarks(queue: Queue) -> Iterator[str]:
             "unknown."
         )
     else:
-        yield described(estimate)
+        yield described(estimate, queue.split)
+
+
+def _counted(kinds: dict[str, Bools]) -> Iterator[str]:
+    for words, holds in kinds.items():
+        if n := int(holds.sum()):
+            yield f"{words}: {count(n, 'document')}."

@@ -13,7 +13,7 @@ from corpuscope.review.proposals import BLOCK, Proposals, propose
 from corpuscope.review.ranking import CLOSE_CALL, INFORMATIVE, Ranker
 from corpuscope.review.sample import unchecked
 from corpuscope.utils.matrices import blocks
-from corpuscope.utils.typing import Floats, Ints, Labels
+from corpuscope.utils.typing import Bools, Floats, Ints, Labels
 
 # These two keep a key press quick. The queue learns from the latest readings only, and
 # for each so many of them it waits for one more before it learns again.
@@ -42,15 +42,16 @@ class Learner:
         self._copies = copies
         self._latest: tuple[object, Model] | None = None
 
-    def verdicts(self, ledger: Ledger) -> dict[int, Labels]:
+    def verdicts(self, ledger: Ledger, held_out: Bools) -> dict[int, Labels]:
         """Return the labels that readers left, by row. A dropped document has none."""
         rows = ledger.read_in_order()
+        rows = rows[~held_out[rows]]
         rows = rows[~np.isin(rows, self._copies[ledger.dropped[self._copies]])]
         return {row: ledger.verdicts[row] or () for row in rows.tolist()}
 
-    def model(self, ledger: Ledger) -> Model:
+    def model(self, ledger: Ledger, held_out: Bools) -> Model:
         """Return the model for the queue. It is the same until it has news to learn."""
-        verdicts = list(self.verdicts(ledger).items())
+        verdicts = list(self.verdicts(ledger, held_out).items())
         n = len(verdicts)
         n -= n % (1 + min(n, _MOST_LEARNT) // _READINGS_A_WAIT)
         learnt = verdicts[:n][-_MOST_LEARNT:]
@@ -59,9 +60,9 @@ class Learner:
             self._latest = sources, Model(self._audit, ledger, dict(learnt))
         return self._latest[1]
 
-    def proposals(self, ledger: Ledger) -> Proposals:
+    def proposals(self, ledger: Ledger, held_out: Bools) -> Proposals:
         """Return what the model proposes after all the readings."""
-        return propose(self._audit, ledger, self.verdicts(ledger))
+        return propose(self._audit, ledger, self.verdicts(ledger, held_out))
 
     def first_labels(self, model: Model) -> FirstLabels:
         """Return the model's labels for the documents that the audit saw with none."""
@@ -74,9 +75,9 @@ class Learner:
             confidence[part] = beliefs.chances[beliefs.alternative]
         return FirstLabels(labels, confidence)
 
-    def guess(self, model: Model, ledger: Ledger) -> int | None:
+    def guess(self, model: Model, ledger: Ledger, split: str | None) -> int | None:
         """Return how many unread labels the model takes for wrong, once it can tell."""
-        rows = np.flatnonzero(unchecked(ledger))
+        rows = np.flatnonzero(unchecked(ledger, split))
         if model.n_learnt < _FEWEST_FOR_A_GUESS or not len(rows):
             return None
         # The same documents each time, or the guess would jump with the sample.

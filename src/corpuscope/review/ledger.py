@@ -70,6 +70,8 @@ class Ledger:
         self.revision = 0
         #: The revision at which each document last changed.
         self.revised = np.zeros(len(corpus), dtype=np.int32)
+        #: By key, further labels to choose from, such as those of trusted documents.
+        self.offered: dict[str, str] = {}
         self._column_of = {name: at for at, name in enumerate(corpus.categories)}
         self._empty()
 
@@ -213,6 +215,13 @@ class Ledger:
         is_decided = (standing == Standing.DECIDED) | (standing == Standing.CONFLICT)
         return np.asarray(is_decided & (self.reading == Standing.UNDECIDED))
 
+    def is_left_to_model(self, row: int) -> bool:
+        """Tell whether a model decided last on a document that nobody has read."""
+        if self.reading[row] == Standing.DECIDED:
+            return False
+        steps = (change.step for change in reversed(self.judgements(row)))
+        return next((s.by for s in steps if s.action is not UNSURE), None) == MODEL
+
     def members(self, label: str) -> Ints:
         """Return the rows that have a label now."""
         rows = self._original_members(label)
@@ -230,7 +239,7 @@ class Ledger:
     def names(self) -> list[str]:
         """Return the corpus's categories that were not merged away, then new ones."""
         given = (label for label, rows in self._gained.items() if rows)
-        new = sorted(label for label in given if label not in self._column_of)
+        new = sorted({*given, *self.offered.values()} - self._column_of.keys())
         merged = {name for step in self.regroupings for name in step.renames}
         gone = {name for name in merged if not self.size(name)}
         return [name for name in (*self.corpus.categories, *new) if name not in gone]

@@ -1,7 +1,7 @@
 """The changes that the model proposes for the documents that nobody has read."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,8 @@ from corpuscope.review.model import Beliefs, Model
 from corpuscope.utils.matrices import blocks
 from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Bools, Floats, Ints, Labels
+
+T = TypeVar("T")
 
 # How much likelier a change must be to fix than to break. Closer calls gain next to
 # nothing, and would blur the check.
@@ -59,6 +61,12 @@ class Proposals(NamedTuple):
 def may_change(ledger: Ledger) -> Bools:
     """Tell which documents a proposal may touch: undecided ones for training."""
     return np.asarray((ledger.standing == Standing.UNDECIDED) & ~ledger.corpus.is_test)
+
+
+def still_open(entries: Mapping[int, T], ledger: Ledger) -> dict[int, T]:
+    """Leave out the proposals that another reviewer's step has come before."""
+    is_open = may_change(ledger)
+    return {row: entry for row, entry in entries.items() if is_open[row]}
 
 
 @busy("Proposing labels")

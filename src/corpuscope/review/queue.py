@@ -1,6 +1,7 @@
 """The order in which documents come up for review."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -11,10 +12,12 @@ from corpuscope.corpus.passages import matching
 from corpuscope.corpus.strata import Strata
 from corpuscope.findings import wording
 from corpuscope.findings.audit_result import AuditResult
+from corpuscope.findings.copies import Twins
 from corpuscope.findings.detectors.wrong_labels import doubtful_label
 from corpuscope.findings.error_rates import suspects_by, with_confirmed
 from corpuscope.findings.finding import (
     COPIES,
+    DISPUTED,
     KINDS,
     PROPOSAL,
     SPOT,
@@ -28,8 +31,8 @@ from corpuscope.review.learner import FirstLabels, Learner
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.model import Model
 from corpuscope.review.proposals import Proposals
-from corpuscope.review.ranking import INFORMATIVE, Ranker, Ranking
-from corpuscope.review.sample import Estimate, draw_in_force, estimate
+from corpuscope.review.ranking import ERRORS, INFORMATIVE, Ranker, Ranking
+from corpuscope.review.sample import Draw, Estimate, draw_in_force, estimate
 from corpuscope.review.store import Store
 from corpuscope.utils.typing import Bools, Ints
 
@@ -46,11 +49,23 @@ REVISITS = {
 }
 PROPOSALS = "proposals"
 CHECK = "check of proposals"
+REFIT = "check of refit"
 #: The lists that are random samples, and must be read whole and in order.
-SAMPLES = (SPOT, CHECK)
-LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT, PROPOSALS, CHECK)
+SAMPLES = (SPOT, CHECK, REFIT)
+LISTS = (FINDINGS, UNDECIDED, *REVISITS, *KINDS, REST, SPOT, PROPOSALS, CHECK, REFIT)
 
 _DRAWN = "Drawn at random, to estimate how many wrong labels are left."
+_DISPUTED = "Two models disagree on it. Give it the label that is right."
+
+
+@dataclass
+class Options:
+    """What a queue puts first, and which documents it keeps to."""
+
+    #: One of `ORDERS`.
+    order: str = ERRORS
+    #: One of `SPLITS`, or None for all documents.
+    split: str | None = None
 
 
 class Queue:
@@ -60,10 +75,9 @@ class Queue:
     gives the order that the decisions have taught.
     """
 
-    def __init__(self, audit: AuditResult, store: Store, order: str) -> None:
+    def __init__(self, audit: AuditResult, store: Store, options: Options) -> None:
         self.audit = audit
-        #: One of `ORDERS`.
-        self.order = order
+        self._options = options
         #: The corpus that was audited.
         self.corpus = audit.corpus
         self._store = store
@@ -73,9 +87,9 @@ class Queue:
         self._ranker = Ranker(audit)
         #: The document at each position.
         self.rows = self._ranker.suspects.rows
-        #: What was computed for the ledger's present revision, by method.
+        #: What was computed for the ledger's present revision and the split, by method.
         self._cache: dict[object, tuple[object, Any]] = {}
-        self._revision = -1
+        self._cached_for: object = None
         self._regrouping = Regrouping(audit, self._ranker.suspects, store.ledger)
         self.duplicates = Duplicates(audit, store.ledger)
         self._learner = Learner(audit, self._ranker, self.duplicates.rows)
@@ -92,6 +106,21 @@ class Queue:
         return self._store.ledger
 
     @property
+    def order(self) -> str:
+        """One of `ORDERS`."""
+        return self._options.order
+
+    @property
+    def split(self) -> str | None:
+        """The split that the queue keeps to, if any."""
+        return self._options.split
+
+    @property
+    def draws(self) -> list[Draw]:
+        """The spot checks of that split that still hold."""
+        return self._store.bookkeeping.draws(self.split)
+
+    @property
     def ranking(self) -> Ranking:
         """The order and the scores after the decisions so far."""
         return self._cached(self._rank, self.order)
@@ -100,7 +129,7 @@ class Queue:
     def check(self) -> Check | None:
         """The check whose proposals stand: until it is outdated, or while it pays."""
         ledger = self.ledger
-        check = self._store.check
+        check = self._store.bookkeeping.check
         if check and check.is_outdated(ledger) and not check.gain(ledger).pays:
             return None
         return check
@@ -120,7 +149,7 @@ class Queue:
     @property
     def new_proposals(self) -> Proposals:
         """What the model proposes now. This may take seconds."""
-        return self._cached(self._learner.proposals, self.ledger)
+        return self._cached(self._propose)
 
     @property
     def first_labels(self) -> FirstLabels:
@@ -135,7 +164,7 @@ class Queue:
         """
         if self.order != INFORMATIVE:
             return None
-        return self._cached(self._learner.guess, self._model, self.ledger)
+        return self._cached(self._learner.guess, self._model, self.ledger, self.split)
 
     @property
     def regrouping(self) -> Regrouping:
@@ -150,16 +179,28 @@ class Queue:
         """What the audit says of the whole collection, with the present labels."""
         return self._cached(self._summarise)
 
-    def by(self, strata: Strata) -> pd.DataFrame:
+    @property
+    def leaks(self) -> Twins:
+        """The audit's leaks, less those of which one document is dropped."""
+        return self.audit.leaks.without(self.ledger.dropped)
+
+    def by(self, strata: Strata, split: str | None = None) -> pd.DataFrame:
         """Count each group's suspects before the review, and its confirmed errors."""
         is_read = np.zeros(len(self.corpus), dtype=bool)
         is_read[self.checked()] = True
-        before = suspects_by(self.audit, strata)
+        is_read &= self.corpus.in_split(split)
+        before = suspects_by(self.audit, strata, split)
         return with_confirmed(before, strata, is_read, self.errors())
 
     def audited(self, position: int) -> Finding:
         """Return the audit's finding at a position, with the present names."""
-        return self._audited(position, self.regrouping)
+        finding = self._audited(position, self.regrouping)
+        if self.split is None or not finding.related:
+            return finding
+        # A key decides on a whole batch. Of copies, the first two are only compared.
+        n_shown = 2 if finding.kind in COPIES else 0
+        rest = (row for row in finding.related[n_shown:] if self._is_in_split[row])
+        return finding._replace(related=(*finding.related[:n_shown], *rest))
 
     def suspect(self, position: int) -> Finding:
         """Return `audited`, with the score and the suggestion that decisions taught."""
@@ -175,7 +216,7 @@ class Queue:
 
     def proposed(self, row: int) -> Finding | None:
         """Return the latest check's proposal for a document, if it has one."""
-        check = self._store.check
+        check = self._store.bookkeeping.check
         if check is None or (labels := check.outcome_of.get(row)) is None:
             return None
         given = self.ledger.given(row)
@@ -184,11 +225,6 @@ class Queue:
         reason = wording.proposal(given, labels)
         label = old or next(iter(given), None)
         return Finding(row, label, PROPOSAL, np.nan, new, reason, proposed=labels)
-
-    def drawn(self, row: int) -> Finding:
-        """Return a document of a spot check, with nothing to bias its reader."""
-        label = next(iter(self.ledger.given(row)), None)
-        return Finding(row, label, SPOT, np.nan, None, _DRAWN)
 
     def checked(self) -> Ints:
         """Return the read documents that had a label to be wrong, in order."""
@@ -207,7 +243,7 @@ class Queue:
     def worked_through(self) -> Ints:
         """Return `checked` without random samples, which say nothing of the queue."""
         rows = self.checked()
-        return rows[~np.isin(rows, self._store.sampled)]
+        return rows[~np.isin(rows, self._store.bookkeeping.sampled)]
 
     def errors_found(self) -> Ints:
         """Count the errors so far after each of `worked_through`."""
@@ -215,7 +251,7 @@ class Queue:
 
     def estimate(self) -> Estimate | None:
         """Return what the spot checks say, if there is one."""
-        if not (draws := self._store.draws):
+        if not (draws := self.draws):
             return None
         return estimate(draw_in_force(draws, self.ledger), self.ledger, self.errors())
 
@@ -237,7 +273,7 @@ class Queue:
         rows, suggestions, _ = self.audit.unlabelled
         ledger = self.ledger
         is_open = ledger.standing[rows] == Standing.UNDECIDED
-        is_open &= ~ledger.corpus.is_labelled[rows]
+        is_open &= ~ledger.corpus.is_labelled[rows] & self._is_in_split[rows]
         if level is not None:
             is_open &= suggestions.fits & (self.first_labels.confidence >= level)
         return np.asarray(is_open)
@@ -276,6 +312,12 @@ class Queue:
         rows[sets >= 0] = self.duplicates.in_question()[sets[sets >= 0]]
         return np.asarray(rows)
 
+    def within_split(self, positions: Ints) -> Ints:
+        """Return the suspects of the queue's split."""
+        if self.split is None:
+            return positions
+        return np.asarray(positions[self._is_in_split[self.in_question(positions)]])
+
     def listed(self, name: str) -> Ints:
         """Return the positions in one of `LISTS`, as the audit or the draw has them."""
         is_obsolete = self.regrouping.is_obsolete[: self.n_findings]
@@ -288,10 +330,13 @@ class Queue:
             rest = np.arange(self.n_findings, len(self.rows))
             return np.append(rest, np.flatnonzero(is_obsolete))
         if name == SPOT:
-            draws = self._store.draws
+            draws = self.draws
             return self._first_position[draws[-1].rows] if draws else findings[:0]
+        if name == REFIT:
+            disputes = self._store.bookkeeping.disputes
+            return self._first_position[disputes[-1]] if disputes else findings[:0]
         if name in (PROPOSALS, CHECK):
-            if (check := self._store.check) is None:
+            if (check := self._store.bookkeeping.check) is None:
                 return findings[:0]
             return self._first_position[
                 check.sample if name == CHECK else check.by_confidence
@@ -308,9 +353,9 @@ class Queue:
 
     def _cached(self, compute: Callable[..., T], *arguments: object) -> T:
         """Call a method once for each revision, and again if its arguments change."""
-        if (revision := self.ledger.revision) != self._revision:
+        if (state := (self.ledger.revision, self.split)) != self._cached_for:
             self._cache = {}
-            self._revision = revision
+            self._cached_for = state
         cache = self._cache
         if compute not in cache or cache[compute][0] != arguments:
             cache[compute] = arguments, compute(*arguments)
@@ -319,7 +364,23 @@ class Queue:
 
     @property
     def _model(self) -> Model:
-        return self._cached(self._learner.model, self.ledger)
+        return self._cached(self._learn)
+
+    @property
+    def _is_in_split(self) -> Bools:
+        return self._cached(self.corpus.in_split, self.split)
+
+    def _held_out(self) -> Bools:
+        """Tell which readings must not teach, since that would leak into training."""
+        is_held = self.corpus.is_test & (self.split == "train")
+        is_held[self._store.bookkeeping.disputed] = True
+        return np.asarray(is_held)
+
+    def _learn(self) -> Model:
+        return self._learner.model(self.ledger, self._held_out())
+
+    def _propose(self) -> Proposals:
+        return self._learner.proposals(self.ledger, self._held_out())
 
     def _rank(self, order: str) -> Ranking:
         is_obsolete = self.regrouping.is_obsolete
@@ -407,6 +468,12 @@ class Queue:
         return np.asarray(
             categories.get_indexer(pd.Index(names, object)).reshape(-1, 2)
         )
+
+
+def drawn(ledger: Ledger, row: int, sample: str) -> Finding:
+    """Return a document of `SPOT` or `REFIT`, with nothing to bias its reader."""
+    kind, reason = (SPOT, _DRAWN) if sample == SPOT else (DISPUTED, _DISPUTED)
+    return Finding(row, next(iter(ledger.given(row)), None), kind, np.nan, None, reason)
 
 
 def first_of_each(positions: Ints, rows: Ints) -> Ints:

@@ -23,6 +23,7 @@ from corpuscope.review.step import (
     SET,
     SPLIT,
     Action,
+    Outcome,
 )
 from corpuscope.utils.disk import JOURNAL_FORMAT
 from corpuscope.utils.typing import Id, Ints
@@ -31,7 +32,7 @@ Record: TypeAlias = dict[str, Any]
 
 #: The versions that are read. The last is written, also after lines of an older one.
 VERSIONS = (1, 2, 3)
-_OPTIONAL_TEXTS = ("label", "old", "reviewer", "note", "time")
+_OPTIONAL_TEXTS = ("label", "old", "reviewer", "note", "time", "split")
 # Before version 3, this note was the only sign that a model had decided.
 _MODELS_NOTE = "Accepted unread, at a confidence of "
 # The reasons why a stored decision is stale.
@@ -122,6 +123,17 @@ class Matcher:
         self._corpus = corpus
         # A part keeps the positions of its whole, so copies are counted there.
         self._whole = corpus.origin.whole or corpus
+        #: The spelling of each label that the corpus lacks, by its key.
+        self.spellings: dict[str, str] = {}
+
+    def adopt(self, label: str) -> str:
+        """Spell a stored label. A new one sets the spelling for later decisions."""
+        key = key_of(label)
+        return self._corpus.name_of.get(key) or self.spellings.setdefault(key, label)
+
+    def outcome(self, stored: list[str] | None) -> Outcome:
+        """Spell a document's stored labels."""
+        return None if stored is None else tuple(dict.fromkeys(map(self.adopt, stored)))
 
     def entry(self, row: int) -> Record:
         """Return what a decision stores of a document."""

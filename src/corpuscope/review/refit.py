@@ -1,77 +1,145 @@
-"""Comparing classifiers that are trained before and after the corrections."""
+"""Training a classifier before and after the corrections."""
 
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
 
-from corpuscope.category.lines import best_line
-from corpuscope.category.planes import Planes
+from corpuscope.category.one_vs_rest import OneVsRest
 from corpuscope.category.presence import check_categories
 from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.findings.copies import Twins, find_leaks
+from corpuscope.findings.evidence import are_several
+from corpuscope.findings.features import choose_features
+from corpuscope.review.comparison import Comparison
 from corpuscope.review.ledger import Ledger
-from corpuscope.utils.matrices import membership, reciprocal, row_sum
-from corpuscope.utils.progress import quietly, track
-from corpuscope.utils.typing import Floats, Ints, Matrix
+from corpuscope.utils.matrices import blocks, entry_rows, membership
+from corpuscope.utils.progress import busy, quietly, track
+from corpuscope.utils.typing import Bools, Ints, Matrix
 
-#: Trains on a corpus, and returns for each name the test rows that it gives it to.
-Predictor: TypeAlias = Callable[[IndexedCorpus, IndexedCorpus, list[str]], list[Ints]]
+#: Trains on some rows of a corpus with these labels, and returns those that it gives
+#: to other rows. Both are 0/1 matrices with the same columns.
+Predictor: TypeAlias = Callable[[Ints, Matrix, Ints], Matrix]
 
-_LARGEST = 20  # The categories that are scored, where each needs models of its own.
+_LARGEST = 20  # The categories that are scored, where each needs a model of its own.
 _TEST_SHARE = 0.25  # Of a corpus that has no split.
-_SWAPS = 1000  # Permutations, for the interval.
-_CONFIDENCE = 0.95
 
 
-def f1_before_and_after(
-    ledger: Ledger, estimator: Any, space: str, seed: int
-) -> pd.DataFrame:
-    """Train on the original and on the corrected labels, and test both alike.
+class Refit(NamedTuple):
+    """The answers of some models on the test documents."""
 
-    Decisions have no part in choosing the test documents, and both models are scored
-    on their present labels. Without an estimator, each category gets a plane.
+    #: The user's, or None for the default.
+    estimator: Any
+    #: The models of the labels before and after the decisions.
+    labels: Comparison
+    #: The second of those with the training twins and without, if there are any.
+    twins: Comparison | None
+    are_twins_dropped: bool
+    #: What the models were made from.
+    is_training: Bools
+    revision: int
+    settings: str
+
+    @property
+    def model(self) -> str:
+        """The name of what was trained."""
+        if self.estimator is None:
+            return "a linear SVM"
+        steps = getattr(self.estimator, "steps", [("", self.estimator)])
+        return " + ".join(type(step).__name__ for _, step in steps)
+
+    def is_of(self, estimator: Any) -> bool:
+        """Tell whether this estimator was trained, with the parameters it has now."""
+        return estimator is self.estimator and _settings(estimator) == self.settings
+
+    def is_current(self, ledger: Ledger) -> bool:
+        """Tell whether no training document has been decided on since."""
+        return not (ledger.revised[self.is_training] > self.revision).any()
+
+
+@busy("Refitting")
+def refit(ledger: Ledger, estimator: Any, seed: int) -> Refit:
+    """Train on the original and on the corrected labels, and ask both alike.
+
+    Decisions have no part in choosing the test documents, or their random order.
     """
-    corpus = ledger.corpus.relabelled(ledger.regrouped)
-    corrected = ledger.relabelled()
-    check_categories(corpus.categories)
+    revision = ledger.revision
+    corpus = ledger.corpus
+    given = corpus.relabelled(ledger.regrouped)
+    check_categories(given.categories)
     rng = np.random.default_rng(seed)
-    held = corpus.is_test
-    if not held.any():
-        held = rng.random(len(corpus)) < _TEST_SHARE
-    # A label that the review's model proposed would favour the model trained on those.
-    is_proposed = np.zeros(len(corpus), dtype=bool)
-    is_proposed[[row for step in ledger.applied for row in step.rows]] = True
-    is_scored = corrected.is_labelled & ~(is_proposed & ledger.decided_unread())
-    test = corrected.cut(np.flatnonzero(held & is_scored))
-    successors = _successors(corpus, ledger)
-    names = list(test.categories)
-    predict: Predictor = partial(_by_classes, estimator)
-    if estimator is None or max(map(len, corpus.labels + corrected.labels)) > 1:
-        names = sorted(
-            {successors.get(n, n) for n in _of_interest(corpus, ledger)} & set(names)
-        )
-        predict = partial(_one_against_the_rest, estimator)
-    if estimator is None:
-        predict = partial(_by_planes, space, seed)
-    if not names:
-        raise ValueError(
-            "No labelled test document is left, so nothing can be compared."
-        )
+    is_held = corpus.is_test
+    if not is_held.any():
+        is_held = rng.random(len(corpus)) < _TEST_SHARE
+    tests = rng.permutation(np.flatnonzero(is_held))
+    before = _renamed(given, _successors(given, ledger))
+    after = ledger.relabelled()
+    is_training = ~is_held
+    several = any(
+        are_several(own.indicator.getnnz(axis=1)[is_training])
+        for own in (before, after)
+    )
+    names = sorted({*before.categories, *after.categories})
+    if several:
+        names = sorted(_of_interest(before, after, is_training))
 
-    predicted = []
-    versions = (_renamed(corpus, successors), corrected)
-    for version in track(versions, "Fitting before and after", len(versions)):
-        train = version.cut(np.flatnonzero(version.is_labelled & ~held))
-        predicted.append(membership(predict(train, test, names), len(test)).T)
-    truth = test.indicator[:, [test.categories.index(name) for name in names]]
-    frame = _compared(truth, *predicted, rng=rng).set_axis([*names, "macro", "micro"])
-    frame.attrs["test_documents"] = len(test)
-    return frame
+    predict: Predictor = partial(
+        _by_estimator, corpus, _seeded(estimator, seed), several
+    )
+    leaks = Twins.none()
+    if estimator is None or corpus.is_test.any():
+        features = choose_features(corpus)
+        leaks = find_leaks(corpus, features)
+        if estimator is None:
+            predict = partial(_by_svms, features.units, several, seed)
+    is_twin = np.zeros(len(corpus), dtype=bool)
+    is_twin[leaks.others[~ledger.dropped[leaks.rows]]] = True
+    is_gone = is_twin & ledger.dropped
+
+    # A twin that only the first model had seen would make the corrections look bad.
+    trainings = [(before, is_training & ~is_gone), (after, is_training)]
+    if are_dropped := bool(is_gone.any() and not (is_twin & ~is_gone).any()):
+        had = {row: ledger.labels(row) for row in np.flatnonzero(is_gone).tolist()}
+        trainings.append((after.relabelled(had), is_training))
+    elif is_twin.any():
+        trainings.append((after, is_training & ~is_twin))
+    answers = []
+    for version, among in track(trainings, "Training", len(trainings)):
+        rows = np.flatnonzero(among & version.is_labelled)
+        if not len(rows) or not len(tests):
+            raise ValueError(
+                "Too few labelled documents are left to train and to test."
+            )
+        with quietly():
+            answers.append(predict(rows, version.indicator_of(names)[rows], tests))
+
+    compare = partial(Comparison, tests, names, several)
+    twins = None
+    if is_twin.any():
+        twins = compare(*(answers[:0:-1] if are_dropped else answers[1:]))
+    made_from = is_training, revision, _settings(estimator)
+    return Refit(estimator, compare(*answers[:2]), twins, are_dropped, *made_from)
+
+
+def _settings(estimator: Any) -> str:
+    return "" if estimator is None else repr(estimator.get_params())
+
+
+def _seeded(estimator: Any, seed: int) -> Any:
+    """Return a copy with no open seed, so that fits differ by their labels alone."""
+    if estimator is None:
+        return None
+    copy = clone(estimator)
+    open_seeds = (
+        name
+        for name, value in copy.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    )
+    return copy.set_params(**dict.fromkeys(open_seeds, seed))
 
 
 def _successors(corpus: IndexedCorpus, ledger: Ledger) -> dict[str, str]:
@@ -96,51 +164,60 @@ def _renamed(corpus: IndexedCorpus, successors: dict[str, str]) -> IndexedCorpus
     return corpus.relabelled(renamed)
 
 
-def _of_interest(corpus: IndexedCorpus, ledger: Ledger) -> set[str]:
-    largest = np.argsort(-corpus.sizes, kind="stable")[:_LARGEST]
-    names = {corpus.categories[column] for column in largest}
-    names |= {step.label for step in ledger.regroupings if step.label}
-    for row, outcome in ledger.outcomes.items():
-        names |= set(corpus.labels[row]) ^ set(outcome or ())
+def _of_interest(
+    before: IndexedCorpus, after: IndexedCorpus, is_training: Bools
+) -> set[str]:
+    """Return the largest categories, and those whose training labels have changed."""
+    largest = np.argsort(-before.sizes, kind="stable")[:_LARGEST]
+    names = {before.categories[column] for column in largest}
+    for row in np.flatnonzero(is_training).tolist():
+        if before.labels[row] != after.labels[row]:
+            names |= set(before.labels[row]) ^ set(after.labels[row])
     return names
 
 
-def _by_planes(
-    space: str, seed: int, train: IndexedCorpus, test: IndexedCorpus, names: list[str]
-) -> list[Ints]:
-    planes = Planes(space, train.matrix, train.indicator, train.counted)
-
-    def accepted(name: str) -> Ints:
-        if name not in train.categories:
-            return np.empty(0, dtype=int)
-        column = train.categories.index(name)
-        with quietly():
-            plane, x, y = planes.fit(column, np.random.default_rng(seed))
-        line = best_line(x, y, planes.positive(column))
-        return np.flatnonzero(line.accepts(*plane.place(test.matrix)))
-
-    return [accepted(name) for name in track(names, "Fitting planes", len(names))]
+def _by_svms(
+    units: Matrix, several: bool, seed: int, rows: Ints, labels: Matrix, tests: Ints
+) -> Matrix:
+    model = OneVsRest(units[rows], labels.tocsc(), seed)
+    is_learnt = labels.getnnz(axis=0) > 0
+    found = []
+    for part in blocks(len(tests), labels.shape[1]):
+        margins = np.where(is_learnt, model.margins(units[tests[part]]), -np.inf)
+        best = _one_each(margins.argmax(axis=1), labels.shape[1])
+        found.append(sparse.csr_matrix(margins > 0, dtype=float) if several else best)
+    return sparse.vstack(found, format="csr")
 
 
-def _by_classes(
-    estimator: Any, train: IndexedCorpus, test: IndexedCorpus, names: list[str]
-) -> list[Ints]:
-    # Numbers, since some classifiers take no other classes.
-    classes = train.indicator_by_row.indices
-    predicted = np.array(train.categories)[_predict(estimator, train, classes, test)]
-    return [np.flatnonzero(predicted == name) for name in names]
-
-
-def _one_against_the_rest(
-    estimator: Any, train: IndexedCorpus, test: IndexedCorpus, names: list[str]
-) -> list[Ints]:
-    def accepted(name: str) -> Ints:
-        target = np.array([name in own for own in train.labels], dtype=int)
+def _by_estimator(
+    corpus: IndexedCorpus,
+    estimator: Any,
+    several: bool,
+    rows: Ints,
+    labels: Matrix,
+    tests: Ints,
+) -> Matrix:
+    test = corpus.cut(tests)
+    if not several:
+        # A rare document with several labels is an example of each. The classes are
+        # numbers, since some classifiers take no others.
+        train = corpus.cut(rows[entry_rows(labels)])
+        classes = np.unique(labels.indices, return_inverse=True)
+        predicted = _predict(estimator, train, classes[1], test)
+        return _one_each(classes[0][predicted], labels.shape[1])
+    train = corpus.cut(rows)
+    accepted = []
+    for column in labels.T.tocsr():
+        target = column.toarray().ravel().astype(int)
         if target.min() == target.max():
-            return np.arange(len(test) * target[0])
-        return np.flatnonzero(_predict(estimator, train, target, test))
+            accepted.append(np.arange(len(test) * target[0]))
+        else:
+            accepted.append(np.flatnonzero(_predict(estimator, train, target, test)))
+    return membership(accepted, len(test)).T.tocsr()
 
-    return [accepted(name) for name in track(names, "Fitting categories", len(names))]
+
+def _one_each(columns: Ints, width: int) -> Matrix:
+    return sparse.eye(width, format="csr")[columns]
 
 
 def _predict(
@@ -167,37 +244,3 @@ def _predict_by_vectors(
 ) -> Ints:
     model = clone(estimator).fit(train.vectors(), target)
     return np.asarray(model.predict(test.vectors()))
-
-
-def _compared(
-    truth: Matrix, before: Matrix, after: Matrix, *, rng: np.random.Generator
-) -> pd.DataFrame:
-    """Score both models, with a permutation interval for the gain.
-
-    It comes from swapping the two models' answers on random documents. A bootstrap's
-    would be too narrow where they differ on only a few.
-    """
-    old_tallies, new_tallies = (_tallies(truth, own) for own in (before, after))
-    old_sums = row_sum(old_tallies)
-    new_sums = row_sum(new_tallies)
-    difference = new_tallies - old_tallies
-    lucky = []
-    for _ in range(_SWAPS):
-        swapped = rng.integers(2, size=truth.shape[0]) @ difference
-        lucky.append(_f1(new_sums - swapped) - _f1(old_sums + swapped))
-    reach = np.quantile(np.abs(lucky), _CONFIDENCE, axis=0)
-    old, new = _f1(old_sums), _f1(new_sums)
-    low, high = new - old - reach, new - old + reach
-    return pd.DataFrame({"before": old, "after": new, "low": low, "high": high})
-
-
-def _tallies(truth: Matrix, predicted: Matrix) -> Matrix:
-    """Return each document's part in the numerators of F1, and in the denominators."""
-    return sparse.hstack([2 * truth.multiply(predicted), truth + predicted]).tocsr()
-
-
-def _f1(sums: Floats) -> Floats:
-    """Return F1 by category, then macro and micro, from summed tallies."""
-    hits, tries = sums.reshape(2, -1)
-    each = hits * reciprocal(tries)
-    return np.append(each, [each.mean(), hits.sum() / max(tries.sum(), 1)])

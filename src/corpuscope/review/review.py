@@ -1,5 +1,6 @@
 """`Review`: the queue and its results, for use without widgets."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -7,29 +8,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.category.planes import SPACES, default_space
 from corpuscope.corpus.corpus import Corpus, as_corpus, indexed
 from corpuscope.corpus.strata import strata_of
 from corpuscope.files.writing import write_bytes
 from corpuscope.findings.audit import audit
 from corpuscope.findings.error_rates import by_value
 from corpuscope.findings.finding import SPOT, frame_of
-from corpuscope.findings.report import Report
+from corpuscope.findings.report import Report, frame_of_leaks
 from corpuscope.findings.report_page import is_page
+from corpuscope.findings.summary import MergePreview
+from corpuscope.review.benefit import REFIT_SIZE, Refitter
 from corpuscope.review.check import CHECK_SIZE, Gain, in_full
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.export import report_page
-from corpuscope.review.queue import CHECK, Queue, first_of_each
+from corpuscope.review.queue import CHECK, REFIT, Options, Queue, drawn, first_of_each
 from corpuscope.review.ranking import ERRORS, ORDERS
-from corpuscope.review.refit import f1_before_and_after
 from corpuscope.review.sample import Estimate
-from corpuscope.review.step import MODEL
+from corpuscope.review.step import BULK, DROP, MODEL
 from corpuscope.utils.checks import check_integer, check_option, quoted
 from corpuscope.utils.progress import busy
 from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import FilePath, Id, Seed
 
 _UNCHECKED = "No random check had shown what these proposals gain."
+_TWIN = "Dropped unread, as the twin of a test document."
 
 
 class Review:
@@ -55,6 +57,9 @@ class Review:
     order : {"errors", "informative"}, default="errors"
         What `next` returns first: the likeliest errors, or the documents that teach
         the model most. Choose the second if you mean to apply its proposals.
+    split : {"train", "test"}, optional
+        Keep the queue, the spot check, `accept` and `by` to one split. With "train",
+        what is read among the test documents teaches the model nothing.
 
     Attributes
     ----------
@@ -71,9 +76,12 @@ class Review:
         random_state: Seed = 0,
         *,
         order: str = ERRORS,
+        split: str | None = None,
     ) -> None:
-        self.order = order
         self._corpus = indexed(corpus)
+        self._options = Options()
+        self.order = order
+        self.split = split
         if not isinstance(report, Report | None):
             raise TypeError(f"report must come from audit, unlike {report!r:.60}.")
         if report is not None and report.audit.corpus.ids != corpus.ids:
@@ -81,6 +89,9 @@ class Review:
         self._report = report
         self._seed = draw_seed(random_state)
         self.decisions = _decisions_on(corpus, decisions, reviewer)
+        self.refitter = Refitter(self.decisions.store, self._seed)
+        if report is not None and report.audit.reference is not None:
+            self.decisions.store.ledger.offered = report.audit.corpus.name_of
 
     def __repr__(self) -> str:
         n_decided = len(self.decisions.store.ledger.outcomes)
@@ -89,14 +100,22 @@ class Review:
     @property
     def order(self) -> str:
         """The order of the queue: "errors" or "informative". It can be set."""
-        return self._order
+        return self._options.order
 
     @order.setter
     def order(self, order: str) -> None:
         check_option("order", order, ORDERS)
-        self._order = order
-        if "queue" in vars(self):
-            self.queue.order = order
+        self._options.order = order
+
+    @property
+    def split(self) -> str | None:
+        """The split that the queue keeps to, or None for all. It can be set."""
+        return self._options.split
+
+    @split.setter
+    def split(self, split: str | None) -> None:
+        self._corpus.in_split(split)  # It refuses one that has no documents.
+        self._options.split = split
 
     @property
     def is_audited(self) -> bool:
@@ -113,7 +132,7 @@ class Review:
     @cached_property
     def queue(self) -> Queue:
         """The suspects by position."""
-        return Queue(self.report.audit, self.decisions.store, self.order)
+        return Queue(self.report.audit, self.decisions.store, self._options)
 
     def next(self, n: int = 1) -> pd.DataFrame:
         """Return the next undecided suspects. Only a decision changes which they are.
@@ -132,7 +151,7 @@ class Review:
         """
         n = check_integer("n", n, 0)
         queue = self.queue
-        order = queue.ranking.order
+        order = queue.within_split(queue.ranking.order)
         waiting = order[queue.waiting(order)]
         # Only findings repeat a document, so this many positions hold the first n.
         waiting = waiting[: queue.n_findings + n]
@@ -164,6 +183,40 @@ class Review:
         """`Report.regroupings`, with the labels as the decisions leave them."""
         return self.queue.summary.regroupings()
 
+    def preview_merge(self, first: str, second: str) -> MergePreview:
+        """Say what merging two categories would buy, without merging them.
+
+        The figures are the audit's, on held-out documents, so no model is trained.
+
+        Parameters
+        ----------
+        first, second : str
+            Two categories, as they are named now.
+
+        Returns
+        -------
+        MergePreview
+        """
+        names = map(self.decisions.store.spell_in_use, (first, second))
+        return self.queue.summary.preview_merge(*names)
+
+    @property
+    def leaks(self) -> pd.DataFrame:
+        """`Report.leaks`, without the pairs of which one document is dropped."""
+        return frame_of_leaks(self._corpus, self.queue.leaks)
+
+    def drop_leaks(self) -> tuple[Id, ...]:
+        """Drop the training documents of `leaks`, as one step that `undo` takes back.
+
+        Returns
+        -------
+        tuple
+            The ids of the documents that were dropped.
+        """
+        if len(rows := np.unique(self.queue.leaks.others)):
+            self.decisions.store.take(DROP, rows.tolist(), by=BULK, note=_TWIN)
+        return self._corpus.ids_at(rows)
+
     def by(self, column: str) -> pd.DataFrame:
         """Count suspects and confirmed errors for each value of another column.
 
@@ -180,7 +233,7 @@ class Review:
             `confirmed_high` are the 95% interval of the latter's share of `size`.
         """
         strata = strata_of(self._corpus, column)
-        return by_value(self.queue.by(strata), strata)
+        return by_value(self.queue.by(strata, self.split), strata)
 
     def accept(self, level: float = 0.9) -> tuple[Id, ...]:
         """Give unlabelled documents their suggested labels, as one step for `undo`.
@@ -230,9 +283,9 @@ class Review:
         n = check_integer("n", n, 1)
         queue = self.queue
         store = self.decisions.store
-        store.note_draw(n, self._generator())
+        store.note_draw(n, self.split, self._generator())
         rows = queue.rows[queue.listed(SPOT)].tolist()
-        return frame_of(self._corpus, [queue.drawn(row) for row in rows])
+        return frame_of(self._corpus, [drawn(store.ledger, row, SPOT) for row in rows])
 
     @property
     def estimate(self) -> Estimate | None:
@@ -241,7 +294,8 @@ class Review:
         It is None before the first, and again once proposals are applied.
         """
         # With no draw, no audit is needed.
-        return self.queue.estimate() if self.decisions.store.draws else None
+        draws = self.decisions.store.bookkeeping.draws(self.split)
+        return self.queue.estimate() if draws else None
 
     @property
     def proposals(self) -> pd.DataFrame:
@@ -278,7 +332,7 @@ class Review:
         n = check_integer("n", n, 1)
         queue = self.queue
         store = self.decisions.store
-        check = store.check
+        check = store.bookkeeping.check
         if check is None or check.is_outdated(store.ledger):
             if len((proposals := queue.new_proposals).rows):
                 store.note_check(proposals, n, self._generator())
@@ -292,7 +346,7 @@ class Review:
     def gain(self) -> Gain | None:
         """What applying the `proposals` would gain; None until `check_proposals`."""
         # With no check, no audit is needed.
-        return self.queue.gain if self.decisions.store.check else None
+        return self.queue.gain if self.decisions.store.bookkeeping.check else None
 
     def apply_proposals(self) -> tuple[Id, ...]:
         """Apply all the `proposals`, as one step that `undo` takes back.
@@ -313,45 +367,85 @@ class Review:
         return self._corpus.ids_at(step.rows if step else [])
 
     @busy("Writing")
-    def write_report(self, path: FilePath) -> None:
-        """Write the page of `Report.write`, with the decisions and the progress."""
+    def write_report(
+        self, path: FilePath, *, by: str | Sequence[str] | None = None
+    ) -> None:
+        """Write the page of `Report.write`, with what the review changed and bought.
+
+        Parameters
+        ----------
+        path : path-like
+            It ends in .html.
+        by : str or sequence of str, optional
+            As in `Report.write`.
+        """
         if not is_page(path):
             raise ValueError(
                 f"The page's name ends in .html, unlike {path}. For a table of the "
                 "findings, use report.write."
             )
-        page = report_page(self.queue, self.report.features)
-        write_bytes(page, path, sources=self._corpus.origin.digests, overwrite=False)
+        sources = self._corpus.origin.digests
+        write_bytes(self.page(by), path, sources=sources, overwrite=False)
 
-    @busy("Refitting")
-    def refit(self, estimator: Any = None, *, space: str | None = None) -> pd.DataFrame:
-        """Train before and after the decisions, and score both on one test set.
+    def page(self, by: str | Sequence[str] | None = None) -> bytes:
+        """Return the content of `write_report`."""
+        return report_page(
+            self.queue, self.report.features, self.refitter.renewed(), by
+        )
 
-        That is the corpus's test documents, or else a seeded quarter of it, with their
-        labels as they now stand. Dropped ones are left out, and so are those that
-        a proposal has changed unread. A category that was merged
-        into another or renamed is so on both sides.
+    def refit(self, estimator: Any = None) -> pd.DataFrame:
+        """Train before and after the decisions, and compare on true test labels.
+
+        Test labels are as often wrong as training labels, so only reading settles
+        which model is better. Until you have read a `check_refit`, the interval allows
+        for any answer on the unread documents that the two disagree on.
+
+        The test documents are the corpus's own, or else a seeded quarter of it. Merges,
+        renames and dropped twins of test documents apply to both models.
 
         Parameters
         ----------
         estimator : scikit-learn classifier or pipeline, optional
             Copies of it are fitted on the texts, or on `Corpus.vectors` if it takes no
             texts. With several labels a document, one copy serves each category. By
-            default, each category gets a plane and its best line.
-        space : {"energy", "likelihood", "evidence"}, optional
-            The space of those planes. By default "energy", or "evidence" for vectors.
+            default, a linear SVM on what the audit reads.
 
         Returns
         -------
         DataFrame
             F1 `before` and `after`, and the `low` and `high` end of a 95% interval for
-            the gain, by category and then "macro" and "micro". Where each category
-            has a model of its own, they are the twenty largest and the changed ones.
+            the gain: by category, and then "macro" and "micro". With one label a
+            document, the last is accuracy. With several, the categories are the twenty
+            largest and the changed ones. If there are leaks, the row "dropping twins"
+            has the second model's micro F1 with the training twins and without.
+            ``attrs["verdict"]`` says it all in words.
         """
-        space = space or default_space(self._corpus.counted)
-        check_option("space", space, SPACES)
-        ledger = self.decisions.store.ledger
-        return f1_before_and_after(ledger, estimator, space, self._seed)
+        return self.refitter.run(estimator).to_frame()
+
+    def check_refit(self, n: int = REFIT_SIZE, estimator: Any = None) -> pd.DataFrame:
+        """Draw test documents on which the two models of `refit` disagree.
+
+        Give each its right label, and call `refit` with the same estimator. The draw is
+        kept with the decisions. While it is under way, this returns what is left of it.
+        After a finished one it draws `n` more.
+
+        Parameters
+        ----------
+        n : int, default=50
+            How many at most. Once all are read, the gain in accuracy is exact.
+        estimator : scikit-learn classifier or pipeline, optional
+            As in `refit`.
+
+        Returns
+        -------
+        DataFrame
+            In random order and in the columns of `next`, as the kind "disputed test
+            document". Nothing in it says what either model answered.
+        """
+        n = check_integer("n", n, 1)
+        rows = self.refitter.draw(n, estimator).tolist()
+        findings = [drawn(self.decisions.store.ledger, row, REFIT) for row in rows]
+        return frame_of(self._corpus, findings)
 
     def _generator(self) -> np.random.Generator:
         # With the same seed, a later draw would depend on an earlier one.

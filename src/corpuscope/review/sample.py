@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln
 
+from corpuscope.corpus.indexed import SPLITS
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.step import Step
 from corpuscope.utils.checks import count
@@ -24,6 +25,8 @@ class Draw(NamedTuple):
     population: Bools
     #: The steps that had applied proposals by then. One more outdates the sample.
     applied: tuple[Step, ...]
+    #: The split that it was drawn from, or None for all documents.
+    split: str | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,23 +60,25 @@ class Estimate:
         return pd.DataFrame([asdict(self)])
 
 
-def described(estimate: Estimate) -> str:
-    """Put an estimate in words."""
+def described(estimate: Estimate, split: str | None = None) -> str:
+    """Put an estimate in words, with the split that it is of."""
     if not estimate.read:
         return f"None of the {estimate.drawn:,} drawn is read yet."
     sample = f"{estimate.wrong:,} of {estimate.read:,} wrong"
     if estimate.read < estimate.drawn:
         sample += f", {estimate.drawn - estimate.read:,} to go"
+    among = "" if split is None else f" {SPLITS[split]} documents"
     return (
         f"About {count(estimate.remaining, 'wrong label')} left in "
-        f"{estimate.unread:,} unread (95%: {estimate.low:,} to {estimate.high:,}). "
+        f"{estimate.unread:,} unread{among} "
+        f"(95%: {estimate.low:,} to {estimate.high:,}). "
         f"Spot check: {sample}."
     )
 
 
-def unchecked(ledger: Ledger) -> Bools:
+def unchecked(ledger: Ledger, split: str | None) -> Bools:
     """Tell which documents still have their given labels, and nobody has read."""
-    is_unread = ledger.reading == Standing.UNDECIDED
+    is_unread = (ledger.reading == Standing.UNDECIDED) & ledger.corpus.in_split(split)
     return np.asarray(is_unread & ~ledger.changed & ledger.corpus.is_labelled)
 
 

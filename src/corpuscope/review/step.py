@@ -119,6 +119,7 @@ _TABLE = (
     DRAW := Action("draw", ("documents",)),
     CHECK := Action("check", ("documents", "after", "confidence", "size")),
     RESIZE := Action("resize", ("resizes", "size")),
+    REFIT := Action("refit", ("documents",)),
     DEFINE := Action("define", ("label", "definition")),
     ORDER := Action("order", ("order",)),
 )

@@ -1,9 +1,9 @@
 """The store, which keeps a ledger in step with a decisions file."""
 
 import threading
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,18 +12,18 @@ import numpy as np
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.values import trimmed
 from corpuscope.files.cells import as_text, key_of
+from corpuscope.review.bookkeeping import Bookkeeping
 from corpuscope.review.check import Check
 from corpuscope.review.journal import Journal, encoded
 from corpuscope.review.ledger import Ledger, Standing
-from corpuscope.review.proposals import Proposals, may_change
-from corpuscope.review.ranking import ORDERS
+from corpuscope.review.proposals import Proposals, still_open
 from corpuscope.review.record_format import (
     Matcher,
     Record,
     decider_of,
     new_record,
 )
-from corpuscope.review.sample import Draw, read_part, unchecked
+from corpuscope.review.sample import unchecked
 from corpuscope.review.step import (
     ACTIONS,
     BULK,
@@ -35,6 +35,7 @@ from corpuscope.review.step import (
     MERGE,
     MODEL,
     ORDER,
+    REFIT,
     RESIZE,
     SET,
     SPLIT,
@@ -77,13 +78,7 @@ class Store:
         self._ledger = Ledger(corpus)
         self._records: dict[str, Record] = {}
         self._stale: dict[str, list[Stale]] = {}
-        self._copies: list[str] = []
-        self._draws: list[Draw] = []
-        self._checks: dict[str, Check] = {}
-        self._definitions: dict[str, str] = {}
-        self._orders: dict[str | None, str] = {}
-        #: The spelling of each label that the corpus lacks, by its key.
-        self._spellings: dict[str, str] = {}
+        self._bookkeeping = Bookkeeping(self._ledger, self._matcher)
 
     @property
     def ledger(self) -> Ledger:
@@ -98,47 +93,10 @@ class Store:
         return [entry for entries in self._stale.values() for entry in entries]
 
     @property
-    def copies(self) -> list[str]:
-        """The digests of the corrected copies that were written."""
+    def bookkeeping(self) -> Bookkeeping:
+        """What the records that change no label say."""
         self._catch_up()
-        return self._copies
-
-    @property
-    def draws(self) -> list[Draw]:
-        """The samples of the spot checks since proposals were last applied."""
-        applied = set(self.ledger.applied)
-        return [draw for draw in self._draws if applied <= set(draw.applied)]
-
-    @property
-    def check(self) -> Check | None:
-        """The latest check of proposals, unless they are applied or regrouped."""
-        self._catch_up()
-        latest = next(reversed(self._checks.values()), None)
-        return latest if latest and latest.holds(self._ledger) else None
-
-    @property
-    def sampled(self) -> Ints:
-        """The rows of all spot checks, and those that were read in checks."""
-        ledger = self.ledger
-        samples = [draw.rows for draw in self._draws]
-        samples += [read_part(check.sample, ledger) for check in self._checks.values()]
-        return np.concatenate([np.empty(0, dtype=int), *samples])
-
-    @property
-    def definitions(self) -> dict[str, str]:
-        """What the reviewers mean by some categories. A renamed one keeps its own."""
-        ledger = self.ledger
-        said = self._definitions
-        found = {ledger.current_name(name): words for name, words in said.items()}
-        found |= {name: said[name] for name in found if name in said}
-        return {name: words for name, words in found.items() if words}
-
-    @property
-    def order(self) -> str | None:
-        """The order of the queue that this reviewer last chose at the desk."""
-        self._catch_up()
-        order = self._orders.get(self.reviewer)
-        return order if order in ORDERS else None
+        return self._bookkeeping
 
     def save(self, path: Path) -> None:
         """Use a file from now on. The records that it lacks go after its own."""
@@ -164,8 +122,10 @@ class Store:
         if not (key := key_of(label)):
             raise ValueError("Give a label.")
         self._catch_up()
-        known = self.corpus.name_of.get(key) or self._spellings.get(key)
-        return known or trimmed(as_text(label))
+        known = ChainMap(
+            self.corpus.name_of, self._matcher.spellings, self._ledger.offered
+        )
+        return known.get(key) or trimmed(as_text(label))
 
     def take(
         self, action: Action, rows: Iterable[int], *, by: str, **details: str | None
@@ -269,14 +229,16 @@ class Store:
         """Record a corrected copy, so that a later one may replace it."""
         self._note(COPY, file=name, digest=digest)
 
-    def note_draw(self, n: int, rng: np.random.Generator) -> None:
+    def note_draw(self, n: int, split: str | None, rng: np.random.Generator) -> None:
         """Record a random sample of the unread documents, or all if they are few."""
-        if not len(rows := np.flatnonzero(unchecked(self.ledger))):
+        if not len(rows := np.flatnonzero(unchecked(self.ledger, split))):
             raise ValueError("No labelled document is unread, so none can be drawn.")
-        entries = [
-            self._matcher.entry(row) for row in rng.permutation(rows)[:n].tolist()
-        ]
-        self._note(DRAW, documents=entries)
+        drawn = rng.permutation(rows)[:n].tolist()
+        self._note(DRAW, split=split, documents=[*map(self._matcher.entry, drawn)])
+
+    def note_disputes(self, rows: Ints) -> None:
+        """Record the test documents that a refit asks to be read, in order."""
+        self._note(REFIT, documents=[*map(self._matcher.entry, rows.tolist())])
 
     def note_check(
         self, proposals: Proposals, n: int, rng: np.random.Generator
@@ -293,14 +255,14 @@ class Store:
         """Record another size for the sample of a check."""
         self._note(RESIZE, resizes=check.batch, size=n)
 
-    def note_order(self, order: str) -> None:
-        """Record this reviewer's order of the queue, for their next sitting."""
-        self._note(ORDER, order=order)
+    def note_settings(self, order: str, split: str | None) -> None:
+        """Record how this reviewer has the queue, for their next sitting."""
+        self._note(ORDER, order=order, split=split)
 
     def define(self, category: object, words: str) -> None:
         """Record what a category means, if that is news."""
         label = self.spell_known(category, "category")
-        if words.strip() != self.definitions.get(label, ""):
+        if words.strip() != self.bookkeeping.definitions.get(label, ""):
             self._note(DEFINE, label=label, definition=words.strip())
 
     def problems(self) -> list[str]:
@@ -332,17 +294,9 @@ class Store:
 
     def _clear(self) -> None:
         self._ledger.clear()
-        for entered in (
-            self._records,
-            self._stale,
-            self._copies,
-            self._draws,
-            self._checks,
-            self._definitions,
-            self._orders,
-            self._spellings,
-        ):
+        for entered in (self._records, self._stale, self._matcher.spellings):
             entered.clear()
+        self._bookkeeping = Bookkeeping(self._ledger, self._matcher)
 
     def _catch_up(self) -> None:
         if self.journal is not None and self.journal.has_changed():
@@ -416,72 +370,39 @@ class Store:
         if action is UNDO:
             self._ledger.take_back(record["undoes"])
             self._stale.pop(record["undoes"], None)
-        elif action is COPY:
-            self._copies.append(record["digest"])
-        elif action is DRAW:
-            self._enter_draw(self._matcher.respelled(record))
-        elif action is CHECK:
-            self._enter_check(record)
-        elif action is RESIZE:
-            if check := self._checks.get(record["resizes"]):
-                self._checks[check.batch] = replace(check, size=record["size"])
-        elif action is DEFINE:
-            self._definitions[self._adopt(record["label"])] = record["definition"]
-        elif action is ORDER:
-            self._orders[record.get("reviewer")] = record["order"]
+        elif enter := self._bookkeeping.readers.get(action):
+            enter(record)
         elif (step := self._step_of(record)).rows:
             self._ledger.apply(step)
 
-    def _enter_draw(self, record: Record) -> None:
-        found = (self._matcher.find(entry, DRAW) for entry in record["documents"])
-        rows = np.array([row for row in found if not isinstance(row, str)], dtype=int)
-        population = unchecked(self._ledger)
-        if len(rows := rows[population[rows]]):
-            self._draws.append(Draw(rows, population, self._ledger.applied))
-
-    def _enter_check(self, record: Record) -> None:
-        found = ((self._matcher.find(e, CHECK), e) for e in record["documents"])
-        entries = self._open({row: e for row, e in found if not isinstance(row, str)})
-        if entries:
-            proposals = Proposals(
-                np.array(list(entries)),
-                [self._outcome(entry["after"]) or () for entry in entries.values()],
-                np.array([entry["confidence"] for entry in entries.values()]),
-            )
-            self._checks[record["batch"]] = Check.begun(
-                record["batch"], proposals, record["size"], self._ledger
-            )
-
-    def _open(self, entries: dict[int, Record]) -> dict[int, Record]:
-        """Leave out the proposals that another reviewer's step has come before."""
-        is_open = may_change(self._ledger)
-        return {row: entry for row, entry in entries.items() if is_open[row]}
-
     def _step_of(self, record: Record) -> Step:
         action = ACTIONS[record["action"]]
+        adopt = self._matcher.adopt
         found: dict[int, Record] = {}
         if action is MERGE:
-            renamed = [self._adopt(name) for name in record["merged"]]
+            renamed = [adopt(name) for name in record["merged"]]
             rows = self._holders(renamed, record["batch"])
         else:
             record = self._matcher.respelled(record)
-            renamed = [self._adopt(record["old"])] if action is SPLIT else []
+            renamed = [adopt(record["old"])] if action is SPLIT else []
             found = self._documents_of(record)
             if record.get("proposed"):
-                found = self._open(found)
+                found = still_open(found, self._ledger)
             rows = tuple(found)
             if outcomes := self._matcher.split_outcomes(record, found, self._ledger):
                 action, record = SET, record | {"label": None, "old": None}
                 found = {row: found[row] | {"after": outcomes[row]} for row in found}
-        label = record.get("label") and self._adopt(record["label"])
+        label = record.get("label") and adopt(record["label"])
         entries = found if action is SET else {}
         return Step(
             batch=record["batch"],
             action=action,
             rows=rows,
             label=label,
-            old=record.get("old") and self._adopt(record["old"]),
-            after={row: self._outcome(e["after"]) for row, e in entries.items()},
+            old=record.get("old") and adopt(record["old"]),
+            after={
+                row: self._matcher.outcome(e["after"]) for row, e in entries.items()
+            },
             settled={row for row, entry in found.items() if entry.get("settles")},
             renames=dict.fromkeys(renamed, label or ""),
             regroupings=self._ledger.regroupings,
@@ -511,13 +432,3 @@ class Store:
                 Stale(name, MERGE.name, _NO_CATEGORY) for name in merged
             ]
         return rows
-
-    def _outcome(self, stored: list[str] | None) -> Outcome:
-        return (
-            None if stored is None else tuple(dict.fromkeys(map(self._adopt, stored)))
-        )
-
-    def _adopt(self, label: str) -> str:
-        """Spell a stored label. A new one sets the spelling for later decisions."""
-        key = key_of(label)
-        return self.corpus.name_of.get(key) or self._spellings.setdefault(key, label)

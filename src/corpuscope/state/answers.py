@@ -6,12 +6,13 @@ from typing import NamedTuple
 from corpuscope.findings.finding import (
     COPIES,
     DOUBTFUL,
-    EMPTY,
+    DRAWN,
     MISSING,
     MISSPELT,
     PROPOSAL,
-    SPOT,
     SUBGROUP,
+    SUPERFLUOUS,
+    UNFAMILIAR,
     Finding,
 )
 from corpuscope.review.ledger import Ledger, Standing
@@ -69,9 +70,9 @@ def accepting(finding: Finding, ledger: Ledger) -> Answer | None:
         return Answer(SET, finding.suggested, finding.proposed)
     if finding.suggested is not None:
         return Answer(MERGE if finding.kind == MISSPELT else RELABEL, finding.suggested)
-    if finding.kind == EMPTY:
+    if finding.kind in SUPERFLUOUS:
         return Answer(DROP)
-    if finding.kind in (MISSING, SUBGROUP, DOUBTFUL, SPOT):
+    if finding.kind in (MISSING, SUBGROUP, DOUBTFUL, UNFAMILIAR, *DRAWN):
         return None
     return Answer(REMOVE, finding.label)
 
@@ -113,6 +114,10 @@ def label_in_place(ledger: Ledger, row: int, question: str) -> str | None:
             # A label that the document had before is no replacement, and must stay.
             had_anyway = step.label in without(before or original, current)
             current = None if had_anyway and not replaces_all else step.label
+        elif (
+            step.is_proposed and before and after and current not in (NO_LABEL, *after)
+        ):
+            current = next((own for own in after if own not in before), None)
         elif row in step.settled and after:
             # Settling a conflict may restore an earlier label.
             current = next((own for own in after if own in earlier), current)
@@ -130,10 +135,12 @@ def make(
     note: str,
     bulk: bool,
     by: str = PERSON,
+    afresh: bool = False,
 ) -> str:
     """Record an answer as one step, and say what it did.
 
-    Only an answer on one document alone brings it back if it was dropped.
+    Only an answer on one document alone brings it back if it was dropped. With
+    `afresh`, it starts from the given labels, since the reader saw no others.
     """
     ledger = store.ledger
     if answer.action is MERGE:
@@ -144,7 +151,9 @@ def make(
     if answer.action is UNSURE:
         step = store.take(UNSURE, reached, by=by, note=note)
     else:
-        outcomes = {row: _outcome(ledger, answer, row, question) for row in reached}
+        outcomes = {
+            row: _outcome(ledger, answer, row, question, afresh) for row in reached
+        }
         is_repeat = all(
             _repeats(store.reviewer, ledger, *each, by) for each in outcomes.items()
         )
@@ -161,14 +170,17 @@ def make(
     return sentence(ledger.describe(step) + remark)
 
 
-def _outcome(ledger: Ledger, answer: Answer, row: int, question: str) -> Outcome:
+def _outcome(
+    ledger: Ledger, answer: Answer, row: int, question: str, afresh: bool
+) -> Outcome:
     """Return one document's labels after an answer."""
-    labels = ledger.labels(row)
+    labels = ledger.given(row) if afresh else ledger.labels(row)
     label = answer.label or ""
-    if answer.action is KEEP and question in ledger.given(row):
+    if answer.action is KEEP and question in ledger.given(row) and not afresh:
         return replaced(labels, label_in_place(ledger, row, question), question)
     if answer.action is RELABEL:
-        return replaced(labels, _to_replace(ledger, row, question), label)
+        old = question if afresh else _to_replace(ledger, row, question)
+        return replaced(labels, old, label)
     outcomes: dict[Action, Outcome] = {
         KEEP: labels,
         ADD: replaced(labels, None, label),

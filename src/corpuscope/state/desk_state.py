@@ -15,11 +15,13 @@ from corpuscope.review.queue import (
     FINDINGS,
     LISTS,
     PROPOSALS,
+    REFIT,
     REST,
     REVISITS,
     SAMPLES,
     UNDECIDED,
     Queue,
+    drawn,
 )
 from corpuscope.review.ranking import ERRORS, Ranking
 from corpuscope.review.step import MERGE, RELABEL, agree
@@ -122,6 +124,8 @@ class DeskState(State):
     #: A column of `meta`, and the code of the one group of it that is listed.
     column = traitlets.Unicode("")
     group = traitlets.Int(None, allow_none=True)
+    #: Counts the refits and the choices of order or split, which no decision signals.
+    version = traitlets.Int(0)
 
     def __init__(self, workspace: Workspace) -> None:
         # The audit comes first. If it is interrupted, no half-made state is left.
@@ -143,8 +147,9 @@ class DeskState(State):
         if self.cursor is None:
             return None
         row = int(self.queue.rows[self.cursor.position])
-        if self.listing == SPOT and self.cursor.position in self.queue.listed(SPOT):
-            return self.queue.drawn(row)
+        is_blind = self.listing in (SPOT, REFIT)
+        if is_blind and self.cursor.position in self.queue.listed(self.listing):
+            return drawn(self.workspace.ledger, row, self.listing)
         if self.is_finishing and (proposal := self.queue.proposed(row)):
             return proposal
         if self.cursor.pair is not None:
@@ -190,6 +195,8 @@ class DeskState(State):
         """Return the positions that pass the filter."""
         self.order.follow(below=self.cursor and self.cursor.bookmark)
         positions = self.order.listed(self.listing)
+        if self.listing not in (*_APART, *REVISITS):
+            positions = self.queue.within_split(positions)
         if self.query.strip():
             positions = positions[self.queue.matches(self.query)[positions]]
         # A part of a random sample would say nothing about the whole.
@@ -233,8 +240,19 @@ class DeskState(State):
     def choose_order(self, order: str) -> None:
         """Rank the queue in another order, also in this reviewer's next sitting."""
         self.workspace.review.order = order
-        self.workspace.store.note_order(order)
-        self.narrow(FINDINGS if self.listing in _APART else self.listing, self.query)
+        self._keep_choices()
+
+    def choose_split(self, split: str | None) -> None:
+        """Keep to one split or to none, also in this reviewer's next sitting."""
+        self.workspace.review.split = split
+        self._keep_choices()
+
+    def refit(self) -> None:
+        """Train before and after, and list the test documents that are disputed."""
+        review = self.workspace.review
+        review.check_refit(estimator=review.refitter.estimator)
+        self.version += 1
+        self.narrow(REFIT, "")
 
     def finish(self) -> None:
         """List the model's proposals, or go on with their check if that has begun."""
@@ -303,7 +321,10 @@ class DeskState(State):
         bulk = list(rows) != [finding.row]
         if answer.action is MERGE and self._leaves_out(finding, rows):
             answer = answer._replace(action=RELABEL)
-        said = answers.make(store, answer, rows, question, note=note, bulk=bulk)
+        afresh = Suspect(finding, self.queue, store.ledger).hides_model
+        said = answers.make(
+            store, answer, rows, question, note=note, bulk=bulk, afresh=afresh
+        )
         if (step := store.last_own()) is not None:
             self._cursor_of.setdefault(step.batch, self.cursor)
         command = answer.action.command
@@ -312,6 +333,11 @@ class DeskState(State):
             rest = rest or self._rest_of_conflict(finding, self.cursor)
             self.open(rest or self._next_cursor(self.cursor))
         return said
+
+    def _keep_choices(self) -> None:
+        self.workspace.store.note_settings(self.queue.order, self.queue.split)
+        self.version += 1
+        self.narrow(FINDINGS if self.listing in _APART else self.listing, self.query)
 
     def _draw(self) -> Gain:
         self.workspace.review.check_proposals()

@@ -48,6 +48,12 @@ def review_list(workspace: Workspace, listing: str) -> None:
     _review(workspace, listing, workspace.state(DeskState).column, None)
 
 
+def review_refit(workspace: Workspace) -> None:
+    """Refit, and read the test documents on which the two models disagree."""
+    workspace.state(DeskState).refit()
+    workspace.tab = "review"
+
+
 def review_group(workspace: Workspace) -> None:
     """Review the findings in the group that is chosen in the overview."""
     overview = workspace.state(OverviewState)

@@ -4,6 +4,7 @@ import pandas as pd
 import traitlets
 
 from corpuscope.corpus.strata import spelled_cell
+from corpuscope.findings.copies import Twins
 from corpuscope.findings.summary import Summary
 from corpuscope.state.workspace import State, Workspace
 from corpuscope.utils.checks import count
@@ -31,6 +32,11 @@ class OverviewState(State):
         review = self.review
         is_original = self.workspace.original_labels
         return review.report.summary if is_original else review.queue.summary
+
+    @property
+    def leaks(self) -> Twins:
+        """The leaks among the shown documents."""
+        return self.review.report.audit.leaks.without(self.workspace.shown.dropped)
 
     def selected(self) -> str:
         """Say where to read the selection, since this tab has no list of documents."""

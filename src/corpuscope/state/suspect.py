@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from corpuscope.category.planes import Planes, default_space
-from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.findings.audit_result import Reference
 from corpuscope.findings.finding import (
     COPIES,
+    DISPUTED,
+    DRAWN,
     MISSING,
     MISSPELT,
     PROPOSAL,
-    SPOT,
     SUBGROUP,
     Finding,
 )
@@ -24,7 +25,7 @@ from corpuscope.review.step import Outcome, agree
 from corpuscope.state import answers
 from corpuscope.utils.matrices import dense
 from corpuscope.utils.sampling import sample
-from corpuscope.utils.typing import Bools, Floats, Ints
+from corpuscope.utils.typing import Bools, Floats, Ints, Labels
 
 # One key decides on all that are ticked, and nobody would read a longer list.
 _MOST_TICKED = 200
@@ -48,7 +49,7 @@ class Place(NamedTuple):
 class Suspect:
     """A finding, with what the desk shows of it under the present labels.
 
-    A document of a spot check comes without any of the audit's results.
+    A document of a random sample comes without any of the audit's results.
     """
 
     finding: Finding
@@ -59,6 +60,24 @@ class Suspect:
     def question(self) -> str:
         """The label that is in question, if any."""
         return answers.question_of(self.finding, self.ledger)
+
+    @property
+    def hides_model(self) -> bool:
+        """Whether a model's change to it is hidden, since a refit is to judge that."""
+        row = self.finding.row
+        return self.finding.kind == DISPUTED and self.ledger.is_left_to_model(row)
+
+    @property
+    def labels(self) -> Labels:
+        """The labels that the keys start from."""
+        ledger = self.ledger
+        return (ledger.given if self.hides_model else ledger.labels)(self.finding.row)
+
+    @property
+    def compared(self) -> Reference:
+        """The corpus that `references` are rows of. The reviewed rows come first."""
+        audit = self.queue.audit
+        return audit.reference or Reference(self.ledger.corpus, audit.evidence.units)
 
     @property
     def copy(self) -> int | None:
@@ -97,7 +116,7 @@ class Suspect:
         """Return what else the audit says of the document."""
         queue = self.queue
         own = self.finding
-        if own.kind in (SPOT, PROPOSAL):
+        if own.kind in (*DRAWN, PROPOSAL):
             return []
         positions = queue.positions_of(own.row).tolist()
         is_obsolete = queue.regrouping.is_obsolete
@@ -120,8 +139,7 @@ class Suspect:
         """Return the labels that the document may lack, likeliest first."""
         suggested = (f.suggested for f in (self.finding, *self.other_findings()))
         names = (*filter(None, suggested), *self._rivals())
-        own = self.ledger.labels(self.finding.row)
-        return [name for name in dict.fromkeys(names) if name not in own]
+        return [name for name in dict.fromkeys(names) if name not in self.labels]
 
     def sides(self) -> list[str]:
         """Return the two labels to compare the document with, as far as there are."""
@@ -129,26 +147,36 @@ class Suspect:
         names = dict.fromkeys(filter(None, (self.finding.label, *rivals)))
         return list(names)[:2]
 
+    def members(self, label: str) -> Ints:
+        """Return a label's documents. For a new batch, those are the trusted ones."""
+        if (reference := self.queue.audit.reference) is None:
+            return self.ledger.members(label)
+        names = self.queue.regrouping.current_names
+        columns = [column for column, name in enumerate(names) if name == label]
+        rows = np.unique(reference.corpus.indicator[:, columns].indices)
+        return np.asarray(rows[rows >= len(self.ledger.corpus)])
+
     def references(self, label: str) -> Ints:
-        """Return a label's documents, without those of the same finding."""
-        rows = self.ledger.members(label)
+        """Return `members`, without those of the same finding."""
+        rows = self.members(label)
         is_shared = self.finding.kind not in (SUBGROUP, MISSPELT)
         suspected = (self.finding.row, *(self.finding.related if is_shared else ()))
         return rows[~np.isin(rows, suspected)]
 
     def examples(self, label: str) -> Ints:
         """Return a label's documents that are nearest to the suspect."""
-        units = self.queue.audit.evidence.units
+        units = self.compared.units
         rows = self.references(label)
         cosines = units[rows] @ dense(units[[self.finding.row]])[0]
         best = np.argsort(-cosines, kind="stable")[:_N_EXAMPLES]
         return np.asarray(rows[best[cosines[best] > 0]])
 
-    def place(self, corpus: IndexedCorpus, seed: int) -> Place | None:
+    def place(self, seed: int) -> Place | None:
         """Place the document in a plane that is learnt from samples of `sides`."""
         sides = [self.references(label) for label in self.sides()]
         if len(sides) < 2 or not all(map(len, sides)):
             return None
+        corpus = self.compared.corpus
         rng = np.random.default_rng(seed)
         sides[1] = np.setdiff1d(sides[1], sides[0], assume_unique=True)
         sides = [rows[sample(len(rows), _MOST_PLACED, rng)] for rows in sides]
@@ -162,4 +190,4 @@ class Suspect:
         return Place(rows, x, y, is_first, (float(own_x), float(own_y)))
 
     def _rivals(self) -> list[str]:
-        return [] if self.finding.kind == SPOT else self.queue.rivals(self.finding.row)
+        return [] if self.finding.kind in DRAWN else self.queue.rivals(self.finding.row)

@@ -159,7 +159,7 @@ class Workspace(traitlets.HasTraits):
     def visit(self, category: str | None, rows: Iterable[int]) -> None:
         """Select some documents and open a category, but compute nothing yet."""
         self.revision += 1
-        if category and self.shown.size(category):
+        if category == EVERYTHING or (category and self.shown.size(category)):
             self.category = category
         ids = self.corpus.ids_at(list(rows))
         with self.selection.hold_trait_notifications():

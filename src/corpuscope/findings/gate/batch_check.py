@@ -199,6 +199,5 @@ def _compared(fault: Fault, size: int) -> tuple[int, float, float, bool]:
 def _places(batch: IndexedCorpus, findings: list[Finding]) -> pd.DataFrame:
     """Return the `file` and the `line` of each finding's document."""
     places = places_of(batch, [finding.row for finding in findings])
-    cells = places or [(None, None)] * len(findings)
-    table = pd.DataFrame(cells, columns=["file", "line"], dtype=object)
+    table = pd.DataFrame(places, range(len(findings)), ["file", "line"], object)
     return table.astype({"line": "Int64"})

@@ -83,7 +83,8 @@ def _usual(batch: Scored, held: Scored) -> _Usual:
     # Most scores are near zero, so their variance grows with their mean, as a count's.
     variances = means * max(held.scores.var(), _LEAST_MEAN**2) / overall
     mix = np.bincount(batch.labels, minlength=width) / len(batch.labels)
-    return _Usual(mix @ means, mix @ variances, mix**2 @ (variances / sizes))
+    moments = mix @ means, mix @ variances, mix**2 @ (variances / sizes)
+    return _Usual(*map(float, moments))
 
 
 def _chances_below(mean: float, n: int, usual: _Usual, wrong: Floats) -> Floats:

@@ -190,6 +190,7 @@ class RegroupControls(SideMenus):
                 "",
                 tooltip="Give its selected documents the new name as their label",
             ),
+            self._button("preview", self._preview, "What would it buy?"),
             self._note("advice"),
         ]
         # Each half stays together where the line is too short for both.
@@ -204,6 +205,7 @@ class RegroupControls(SideMenus):
         # Otherwise the search's toolbar is there, with a menu of its own.
         self._reveal(["category", "category_caption"], against)
         self._reveal(["merge"], against)
+        self._reveal(["preview"], against and not self._review.is_audited)
         self._reveal(["rename", "split"], not against)
         n_chosen = len(self._chosen())
         can_change = category != EVERYTHING and not workspace.original_labels
@@ -224,10 +226,24 @@ class RegroupControls(SideMenus):
         rows = workspace.selection.rows
         return np.asarray(rows[np.isin(rows, workspace.members(workspace.category))])
 
+    def _preview(self) -> None:
+        """Run the audit, on which the advice rests."""
+        self._review.preview_merge(self._workspace.category, self._state.against)
+        self._changed()
+
     def _advice(self) -> str:
         workspace = self._workspace
         if not self._review.is_audited or workspace.original_labels:
             return ""
+        pair = workspace.category, self._state.against
+        if not all(map(workspace.ledger.size, pair)) or pair[0] == pair[1]:
+            return self._proposal()
+        return (
+            f"{self._proposal()} {self._review.preview_merge(*pair).describe()}".strip()
+        )
+
+    def _proposal(self) -> str:
+        workspace = self._workspace
         labels = {workspace.category, self._state.against} - {""}
         for proposal in self._review.queue.summary.proposals:
             is_chosen = not proposal.rows or set(proposal.rows) == set(self._chosen())

@@ -9,7 +9,6 @@ from ipywidgets import Button, Checkbox
 from corpuscope.review import export
 from corpuscope.review.ledger import Standing
 from corpuscope.state import navigation
-from corpuscope.state.plane_state import PlaneState
 from corpuscope.utils.checks import count
 from corpuscope.views.core.channel import Scene
 from corpuscope.views.core.toolbar import Toolbar
@@ -56,9 +55,9 @@ class HeaderControls(Toolbar):
             ),
             self._button(
                 "refit",
-                self._compare,
+                partial(navigation.review_refit, workspace),
                 "Refit",
-                tooltip="Train before and after the decisions, and compare F1",
+                tooltip="Did it help? Train before and after",
             ),
         ]
         switch, folded = self._fold(exporting, "Take the result away", "Export")
@@ -137,19 +136,6 @@ class HeaderControls(Toolbar):
         notes = export.write_copy(self._workspace.review.decisions, path, self._column)
         self._status.news = " ".join([f"Wrote {path.name} in {path.parent}.", *notes])
 
-    def _compare(self) -> None:
-        workspace = self._workspace
-        effect = workspace.review.refit(space=workspace.state(PlaneState).space)
-        averages = ", ".join(
-            f"{name} {before:.3f} → {after:.3f} (95%: {low:+.3f} to {high:+.3f})"
-            for name, (before, after, low, high) in effect.tail(2).iterrows()
-        )
-        scope = (
-            f"{count(effect.attrs['test_documents'], 'test document')} and "
-            f"{count(len(effect) - 2, 'category', 'categories')}"
-        )
-        self._status.news = f"F1 before → after: {averages}, on {scope}."
-
     def _on_download(self, name: str) -> bytes:
         content, notes = export.copy_content(
             self._workspace.review.decisions, name, self._column
@@ -158,8 +144,7 @@ class HeaderControls(Toolbar):
         return content
 
     def _on_report(self) -> bytes:
-        review = self._workspace.review
-        page = export.report_page(review.queue, review.report.features)
+        page = self._workspace.review.page()
         self._status.news = f"Sent {self.scene['report']} to your browser."
         return page
 

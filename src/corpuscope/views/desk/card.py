@@ -43,11 +43,11 @@ def card_of(suspect: Suspect, reading: int, page: int) -> Scene:
         "ticked": suspect.ticked(),
         "size": len(finding.related) - (suspect.copy is not None),
         "examples": [_examples(suspect, label) for label in suspect.sides()],
-        "compared": list(
-            dict.fromkeys([*ledger.labels(finding.row), *suspect.sides()])
-        ),
-        "own": ledger.labels(finding.row),
-        "question": answers.label_in_place(ledger, finding.row, suspect.question),
+        "compared": list(dict.fromkeys([*suspect.labels, *suspect.sides()])),
+        "own": suspect.labels,
+        "question": suspect.question
+        if suspect.hides_model
+        else answers.label_in_place(ledger, finding.row, suspect.question),
         "candidates": suspect.candidates(),
     }
 
@@ -71,7 +71,7 @@ def _facts(suspect: Suspect, row: int) -> Scene:
         "name": f"Document {corpus.ids[row]}{part}",
         "title": "" if is_repeated else title[:_EXCERPT_LENGTH],
         "labels": spelled(suspect.ledger.given(row)),
-        "verdict": suspect.ledger.verdict(row),
+        "verdict": "" if suspect.hides_model else suspect.ledger.verdict(row),
         "columns": columns_of(corpus, row),
     }
 
@@ -101,13 +101,15 @@ def _remarks(suspect: Suspect) -> list[str]:
     others = (
         f"Also, {other.kind}: {other.reason}" for other in suspect.other_findings()
     )
-    return [*suspect.ledger.notes(suspect.finding.row), *others]
+    notes = [] if suspect.hides_model else suspect.ledger.notes(suspect.finding.row)
+    return [*notes, *others]
 
 
 def _examples(suspect: Suspect, label: str) -> Scene:
+    noun = "trusted document" if suspect.queue.audit.reference else "document"
     return {
         "label": label,
-        "size": count(suspect.ledger.size(label), "document"),
+        "size": count(len(suspect.members(label)), noun),
         "rows": [_excerpt(suspect, row) for row in suspect.examples(label).tolist()],
     }
 
@@ -121,11 +123,12 @@ def _member(suspect: Suspect, row: int) -> Scene:
 
 
 def _excerpt(suspect: Suspect, row: int) -> Scene:
-    corpus = suspect.ledger.corpus
+    corpus = suspect.compared.corpus
+    is_reviewed = row < len(suspect.ledger.corpus)
     text = " ".join(corpus.texts[row][:_EXCERPT_LENGTH].split())
     return {
         "row": row,
         "id": str(corpus.ids[row]),
         "text": text or corpus.heading(row) or f"({corpus.ids[row]})",
-        "verdict": suspect.ledger.verdict(row),
+        "verdict": suspect.ledger.verdict(row) if is_reviewed else "",
     }

@@ -5,7 +5,7 @@ import numpy as np
 from corpuscope.figures.palette import PALETTE
 from corpuscope.findings.finding import SPOT
 from corpuscope.review.check import in_full
-from corpuscope.review.queue import REVISITS
+from corpuscope.review.queue import REFIT, REVISITS
 from corpuscope.review.step import ACTIONS, SET
 from corpuscope.state import answers
 from corpuscope.state.answers import Answer
@@ -23,6 +23,7 @@ _COMMANDS = [
     if action.command
 ]
 _PAYS = "Apply makes those changes in one step, which Undo takes back."
+_NOT_REFITTED = "These are all read. Press Refit to see what they show."
 _DOES_NOT_PAY = "Read on, and the model learns more. A longer check is more exact."
 
 
@@ -39,7 +40,7 @@ class DeskView(View):
         #: The document of a batch that is being read, and its page.
         self._reading: int | None = None
         self._page = 0
-        super().__init__(workspace, (self._desk, "cursor listing query group"))
+        super().__init__(workspace, (self._desk, "cursor listing query group version"))
 
     def _compose(self) -> None:
         desk = self._desk
@@ -49,7 +50,7 @@ class DeskView(View):
             self._page = 0
         self.scene = {
             "labels": self._workspace.ledger.names(),
-            "definitions": list(self._workspace.store.definitions.items()),
+            "definitions": list(self._workspace.store.bookkeeping.definitions.items()),
             "commands": _COMMANDS,
             "palette": PALETTE,
         }
@@ -96,6 +97,9 @@ class DeskView(View):
             return f"That was the last. Skip goes through the {left} again."
         if desk.listing == SPOT:
             return "The spot check is done. Skip returns to all findings."
+        if desk.listing == REFIT:
+            benefit = self._workspace.review.refitter.benefit
+            return "\n\n".join(benefit.describe()) if benefit else _NOT_REFITTED
         if desk.is_finishing and (gain := desk.queue.gain):
             return f"{in_full(gain)} {_PAYS if gain.pays else _DOES_NOT_PAY}"
         audit = desk.queue.audit

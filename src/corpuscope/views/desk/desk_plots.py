@@ -59,7 +59,7 @@ class PlaceView(Plot):
             return {"guide": "Hidden in a random sample, where it would sway you."}
         self._sides = suspect.sides()
         workspace = self._workspace
-        self._place = found = suspect.place(workspace.corpus, workspace.seed)
+        self._place = found = suspect.place(workspace.seed)
         if found is None:
             return {"guide": "There are no two labels to place it between."}
         layers = (~found.first).astype(np.uint8)
@@ -81,9 +81,10 @@ class PlaceView(Plot):
         return title | {"legend": [*keys, Key("the suspect", PALETTE["selected"], "○")]}
 
     def _on_hover(self, point: int) -> str:
-        corpus = self._desk.workspace.corpus
-        if self._place is None or point >= len(self._place.rows):
+        suspect = self._desk.suspect
+        if suspect is None or self._place is None or point >= len(self._place.rows):
             return ""
+        corpus = suspect.compared.corpus
         row = self._place.rows[point]
         return f"{corpus.ids[row]}: {corpus.heading(row)}"
 
@@ -99,10 +100,11 @@ class ProgressView(Plot):
         #: The number of errors after each document, from none on.
         self._found = np.zeros(1, dtype=int)
         super().__init__(workspace)
+        self._follow_lazily(self._desk, "version")
 
     def _sources(self) -> tuple[Any, ...]:
-        store = self._workspace.store
-        return store.ledger.revision, len(store.draws), self._desk.queue.order
+        queue = self._desk.queue
+        return queue.ledger.revision, len(queue.draws), queue.order, queue.split
 
     def _describe(self) -> Scene:
         queue = self._desk.queue
@@ -146,11 +148,12 @@ class ProgressView(Plot):
             return (
                 f"{verdict}{_progress_in_words(found)} {_guess_in_words(queue.guess)}"
             )
-        latest = store.draws[-1]
-        if draw_in_force(store.draws, store.ledger) is latest:
-            return f"{verdict}{described(estimate)}"
+        latest = queue.draws[-1]
+        verdict += described(estimate, queue.split)
+        if draw_in_force(queue.draws, store.ledger) is latest:
+            return verdict
         n_read = len(read_part(latest.rows, store.ledger))
-        return f"{verdict}{described(estimate)} The next has {n_read:,} read."
+        return f"{verdict} The next has {n_read:,} read."
 
 
 def _room_for(number: float) -> float:

@@ -4,8 +4,10 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
+from ipywidgets import Dropdown
+
 from corpuscope.review.check import CHECK_SIZE, Check, Gain
-from corpuscope.review.queue import CHECK, FINDINGS
+from corpuscope.review.queue import CHECK, FINDINGS, REFIT
 from corpuscope.review.ranking import ERRORS, INFORMATIVE
 from corpuscope.review.step import spelled
 from corpuscope.state.desk_state import DeskState
@@ -15,6 +17,7 @@ from corpuscope.views.core.channel import Scene
 from corpuscope.views.core.toolbar import Toolbar, choices
 
 _AIMS = {ERRORS: "find the most errors now", INFORMATIVE: "finish soonest"}
+_SPLITS = {"": "in both splits", "train": "in training only", "test": "in test only"}
 _ADVICE = {
     ERRORS: "Finish has a model correct the rest.",
     INFORMATIVE: "Read a few hundred, then press Finish.",
@@ -24,26 +27,40 @@ _MOST_COUNTED = 5000  # The proposals are in random order, so these are a fair s
 
 
 class FinishControls(Toolbar):
-    """A menu of the two orders, and the buttons to propose, check and apply."""
+    """Menus of the order and the split, and buttons to propose, check and apply."""
 
     name = "finish"
 
     def __init__(self, workspace: Workspace) -> None:
         self._desk = workspace.state(DeskState)
         super().__init__(workspace)
-        self._follow_lazily(self._desk, "listing")
+        self._follow_lazily(self._desk, "listing version")
 
     def _describe(self) -> Scene:
-        check = self._workspace.store.check
+        check = self._workspace.store.bookkeeping.check
         return {"seen": {"subject": check.batch if check else ""}}
 
     def _build(self) -> list[Any]:
         desk = self._desk
         controls = [
             *self._captioned_menu("aim", desk.choose_order, choices(_AIMS)),
+            self._input(
+                Dropdown,
+                "split",
+                self._choose_split,
+                "",
+                options=choices(_SPLITS),
+                tooltip="Split",
+            ),
             self._note("verdict"),
             self._button(
                 "finish", desk.finish, "Finish", tooltip="See what the model proposes"
+            ),
+            self._button(
+                "refit",
+                desk.refit,
+                "Refit",
+                tooltip="Did it help? Train before and after",
             ),
             self._button(
                 "check", desk.check, "", tooltip="Read proposals drawn at random"
@@ -55,9 +72,13 @@ class FinishControls(Toolbar):
 
     def _show(self) -> None:
         desk = self._desk
-        check = self._workspace.store.check if desk.is_finishing else None
-        self._set({"aim": desk.queue.order})
-        self._reveal(["aim_caption", "aim", "finish"], check is None)
+        check = self._workspace.store.bookkeeping.check if desk.is_finishing else None
+        is_reading = check is None and desk.listing != REFIT
+        is_test = self._workspace.corpus.is_test
+        self._set({"aim": desk.queue.order, "split": desk.queue.split or ""})
+        self._reveal(["aim_caption", "aim", "finish", "refit"], is_reading)
+        self._reveal(["split"], is_reading and is_test.any() and not is_test.all())
+        self._reveal(["verdict"], desk.listing != REFIT)
         self._reveal(["check", "apply", "leave"], check)
         if check is not None:
             self._show_check(check)
@@ -67,6 +88,9 @@ class FinishControls(Toolbar):
             self._say("verdict", words, "faint", applied[-1].note)
         else:
             self._say("verdict", _ADVICE[desk.queue.order], "faint")
+
+    def _choose_split(self, split: str) -> None:
+        self._desk.choose_split(split or None)
 
     def _show_check(self, check: Check) -> None:
         ledger = self._workspace.ledger

@@ -6,7 +6,7 @@ import numpy as np
 from ipywidgets import Dropdown
 
 from corpuscope.corpus.strata import spelled_cell
-from corpuscope.review.queue import FINDINGS, LISTS, REST, SAMPLES
+from corpuscope.review.queue import FINDINGS, LISTS, REFIT, REST, SAMPLES
 from corpuscope.review.step import spelled
 from corpuscope.state.desk_state import Cursor, DeskState
 from corpuscope.state.workspace import Workspace
@@ -31,7 +31,7 @@ class QueueView(ListView):
         self._followed_cursor: Cursor | None = None
         self._is_pointed_at = False
         super().__init__(workspace)
-        self._follow_lazily(self._desk, "cursor listing query column group")
+        self._follow_lazily(self._desk, "cursor listing query column group version")
 
     def _keys(self) -> Ints:
         return self._desk.listed()
@@ -79,6 +79,10 @@ class QueueView(ListView):
                 ledger.verdict(row) or (spelled(own.proposed) if own else "")
                 for row, own in zip(rows, proposals, strict=True)
             ]
+        if self._desk.listing == REFIT:  # A model's change would sway the reader.
+            return [
+                "" if ledger.is_left_to_model(r) else ledger.verdict(r) for r in rows
+            ]
         verdicts = (ledger.verdict(row) for row in rows)
         # A set of copies may be open though its first suspect is decided.
         are_open = self._desk.queue.waiting(keys)
@@ -114,7 +118,7 @@ class FilterControls(Toolbar):
     def __init__(self, workspace: Workspace) -> None:
         self._desk = workspace.state(DeskState)
         super().__init__(workspace)
-        self._follow_lazily(self._desk, "listing column group")
+        self._follow_lazily(self._desk, "listing column group version")
 
     def _build(self) -> list[Any]:
         spot = self._button(

@@ -118,7 +118,8 @@ class KindsView(ListView):
         if column == "before review":
             return [self._found[KINDS[key]] for key in keys]
         queue = self._workspace.review.queue
-        return [int(queue.waiting(queue.listed(KINDS[key])).sum()) for key in keys]
+        listed = (queue.within_split(queue.listed(KINDS[key])) for key in keys)
+        return [int(queue.waiting(own).sum()) for own in listed]
 
     def _on_open(self, key: int, **_: object) -> None:
         navigation.review_list(self._workspace, KINDS[key])
