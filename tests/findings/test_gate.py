@@ -79,6 +79,7 @@ def test_each_other_fault_fails_a_batch_and_names_its_rows(trusted, kind, make):
     verdict = cs.check(batch, against=trusted, max_wrong=1)
     assert failing(verdict) == [kind]
     assert set(verdict.issues.query("kind == @kind").id) >= set(range(len(extra)))
+    assert set(verdict.report.issues.kind) <= {kind, "wrong label"}
 
 
 def test_spelling_a_single_category_and_small_ones_fail_nothing():

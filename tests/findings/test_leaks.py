@@ -33,7 +33,7 @@ def test_reordered_words_leak_and_copies_on_one_side_do_not(tmp_path):
     ]
     report.write(tmp_path / "a.html")
     for said in (repr(report), read_page(tmp_path / "a.html")[1]):
-        assert "1 test document has a twin among 1 training document" in said
+        assert "1 test document has a twin in training" in said
 
 
 def test_a_text_that_recurs_very_often_gives_few_pairs_and_misses_no_copy():

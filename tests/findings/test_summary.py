@@ -174,8 +174,8 @@ def test_a_merge_buys_what_its_preview_says(shop, shop_report):
     n_after = review.confusions["count"].sum()
     assert preview.mixups == n_before - n_after > 40
     assert preview.suspects == n_suspects - review.queue.summary.is_suspect.sum()
-    assert preview.accuracy == pytest.approx((1 - n_before / 312, 1 - n_after / 312))
-    assert preview.recognised[1] == 1
+    assert (preview.before, preview.after) == (1 - n_before / 312, 1 - n_after / 312)
+    assert preview.share == preview.mixups / 120
     assert "buy nothing" in review.preview_merge("bee", "elk").describe()
     with pytest.raises(ValueError, match="twice"):
         review.preview_merge("bee", "Bee")

@@ -126,7 +126,7 @@ def test_refit_hides_what_the_models_said_and_goes_on_after_a_restart(habits, tm
     kept = int(desk.id)
     assert kept in applied
     assert "'bee'" not in str(desk.card)
-    assert not (desk.card["documents"][0]["verdict"] or desk.card["remarks"])
+    assert (desk.card["documents"][0]["verdict"], desk.card["remarks"]) == ("", [])
     assert "→ bee" not in {
         row["cells"][2] for row in desk.bench.views["queue"].scene["rows"]
     }

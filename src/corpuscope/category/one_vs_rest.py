@@ -25,11 +25,13 @@ _REJECTED = -1.0  # The margin of a category that had nothing to learn from.
 class OneVsRest:
     """Linear SVMs, fitted on rows of length one and a 0/1 matrix of categories."""
 
-    def __init__(self, units: Matrix, indicator: Matrix, seed: int) -> None:
+    def __init__(
+        self, units: Matrix, indicator: Matrix, seed: int, work: int = _WORK
+    ) -> None:
         n_categories = indicator.shape[1]
         self._biases = np.full(n_categories, _REJECTED)
         weights = [sparse.csr_matrix((1, units.shape[1]))] * n_categories
-        training = _training_rows(units, indicator, np.random.default_rng(seed))
+        training = _training_rows(units, indicator, work, np.random.default_rng(seed))
         svm = LinearSVC(dual=True, tol=_TOLERANCE, random_state=0)
         for column, rows in enumerate(track(training, "Learning labels", n_categories)):
             positive = np.isin(rows, members(indicator, column))
@@ -60,11 +62,11 @@ class OneVsRest:
 
 
 def _training_rows(
-    units: Matrix, indicator: Matrix, rng: np.random.Generator
+    units: Matrix, indicator: Matrix, work: int, rng: np.random.Generator
 ) -> Iterator[Ints]:
     """Yield each category's rows, with the nearest others and some random ones."""
     n, n_categories = indicator.shape
-    n_others = max(_WORK * n // max(n_categories * units.size, 1), _FEWEST_OTHERS)
+    n_others = max(work * n // max(n_categories * units.size, 1), _FEWEST_OTHERS)
     if n_others >= n:
         yield from [np.arange(n)] * n_categories
         return

@@ -174,8 +174,8 @@ def _read(files: list[Path], options: Namespace, reading: dict[str, Any]) -> cs.
             )
     is_one_of_two = getattr(options, "against", None) is not None
     for note in corpus.notes:
-        about = f" on {files[0]}" if is_one_of_two else ""
-        print(printable(f"Note{about}: {note}"), file=sys.stderr)
+        about = f" ({' '.join(map(str, files))})" if is_one_of_two else ""
+        print(printable(f"Note: {note}{about}"), file=sys.stderr)
     return corpus if options.embed is None else cs.embed(corpus, options.embed)
 
 

@@ -195,7 +195,7 @@ class Tabs(Pages):
 
     def _count_leaks(self, subtabs: Pages, change: object = None) -> None:
         """Put their number on the small tab, so that it shows unasked."""
-        n = len(set(self._workspace.state(OverviewState).leaks.rows.tolist()))
+        n = self._workspace.state(OverviewState).leaks.n_rows
         subtabs.retitle("leaks", f"Leaks: {n:,}")
 
     def _made(self, kinds: list[type[View]]) -> list[Any]:

@@ -53,6 +53,11 @@ class Twins(NamedTuple):
         """Return no pairs."""
         return cls(np.empty(0, dtype=int), np.empty(0, dtype=int), np.empty(0))
 
+    @property
+    def n_rows(self) -> int:
+        """How many rows have a twin."""
+        return len(np.unique(self.rows))
+
     def without(self, is_gone: Bools) -> "Twins":
         """Return the pairs of which neither row is gone."""
         return self.take(~is_gone[self.rows] & ~is_gone[self.others])

@@ -43,8 +43,8 @@ MEANINGS = {
 }
 KINDS = tuple(MEANINGS)
 COPIES = (DUPLICATE, NEAR_DUPLICATE)
-#: The kinds whose remedy is to drop the document, whatever its label.
-SUPERFLUOUS = (EMPTY, TRUSTED_COPY, TEST_COPY, TEST_TWIN)
+#: The kinds that say that a new document repeats a trusted one.
+REPEATS = (TRUSTED_COPY, TEST_COPY, TEST_TWIN)
 #: The kinds that say that a label is wrong.
 MISLABELLED = (WRONG, BATCH)
 #: Not reported by the audit. A review goes on with these when the findings run out.

@@ -46,16 +46,19 @@ class MergePreview:
     mixups, suspects : int
         How many documents of one are taken for the other, and how many of those are
         open suspects. The merge would end both.
-    recognised, accuracy : tuple of float
-        The share of labels that are taken for no other, before and after: in these two
-        categories, and in the whole collection.
+    share : float
+        The share of the two categories' documents that are such mix-ups.
+    before, after : float
+        The accuracy in the whole collection, which is the share of labels that are
+        taken for no other.
     """
 
     labels: tuple[str, str]
     mixups: int
     suspects: int
-    recognised: tuple[float, float]
-    accuracy: tuple[float, float]
+    share: float
+    before: float
+    after: float
 
     def __repr__(self) -> str:
         return f"<MergePreview: {self.describe()}>"
@@ -64,12 +67,10 @@ class MergePreview:
         """Return a sentence on what the merge would buy."""
         if not self.mixups:
             return "A merge would buy nothing: neither is taken for the other."
-        own, overall = (
-            "{:.1%} to {:.1%}".format(*s) for s in (self.recognised, self.accuracy)
-        )
         return (
-            f"A merge would end {count(self.mixups, 'mix-up')}, and raise held-out "
-            f"accuracy from {own} in these two, and from {overall} in all."
+            f"A merge would end {count(self.mixups, 'mix-up')} ({self.share:.0%} of "
+            f"these two), and raise held-out accuracy from {self.before:.1%} to "
+            f"{self.after:.1%}."
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -151,19 +152,15 @@ class Summary:
         pair = [self.corpus.categories.index(name) for name in (first, second)]
         cases = self.confusions.cases
         n_judged = self.confusions.n_judged
-        is_own = cases.label.isin(pair)
-        mixed = cases.row[is_own & cases.other.isin(pair)]
-
-        def shares(n_lost: int, total: int) -> tuple[float, float]:
-            total = max(total, 1)
-            return 1 - n_lost / total, 1 - (n_lost - len(mixed)) / total
-
+        mixed = cases.row[cases.label.isin(pair) & cases.other.isin(pair)]
+        total = max(int(n_judged.sum()), 1)
         return MergePreview(
-            (first, second),
-            len(mixed),
-            int(self.is_suspect[mixed].sum()),
-            shares(int(is_own.sum()), int(n_judged[pair].sum())),
-            shares(len(cases), int(n_judged.sum())),
+            labels=(first, second),
+            mixups=len(mixed),
+            suspects=int(self.is_suspect[mixed].sum()),
+            share=len(mixed) / max(int(n_judged[pair].sum()), 1),
+            before=1 - len(cases) / total,
+            after=1 - (len(cases) - len(mixed)) / total,
         )
 
     def regroupings(self) -> pd.DataFrame:

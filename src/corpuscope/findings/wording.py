@@ -204,12 +204,9 @@ def more_copies(ids: Sequence[Id], n_tests: int) -> str:
 
 
 def leaks(twins: Twins) -> str:
-    """Count the test documents that have a twin in training, and those twins."""
-    tests = count(
-        len(set(twins.rows.tolist())), "test document has", "test documents have"
-    )
-    n_twins = count(len(set(twins.others.tolist())), "training document")
-    return f"{tests} a twin among {n_twins}, which flatters a test score."
+    """Count the test documents that have a twin in training."""
+    tests = count(twins.n_rows, "test document has", "test documents have")
+    return f"{tests} a twin in training, which flatters a test score."
 
 
 def _labelled(labels: Set[str]) -> str:

@@ -20,6 +20,7 @@ from corpuscope.findings.finding import (
     DISPUTED,
     KINDS,
     PROPOSAL,
+    REPEATS,
     SPOT,
     SUBGROUP,
     Finding,
@@ -92,7 +93,10 @@ class Queue:
         self._cached_for: object = None
         self._regrouping = Regrouping(audit, self._ranker.suspects, store.ledger)
         self.duplicates = Duplicates(audit, store.ledger)
-        self._learner = Learner(audit, self._ranker, self.duplicates.rows)
+        repeats = [own.row for own in audit.findings if own.kind in REPEATS]
+        #: To drop one of these says nothing about its label.
+        self._copies = np.append(self.duplicates.rows, repeats).astype(int)
+        self._learner = Learner(audit, self._ranker, self._copies)
         # Which of those sets is at each position, or -1.
         self._set_at = np.full(len(self.rows), -1, dtype=np.int32)
         positions = self.duplicates.positions
@@ -236,8 +240,7 @@ class Queue:
         """Tell which documents a reader found wrong. To drop a copy finds no error."""
         ledger = self.ledger
         is_error = ledger.rejected & ledger.corpus.is_labelled
-        copies = self.duplicates.rows
-        is_error[copies[ledger.dropped[copies]]] = False
+        is_error[self._copies[ledger.dropped[self._copies]]] = False
         return np.asarray(is_error)
 
     def worked_through(self) -> Ints:

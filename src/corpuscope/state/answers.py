@@ -7,11 +7,12 @@ from corpuscope.findings.finding import (
     COPIES,
     DOUBTFUL,
     DRAWN,
+    EMPTY,
     MISSING,
     MISSPELT,
     PROPOSAL,
+    REPEATS,
     SUBGROUP,
-    SUPERFLUOUS,
     UNFAMILIAR,
     Finding,
 )
@@ -70,7 +71,7 @@ def accepting(finding: Finding, ledger: Ledger) -> Answer | None:
         return Answer(SET, finding.suggested, finding.proposed)
     if finding.suggested is not None:
         return Answer(MERGE if finding.kind == MISSPELT else RELABEL, finding.suggested)
-    if finding.kind in SUPERFLUOUS:
+    if finding.kind in (EMPTY, *REPEATS):
         return Answer(DROP)
     if finding.kind in (MISSING, SUBGROUP, DOUBTFUL, UNFAMILIAR, *DRAWN):
         return None

@@ -16,7 +16,7 @@ from corpuscope.findings.category_searches import MIN_SIZE
 from corpuscope.findings.copies import Twins
 from corpuscope.findings.evidence import Evidence, Margins, f1_of
 from corpuscope.findings.features import choose_features
-from corpuscope.findings.finding import TEST_COPY, UNKNOWN, WRONG, Finding
+from corpuscope.findings.finding import TEST_COPY, UNKNOWN, WRONG, Finding, frame_of
 from corpuscope.findings.gate.batch_findings import Fault, Inspector
 from corpuscope.findings.gate.label_scores import (
     N_FOLDS,
@@ -103,9 +103,10 @@ def check(
     findings.sort(key=lambda finding: (-finding.score, finding.row))
     scores = np.where(is_judged, scored.scores, 0)
     scores[unknown.rows] = 1
-    audit = audit._replace(findings=tuple(findings))
-    report = report_of(audit, scores, features.name)
-    issues = report.issues.join(_places(batch, findings))
+    issues = frame_of(batch, findings).join(_places(batch, findings))
+    to_review = {WRONG, *_DEFECTS, *table.index[table["fails"]]}
+    failed = tuple(finding for finding in findings if finding.kind in to_review)
+    report = report_of(audit._replace(findings=failed), scores, features.name)
     is_unjudged = batch.is_labelled & ~audit.is_empty & ~is_judged
     is_unjudged[unknown.rows] = False
     return Verdict(wrong, issues, int(is_unjudged.sum()), report, max_wrong, table)

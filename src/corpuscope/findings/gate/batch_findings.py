@@ -29,10 +29,11 @@ from corpuscope.utils.matrices import norms
 from corpuscope.utils.sampling import sample
 from corpuscope.utils.typing import Bools, Ints, Matrix
 
-# Places in the queue. A wrong label has its own, from 0.5 to 1.
+# Places in the queue. A wrong label has its own, from 0.5 to 1. A document is decided
+# on once, so one that must go comes up for that.
 _SCORES = {
     UNKNOWN: 1.0,
-    TEST_COPY: 0.49,
+    TEST_COPY: 1.0,
     TEST_TWIN: 0.45,
     MISSING: 0.4,
     EMPTY: 0.35,

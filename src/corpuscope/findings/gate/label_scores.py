@@ -18,7 +18,8 @@ N_FOLDS = 5
 # Folds are held out in turn, until so many documents are scored or so many categories
 # learnt. More would take longer than an audit, and hardly narrow the interval.
 _ENOUGH_HELD = 4000
-_MOST_LEARNT = 700
+_MOST_LEARNT = 400
+_WORK = 45_000_000  # For the same reason, a fold gets less than `OneVsRest` would take.
 #: A score is the chance of an error, were this share of all labels wrong.
 PRIOR = 0.1
 _RIVALS = 4  # For each document of the batch, as in the audit.
@@ -70,7 +71,7 @@ class LabelScorer:
         for fold in track(used, "Learning the trusted labels", len(used)):
             rest = folds != fold
             with quietly():
-                model = OneVsRest(units[rest], labels[rest].tocsc(), seed)
+                model = OneVsRest(units[rest], labels[rest].tocsc(), seed, _WORK)
             self._models.append(model)
             held = rng.permutation(np.flatnonzero(folds == fold))[:_ENOUGH_HELD]
             for part in blocks(len(held), labels.shape[1]):

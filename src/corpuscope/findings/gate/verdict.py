@@ -29,7 +29,8 @@ class Verdict:
     unjudged : int
         How many documents have only labels with too few trusted documents to judge.
     report : Report
-        The same findings. ``explore(batch, report=report)`` opens them on the desk.
+        The findings to review: wrong and unknown labels, copies of test documents, and
+        any other kind that fails. ``explore(batch, report=report)`` opens them.
     """
 
     wrong: Share

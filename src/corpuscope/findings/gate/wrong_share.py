@@ -61,10 +61,11 @@ def wrong_share(batch: Scored, scale: Scale) -> tuple[Share, float]:
     if not (n := len(batch.scores)):
         return Share(0.0, 0.0, 1.0), 1.0
     usual = _usual(batch, scale.own)
-    mean = float(batch.scores.mean())
+    # Scores below the usual ones are luck, and must not narrow the interval.
+    mean = max(float(batch.scores.mean()), usual.mean)
     wrong_mean = (scale.at_random.mean() + scale.near_miss.mean()) / 2
     value = (mean - usual.mean) / max(wrong_mean - usual.mean, _LEAST_MEAN)
-    value = float(np.clip(value, 0, 1))
+    value = float(min(value, 1))
     # Near misses score less, so it takes more of them to explain a mean.
     by_plain = _chances_below(mean, n, usual, scale.at_random)
     by_near = _chances_below(mean, n, usual, scale.near_miss)

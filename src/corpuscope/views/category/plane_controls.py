@@ -191,11 +191,10 @@ class RegroupControls(SideMenus):
                 tooltip="Give its selected documents the new name as their label",
             ),
             self._button("preview", self._preview, "What would it buy?"),
-            self._note("advice"),
         ]
         # Each half stays together where the line is too short for both.
         halves = [self._row(own, "cs-row") for own in (self._sides(), controls)]
-        return [self._row(halves, "cs-row")]
+        return [self._row([*halves, self._note("advice")], "cs-row")]
 
     def _show(self) -> None:
         workspace = self._workspace

@@ -55,7 +55,7 @@ class HeaderControls(Toolbar):
             ),
             self._button(
                 "refit",
-                partial(navigation.review_refit, workspace),
+                self._refit,
                 "Refit",
                 tooltip="Did it help? Train before and after",
             ),
@@ -135,6 +135,10 @@ class HeaderControls(Toolbar):
         path = export.beside_source(self._workspace.corpus, self._typed("copy"))
         notes = export.write_copy(self._workspace.review.decisions, path, self._column)
         self._status.news = " ".join([f"Wrote {path.name} in {path.parent}.", *notes])
+
+    def _refit(self) -> None:
+        navigation.review_refit(self._workspace)
+        self.controls["more"].value = False  # The desk needs the room.
 
     def _on_download(self, name: str) -> bytes:
         content, notes = export.copy_content(

@@ -26,7 +26,7 @@ class RefitControls(Toolbar):
         desk = self._desk
         controls = [
             self._note("verdict"),
-            self._button("more", desk.refit, ""),
+            self._button("further", desk.refit, ""),
             self._button("leave", partial(desk.narrow, FINDINGS, ""), "Read on"),
         ]
         return [self._row(controls, "cs-row")]
@@ -48,5 +48,5 @@ class RefitControls(Toolbar):
             more = f"Read {min(n_unread, REFIT_SIZE)} more" * (n_unread > 0)
             more = "" if is_under_way else more
         self._say("verdict", words, "news")
-        self.controls["more"].description = more
-        self._reveal(["more"], more)
+        self.controls["further"].description = more
+        self._reveal(["further"], more)
