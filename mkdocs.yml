@@ -7,6 +7,8 @@ nav:
   - own-data.md
   - review.md
   - finishing.md
+  - helped.md
+  - gate.md
   - overview.md
   - widgets.md
   - files.md

@@ -20,8 +20,8 @@ def test_from_a_suspect_to_a_corrected_file(lab, server, topics):
     header["save"].click()
     expect(header["saved"]).to_contain_text("saved in in-decisions.jsonl")
     header.unfold()["refit"].click()
-    expect(status.root).to_contain_text("on 30 test documents")
-    header["write"].click()
+    expect(desk.root).to_contain_text("say the same of all 30 test documents")
+    header.unfold()["write"].click()
     expect(status.root).to_contain_text("Wrote in-corrected.csv")
     for button, name in (
         ("download", "in-corrected.csv"),

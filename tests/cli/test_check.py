@@ -112,3 +112,15 @@ def test_audit_keeps_to_a_split_and_counts_by_a_column(shop_frame, capsys):
     errors = capsys.readouterr().err
     assert "Did you mean 'annotator'" in errors
     assert "--only train" in errors
+
+
+def test_a_small_batch_has_its_labels_cut_as_the_trusted_ones_are():
+    texts = map(
+        " ".join, zip(texts_on("ant", 21, 1), texts_on("bee", 21, 1), strict=True)
+    )
+    both = pd.DataFrame({"text": list(texts), "labels": "ant/bee"})
+    pd.concat([pd.read_csv("known.csv")[["text", "labels"]], both[1:]]).to_csv(
+        "known.csv", index=False
+    )
+    both[:1].to_csv("one.csv", index=False)
+    assert status("one.csv", "--against", "known.csv") == 0

@@ -109,12 +109,13 @@ def test_verdict(lesson):
 def test_gain(lesson):
     review = lesson.run("desk").review
     accept(review, 30)
-    few = lesson.run("refit").loc["micro"]
-    assert few.low <= 0 <= few.high
-    accept(review, 570)
-    many = lesson.run("refit").loc["micro"]
-    assert many.before > few.before + 0.01
-    assert many.after > few.after + 0.01
+    effect = lesson.run("refit")
+    assert effect.low["micro"] < 0 < effect.high["micro"]
+    assert 0 < effect.before["dropping twins"] - effect.after["dropping twins"] < 0.02
+    assert review.leaks["test id"].nunique() > 500
+    review.decisions.keep(review.check_refit(49, lesson.model).id)
+    effect = review.refit(lesson.model)
+    assert effect.low["micro"] == pytest.approx(effect.high["micro"])
 
 
 def test_report(lesson):

@@ -183,8 +183,13 @@ def _read_batch(
     options: Namespace, reading: dict[str, Any]
 ) -> tuple[cs.Corpus, cs.Corpus]:
     """Read a batch and the trusted documents. Only those need a column for a split."""
-    batch = _read(options.files, options, reading | {"split": None})
-    return batch, _read(options.against, options, reading)
+    trusted = _read(options.against, options, reading)
+    reading = reading | {"split": None}
+    source = indexed(trusted).origin.source
+    # A small batch may not show by itself what separates several labels.
+    if source is not None and len(source.separators) == 1:
+        reading["label_separator"] = source.separators[0]
+    return _read(options.files, options, reading), trusted
 
 
 def _decisions(corpus: cs.Corpus, options: Namespace) -> cs.Decisions:

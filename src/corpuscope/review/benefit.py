@@ -110,7 +110,8 @@ class Benefit:
         none = np.empty(0, dtype=int)
         row = score(self.refit.twins, self._ledger, none).table.iloc[-1].copy()
         # One of these two is the model after the decisions, which has only one score.
-        own = row["after" if self.refit.are_twins_dropped else "before"]
+        are_dropped = self.refit.twins.after is self.refit.labels.after
+        own = row["after" if are_dropped else "before"]
         row[["before", "after"]] += self.outcome.table["after"].iloc[-1] - own
         return row
 

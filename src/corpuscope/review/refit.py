@@ -18,7 +18,7 @@ from corpuscope.findings.features import choose_features
 from corpuscope.review.comparison import Comparison
 from corpuscope.review.ledger import Ledger
 from corpuscope.utils.matrices import blocks, entry_rows, membership
-from corpuscope.utils.progress import busy, quietly, track
+from corpuscope.utils.progress import busy, track
 from corpuscope.utils.typing import Bools, Ints, Matrix
 
 #: Trains on some rows of a corpus with these labels, and returns those that it gives
@@ -38,7 +38,6 @@ class Refit(NamedTuple):
     labels: Comparison
     #: The second of those with the training twins and without, if there are any.
     twins: Comparison | None
-    are_twins_dropped: bool
     #: What the models were made from.
     is_training: Bools
     revision: int
@@ -71,58 +70,55 @@ def refit(ledger: Ledger, estimator: Any, seed: int) -> Refit:
     corpus = ledger.corpus
     given = corpus.relabelled(ledger.regrouped)
     check_categories(given.categories)
+    is_training, tests = _split(corpus, seed)
+    before = _renamed(given, _successors(given, ledger))
+    after = ledger.relabelled()
+    n_labels = (own.indicator.getnnz(axis=1)[is_training] for own in (before, after))
+    several = any(map(are_several, n_labels))
+    names = sorted({*before.categories, *after.categories})
+    if several:
+        names = sorted(_of_interest(before, after, is_training))
+    predict, leaks = _predictor(corpus, estimator, several, seed)
+
+    def answers(version: IndexedCorpus, among: Bools) -> Matrix:
+        rows = np.flatnonzero(among & is_training & version.is_labelled)
+        if not len(rows) or not len(tests):
+            raise ValueError("Too few labelled documents are left to train and test.")
+        return predict(rows, version.indicator_of(names)[rows], tests)
+
+    is_twin = np.zeros(len(corpus), dtype=bool)
+    is_twin[leaks.others[~ledger.dropped[leaks.rows]]] = True
+    is_gone = is_twin & ledger.dropped
+    compare = partial(Comparison, tests, names, several)
+    # A twin that only the first model had seen would make the corrections look bad.
+    labels = compare(answers(before, ~is_gone), answers(after, ~is_gone))
+    twins = None
+    if (is_twin & ~is_gone).any():
+        twins = compare(labels.after, answers(after, ~is_twin))
+    elif is_gone.any():
+        had = {row: ledger.labels(row) for row in np.flatnonzero(is_gone).tolist()}
+        twins = compare(answers(after.relabelled(had), is_training), labels.after)
+    return Refit(estimator, labels, twins, is_training, revision, _settings(estimator))
+
+
+def _split(corpus: IndexedCorpus, seed: int) -> tuple[Bools, Ints]:
+    """Tell which documents are for training, and shuffle the others."""
     rng = np.random.default_rng(seed)
     is_held = corpus.is_test
     if not is_held.any():
         is_held = rng.random(len(corpus)) < _TEST_SHARE
-    tests = rng.permutation(np.flatnonzero(is_held))
-    before = _renamed(given, _successors(given, ledger))
-    after = ledger.relabelled()
-    is_training = ~is_held
-    several = any(
-        are_several(own.indicator.getnnz(axis=1)[is_training])
-        for own in (before, after)
-    )
-    names = sorted({*before.categories, *after.categories})
-    if several:
-        names = sorted(_of_interest(before, after, is_training))
+    return ~is_held, rng.permutation(np.flatnonzero(is_held))
 
-    predict: Predictor = partial(
-        _by_estimator, corpus, _seeded(estimator, seed), several
-    )
-    leaks = Twins.none()
-    if estimator is None or corpus.is_test.any():
-        features = choose_features(corpus)
-        leaks = find_leaks(corpus, features)
-        if estimator is None:
-            predict = partial(_by_svms, features.units, several, seed)
-    is_twin = np.zeros(len(corpus), dtype=bool)
-    is_twin[leaks.others[~ledger.dropped[leaks.rows]]] = True
-    is_gone = is_twin & ledger.dropped
 
-    # A twin that only the first model had seen would make the corrections look bad.
-    trainings = [(before, is_training & ~is_gone), (after, is_training)]
-    if are_dropped := bool(is_gone.any() and not (is_twin & ~is_gone).any()):
-        had = {row: ledger.labels(row) for row in np.flatnonzero(is_gone).tolist()}
-        trainings.append((after.relabelled(had), is_training))
-    elif is_twin.any():
-        trainings.append((after, is_training & ~is_twin))
-    answers = []
-    for version, among in track(trainings, "Training", len(trainings)):
-        rows = np.flatnonzero(among & version.is_labelled)
-        if not len(rows) or not len(tests):
-            raise ValueError(
-                "Too few labelled documents are left to train and to test."
-            )
-        with quietly():
-            answers.append(predict(rows, version.indicator_of(names)[rows], tests))
-
-    compare = partial(Comparison, tests, names, several)
-    twins = None
-    if is_twin.any():
-        twins = compare(*(answers[:0:-1] if are_dropped else answers[1:]))
-    made_from = is_training, revision, _settings(estimator)
-    return Refit(estimator, compare(*answers[:2]), twins, are_dropped, *made_from)
+def _predictor(
+    corpus: IndexedCorpus, estimator: Any, several: bool, seed: int
+) -> tuple[Predictor, Twins]:
+    """Return the way to train, and the leaks, which need the same features."""
+    features = choose_features(corpus)
+    leaks = find_leaks(corpus, features)
+    if estimator is None:
+        return partial(_by_svms, features.units, several, seed), leaks
+    return partial(_by_estimator, corpus, _seeded(estimator, seed), several), leaks
 
 
 def _settings(estimator: Any) -> str:
@@ -131,8 +127,6 @@ def _settings(estimator: Any) -> str:
 
 def _seeded(estimator: Any, seed: int) -> Any:
     """Return a copy with no open seed, so that fits differ by their labels alone."""
-    if estimator is None:
-        return None
     copy = clone(estimator)
     open_seeds = (
         name
@@ -184,8 +178,10 @@ def _by_svms(
     found = []
     for part in blocks(len(tests), labels.shape[1]):
         margins = np.where(is_learnt, model.margins(units[tests[part]]), -np.inf)
-        best = _one_each(margins.argmax(axis=1), labels.shape[1])
-        found.append(sparse.csr_matrix(margins > 0, dtype=float) if several else best)
+        if several:
+            found.append(sparse.csr_matrix(margins > 0, dtype=float))
+        else:
+            found.append(_one_each(margins.argmax(axis=1), labels.shape[1]))
     return sparse.vstack(found, format="csr")
 
 
@@ -207,7 +203,7 @@ def _by_estimator(
         return _one_each(classes[0][predicted], labels.shape[1])
     train = corpus.cut(rows)
     accepted = []
-    for column in labels.T.tocsr():
+    for column in track(labels.T.tocsr(), "Fitting categories", labels.shape[1]):
         target = column.toarray().ravel().astype(int)
         if target.min() == target.max():
             accepted.append(np.arange(len(test) * target[0]))
