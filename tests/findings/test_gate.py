@@ -30,7 +30,10 @@ def test_real_batches_pass_or_fail_and_the_interval_holds_the_share(jira):
     order = np.random.default_rng(0).permutation(len(jira))
     new, rest = jira.iloc[order[:200]], jira.iloc[order[200:2200]]
     known = cs.Corpus(rest.text, rest.true)
-    assert cs.check(cs.Corpus(new.text, new.true), against=known).passed
+    clean = cs.Corpus(new.text, new.true)
+    assert cs.check(clean, against=known).passed
+    oversampled = cs.Corpus([*rest.text[:1000]] * 3, [*rest.true[:1000]] * 3)
+    assert cs.check(clean, against=oversampled).passed
     flipped = new.true[:40].map({"BUG": "NUG", "NUG": "BUG"})
     spoiled = cs.Corpus(new.text, [*flipped, *new.true[40:]])
     verdict = cs.check(spoiled, against=known)
@@ -125,7 +128,7 @@ def test_what_cannot_be_checked_is_refused(trusted):
     with pytest.raises(ValueError, match="No document of the batch has a label"):
         cs.check(cs.Corpus(texts), against=trusted)
     with pytest.raises(ValueError, match="two categories of 8"):
-        cs.check(trusted, against=cs.Corpus(texts, labels))
+        cs.check(trusted, against=cs.Corpus(texts * 9, labels * 9))
     with pytest.raises(ValueError, match="a share from 0 to 1"):
         cs.check(trusted, against=trusted, max_wrong=5)
 
@@ -168,3 +171,11 @@ def test_rows_are_named_by_their_own_file_and_line(
     issues = json.loads(verdict.to_json())["issues"]
     unknown = (own for own in issues if own["kind"] == "unknown label")
     assert [(own["file"], own["line"]) for own in unknown] == places
+
+
+def test_a_held_out_document_has_as_many_chances_of_a_twin_as_a_new_one():
+    texts, labels = on_topics(30, 0)
+    twice = cs.Corpus(texts * 2, labels * 2)
+    verdict = cs.check(cs.Corpus(texts, labels), against=twice)
+    assert verdict.to_frame().usual["copy of a trusted document"] == 1
+    assert verdict.passed

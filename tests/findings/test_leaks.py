@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 def test_hashing_finds_the_pairs_that_comparing_all_does(banking77):
     corpus = indexed(banking77.take(banking77.ids[::3]))
     words = choose_features(corpus).wordings[0]
-    twins = find_twins(words, corpus.is_test, ~corpus.is_test)
+    twins = find_twins(words, corpus.is_test)
     cosines = (words[corpus.is_test] @ words[~corpus.is_test].T).data
     assert len(twins.rows) > 50
     assert twins.cosines == pytest.approx(
@@ -40,7 +40,7 @@ def test_a_text_that_recurs_very_often_gives_few_pairs_and_misses_no_copy():
     corpus = indexed(
         cs.Corpus(["thank you kindly"] * 2000, split=["train", "test"] * 1000)
     )
-    twins = find_twins(corpus.units, corpus.is_test, ~corpus.is_test)
+    twins = find_twins(corpus.units, corpus.is_test)
     assert len({*twins.rows, *twins.others}) == 2000
     assert len(twins.rows) < 20_000
 

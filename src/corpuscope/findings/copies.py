@@ -89,12 +89,12 @@ def find_copies(
 
 def find_leaks(corpus: IndexedCorpus, features: Features) -> Twins:
     """Pair test documents with their twins among the training documents."""
-    return find_twins(features.wordings[0], corpus.is_test, ~corpus.is_test)
+    return find_twins(features.wordings[0], corpus.is_test)
 
 
-def find_twins(units: Matrix, is_first: Bools, is_second: Bools) -> Twins:
-    """Pair the rows of one set with their twins in another."""
-    rows = np.flatnonzero((is_first | is_second) & (norms(units) > 0))
+def find_twins(units: Matrix, is_first: Bools) -> Twins:
+    """Pair some rows with their twins among the others."""
+    rows = np.flatnonzero(norms(units) > 0)
     side = is_first[rows]
     if side.all() or not side.any():
         return Twins.none()

@@ -76,65 +76,81 @@ def check(
     Verdict
     """
     batch, trusted = indexed(new), indexed(against)
-    _check_arguments(batch, max_wrong)
-    seed = draw_seed(random_state)
-    both = combine(batch, trusted)
-    features = choose_features(both)
-    folds = np.random.default_rng(seed).permutation(len(both)) % N_FOLDS
-    audit, scored, scale = _judge(batch, both, features.units, folds, seed)
-    inspector = Inspector(audit, trusted, features.wordings[0], folds == 0)
-    unknown = inspector.unknown_labels()
-    faults = [unknown, *inspector.others()]
-
-    is_judged = audit.evidence.most_doubted >= 0
-    is_judged[unknown.rows] = False
-    share, chance = wrong_share(scored.take(is_judged), scale)
-    wrong = _with_unknown(share, int(is_judged.sum()), unknown, len(batch))
-    suspects = inspector.wrong_labels(scored, is_judged, share.value)
-
-    is_worse = chance < _LABELS_ALPHA and share.value >= _LEAST_WRONG
-    kinds = {WRONG: (len(suspects), wrong.value, 0.0, is_worse)}
-    kinds |= {fault.kind: _compared(fault, len(batch)) for fault in faults}
-    table = pd.DataFrame.from_dict(kinds, "index", columns=_COLUMNS).rename_axis("kind")
-    if max_wrong is not None:
-        table.loc[[WRONG, UNKNOWN], "fails"] = wrong.value > max_wrong, False
-
-    findings = [*suspects, *(own for fault in faults for own in fault.findings)]
-    findings.sort(key=lambda finding: (-finding.score, finding.row))
-    scores = np.where(is_judged, scored.scores, 0)
-    scores[unknown.rows] = 1
-    issues = frame_of(batch, findings).join(_places(batch, findings))
-    to_review = {WRONG, *_DEFECTS, *table.index[table["fails"]]}
-    failed = tuple(finding for finding in findings if finding.kind in to_review)
-    report = report_of(audit._replace(findings=failed), scores, features.name)
-    is_unjudged = batch.is_labelled & ~audit.is_empty & ~is_judged
-    is_unjudged[unknown.rows] = False
-    return Verdict(wrong, issues, int(is_unjudged.sum()), report, max_wrong, table)
-
-
-def _check_arguments(batch: IndexedCorpus, max_wrong: object) -> None:
-    is_share = isinstance(max_wrong, Real) and 0 <= float(max_wrong) <= 1
-    if not (max_wrong is None or is_share):
-        raise ValueError(
-            f"max_wrong is a share from 0 to 1, such as 0.05, not {max_wrong!r}."
-        )
+    limit = _limit_of(max_wrong)
     if not batch.categories:
         raise ValueError(
             "No document of the batch has a label, so there is nothing to check. If it "
             "has labels, name their column."
         )
+    seed = draw_seed(random_state)
+    both = combine(batch, trusted)
+    features = choose_features(both)
+    texts, _ = pd.factorize(pd.Series(map(both.fingerprint, range(len(both)))))
+    # Copies share a fold, or a held-out document would be answered from memory.
+    folds = np.random.default_rng(seed).permutation(len(both))[texts] % N_FOLDS
+    audit, scored, scale = _judge(batch, both, features.units, texts, folds, seed)
+    inspector = Inspector(audit, trusted, features.wordings[0], texts, folds == 0)
+    unknown = inspector.unknown_labels()
+    faults = [unknown, *inspector.others()]
+
+    is_known = ~np.isin(np.arange(len(batch)), unknown.rows)
+    is_judged = is_known & (audit.evidence.most_doubted >= 0)
+    # Nothing held out is like a copy with its trusted label, so that counts as right.
+    is_scored = is_judged & ~inspector.are_vouched_for()
+    share, chance = wrong_share(scored.take(is_scored), scale)
+    suspects = inspector.wrong_labels(scored, is_scored, share.value)
+    wrong = _overall(share, int(is_scored.sum()), int(is_judged.sum()), unknown)
+
+    is_worse = chance < _LABELS_ALPHA and share.value >= _LEAST_WRONG
+    kinds = {WRONG: (len(suspects), wrong.value, 0.0, is_worse)}
+    kinds |= {fault.kind: _compared(fault, len(batch)) for fault in faults}
+    table = pd.DataFrame.from_dict(kinds, "index", columns=_COLUMNS).rename_axis("kind")
+    if limit is not None:
+        table.loc[[WRONG, UNKNOWN], "fails"] = wrong.value > limit, False
+
+    findings = [*suspects, *(own for fault in faults for own in fault.findings)]
+    findings.sort(key=lambda finding: (-finding.score, finding.row))
+    to_review = {WRONG, *_DEFECTS, *table.index[table["fails"]]}
+    failed = tuple(finding for finding in findings if finding.kind in to_review)
+    scores = np.where(is_known, scored.scores * is_scored, 1)
+    is_unjudged = is_known & ~is_judged & batch.is_labelled & ~audit.is_empty
+    return Verdict(
+        wrong=wrong,
+        issues=frame_of(batch, findings).join(_places(batch, findings)),
+        unjudged=int(is_unjudged.sum()),
+        report=report_of(audit._replace(findings=failed), scores, features.name),
+        _max_wrong=limit,
+        _kinds=table,
+    )
+
+
+def _limit_of(max_wrong: object) -> float | None:
+    if max_wrong is None:
+        return None
+    if isinstance(max_wrong, Real) and 0 <= (limit := float(max_wrong)) <= 1:
+        return limit
+    raise ValueError(
+        f"max_wrong is a share from 0 to 1, such as 0.05, not {max_wrong!r}."
+    )
 
 
 def _judge(
-    batch: IndexedCorpus, both: IndexedCorpus, units: Matrix, folds: Ints, seed: int
+    batch: IndexedCorpus,
+    both: IndexedCorpus,
+    units: Matrix,
+    texts: Ints,
+    folds: Ints,
+    seed: int,
 ) -> tuple[AuditResult, Scored, Scale]:
     """Learn the trusted labels, and score the batch's. Categories are `both`'s."""
     n = len(batch)
     is_usable = (norms(units) > 0) & (np.arange(len(both)) >= n)
-    columns = np.flatnonzero(both.indicator.T @ is_usable >= MIN_SIZE)
+    is_distinct = is_usable.copy()
+    is_distinct[n:] &= ~pd.Index(texts[n:]).duplicated()
+    columns = np.flatnonzero(both.indicator.T @ is_distinct >= MIN_SIZE)
     if len(columns) < 2:
         raise ValueError(
-            f"The trusted documents need two categories of {MIN_SIZE} documents or "
+            f"The trusted documents need two categories of {MIN_SIZE} distinct texts or "
             f"more, and have {len(columns)}. If they have labels, name their column."
         )
     labels = both.indicator[:, columns].tocsr()
@@ -178,12 +194,15 @@ def _audit_of(
     return found._replace(reference=Reference(both, units))
 
 
-def _with_unknown(share: Share, n_judged: int, unknown: Fault, size: int) -> Share:
-    """Count the unknown labels beyond the usual ones as wrong."""
+def _overall(share: Share, n_scored: int, n_judged: int, unknown: Fault) -> Share:
+    """Return the share among all, where unknown labels beyond the usual are wrong."""
     n_unknown = len(unknown.rows)
-    excess = max(n_unknown - unknown.usual * size, 0) / max(n_judged + n_unknown, 1)
+    if not (total := n_judged + n_unknown):
+        return share
+    n_excess = max(n_unknown - unknown.usual * total, 0)
+    n_alike = n_scored + n_unknown - n_excess
     ends = share.value, share.low, share.high
-    return Share(*(excess + (1 - excess) * end for end in ends))
+    return Share(*((n_excess + n_alike * end) / total for end in ends))
 
 
 def _compared(fault: Fault, size: int) -> tuple[int, float, float, bool]:

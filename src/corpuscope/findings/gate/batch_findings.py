@@ -68,12 +68,17 @@ class Fault(NamedTuple):
 class Inspector:
     """Compares a batch with the trusted documents, which follow its rows in `both`.
 
-    Twins and unfamiliar texts are told by `words`. For those, the trusted rows that are
-    held out stand in for a clean batch.
+    Copies share a number in `texts`. Twins and unfamiliar texts are told by `words`,
+    and for those the trusted rows that are held out stand in for a clean batch.
     """
 
     def __init__(
-        self, audit: AuditResult, trusted: IndexedCorpus, words: Matrix, is_held: Bools
+        self,
+        audit: AuditResult,
+        trusted: IndexedCorpus,
+        words: Matrix,
+        texts: Ints,
+        is_held: Bools,
     ) -> None:
         assert audit.reference is not None
         self._audit = audit
@@ -81,9 +86,19 @@ class Inspector:
         self._trusted = trusted
         self._both = both = audit.reference.corpus
         self._words = words
+        self._texts = texts
         self._is_new = np.arange(len(both)) < len(audit.corpus)
         self._is_held = is_held & ~self._is_new & ~both.is_test
         self._is_filled = norms(words) > 0
+
+    def are_vouched_for(self) -> Bools:
+        """Tell which new documents have a trusted copy with the same labels."""
+        n = len(self._batch)
+        pairs = list(
+            zip(self._texts.tolist(), map(frozenset, self._both.labels), strict=True)
+        )
+        trusted = set(pairs[n:])
+        return np.array([pair in trusted for pair in pairs[:n]])
 
     def wrong_labels(self, scored: Scored, among: Bools, share: float) -> list[Finding]:
         """Return the labels that are likelier wrong than right, given such a share."""
@@ -153,25 +168,33 @@ class Inspector:
         findings = self._copy_findings(TEST_COPY, exact.take(is_new[exact.rows]))
         yield Fault(TEST_COPY, findings, len(exact.rows) - len(findings), n_training)
 
-        new = find_twins(self._words, is_new, ~is_new)
-        held = find_twins(self._words, is_held, ~is_new & ~is_held)
+        twins = self._twins(np.flatnonzero(is_new | is_held))
         counted = exact.rows
         for kind, among in ((TEST_TWIN, is_test), (TRUSTED_COPY, ~is_test)):
-            own, usual = (_closest(twins, among, counted) for twins in (new, held))
-            findings = self._copy_findings(kind, own)
-            yield Fault(kind, findings, len(usual.rows), int(is_held.sum()))
-            counted = np.concatenate([counted, own.rows, usual.rows])
+            own = _closest(twins, among, counted)
+            findings = self._copy_findings(kind, own.take(is_new[own.rows]))
+            yield Fault(
+                kind, findings, len(own.rows) - len(findings), int(is_held.sum())
+            )
+            counted = np.append(counted, own.rows)
+
+    def _twins(self, rows: Ints) -> Twins:
+        """Pair some rows with their twins among all the other trusted documents."""
+        # A held-out row is on both sides, or it would have fewer twins than a new one.
+        listed = np.append(rows, np.flatnonzero(~self._is_new))
+        found = find_twins(self._words[listed], np.arange(len(listed)) < len(rows))
+        twins = Twins(listed[found.rows], listed[found.others], found.cosines)
+        return twins.take(twins.rows != twins.others)
 
     def _copies_of_tests(self) -> Twins:
         """Pair new and training documents with a test document of the same text."""
-        both = self._both
-        tests = np.flatnonzero(both.is_test & self._is_filled).tolist()
-        test_with = {both.fingerprint(row): row for row in tests}
-        others = np.flatnonzero(~both.is_test).tolist() if tests else []
-        found = ((row, test_with.get(both.fingerprint(row))) for row in others)
-        pairs = np.array([own for own in found if own[1] is not None], dtype=int)
-        rows, copied = pairs.reshape(-1, 2).T
-        return Twins(rows, copied, np.ones(len(rows)))
+        is_test = self._both.is_test
+        tests = np.flatnonzero(is_test & self._is_filled)
+        test_with = np.full(len(is_test), -1)
+        test_with[self._texts[tests]] = tests
+        copied = test_with[self._texts]
+        rows = np.flatnonzero((copied >= 0) & ~is_test)
+        return Twins(rows, copied[rows], np.ones(len(rows)))
 
     def _copy_findings(self, kind: str, twins: Twins) -> list[Finding]:
         both = self._both
@@ -182,7 +205,7 @@ class Inspector:
             names = [f"{file}:{line}" for file, line in places]
         findings = []
         for name, row, other, cosine in zip(names, *twins, strict=True):
-            is_same = both.fingerprint(row) == both.fingerprint(other)
+            is_same = self._texts[row] == self._texts[other]
             labels = set(both.labels[other])
             differing = None if labels == set(both.labels[row]) else labels
             reason = wording.trusted_copy(name, None if is_same else cosine, differing)
