@@ -190,3 +190,31 @@ def test_unlabelled_documents_are_drawn_and_caught_but_not_scored(bench):
     bench.views["accept"].controls["accept"].click()
     assert len(bench.points) == 332
     assert bench.views["arrivals"].scene["total"] == 1
+
+
+def test_leaks_are_counted_opened_dropped_and_brought_back(topics):
+    texts = [*topics.texts, topics.texts[3], topics.texts[43]]
+    labels = [*topics.labels, "ant", "cod"]
+    corpus = cs.Corpus(texts, labels, split=[*topics.split, "train", "train"])
+    bench = cs.explore(corpus, tab="overview")
+    small_tabs = bench._tabs.widget.children[0].children[1]
+    assert small_tabs.titles[-1] == "Leaks: 2"
+    click(bench, "leaks", 1)
+    assert (bench.tab, set(bench.selection)) == ("category", {43, 121})
+    assert len(bench.views["documents"].scene["rows"]) == 2
+    bench.views["twins"].controls["drop"].click()
+    assert (small_tabs.titles[-1], len(bench.corrected())) == ("Leaks: 0", 120)
+    bench.views["header"].catch_up()
+    bench.views["header"].controls["undo"].click()
+    assert small_tabs.titles[-1] == "Leaks: 2"
+
+
+def test_a_pair_says_what_its_merge_would_buy_once_it_is_audited(shop):
+    bench = cs.explore(shop, "bee")
+    bench.against = "wasp"
+    controls = bench.views["regroup"].controls
+    assert not controls["advice"].value
+    press(bench, "preview")
+    assert (
+        bench.review.preview_merge("bee", "wasp").describe() in controls["advice"].value
+    )

@@ -99,12 +99,14 @@ def find_twins(units: Matrix, is_first: Bools) -> Twins:
     if side.all() or not side.any():
         return Twins.none()
     units, least, keys = _hashed(units, rows, np.random.default_rng(_TWIN_SEED))
-    left, right = (rows[own] for own in _across(keys, side))
+    codes = []
+    for candidates in _across(keys, side):  # Key by key, since most are no twins.
+        left, right = np.divmod(candidates, len(rows))
+        codes.append(candidates[_cosines(units, rows[left], rows[right]) >= least])
+    left, right = (rows[own] for own in _distinct_pairs(codes, len(rows)))
     # Rounding makes equal texts have a cosine of exactly one.
     cosines = _cosines(units, left, right).round(_COSINE_DIGITS)
-    near = np.flatnonzero(cosines >= least)
-    order = np.argsort(-cosines[near], kind="stable")
-    return Twins(left, right, cosines).take(near[order])
+    return Twins(left, right, cosines).take(np.argsort(-cosines, kind="stable"))
 
 
 def _hashed(
@@ -192,11 +194,11 @@ def _neighbours(keys: Iterator[Ints], n: int) -> tuple[Ints, Ints]:
     return _distinct_pairs(codes, n)
 
 
-def _across(keys: Iterator[Ints], is_first: Bools) -> tuple[Ints, Ints]:
-    """Pair each row with the nearest of the other side in its buckets."""
+def _across(keys: Iterator[Ints], is_first: Bools) -> Iterator[Ints]:
+    """Yield each key's pairs, as codes: rows with the nearest of the other side."""
     n = len(is_first)
-    codes = []
     for key, order in _buckets(keys, n):
+        codes = []
         for is_own in (is_first[order], ~is_first[order]):
             others = order[~is_own]
             at = np.cumsum(~is_own)[is_own, None] + np.arange(-_REACH, _REACH)
@@ -205,7 +207,7 @@ def _across(keys: Iterator[Ints], is_first: Bools) -> tuple[Ints, Ints]:
             b = others[at[own, steps]]
             pairs = np.where(is_first[a], a * n + b, b * n + a)
             codes.append(pairs[key[a] == key[b]])
-    return _distinct_pairs(codes, n)
+        yield pd.unique(np.concatenate(codes))
 
 
 def _buckets(keys: Iterator[Ints], n: int) -> Iterator[tuple[Ints, Ints]]:

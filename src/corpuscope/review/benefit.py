@@ -57,7 +57,7 @@ class Benefit:
         before, after, low, high = outcome.table.iloc[-1]
         reach = f"{_points(low)} to {_points(high)}"
         if not self.is_supported:
-            gain = f"may be anything from {reach} points, until some are read"
+            gain = f"may be anything from {reach} points, until a sample is read"
         elif outcome.n_open:
             gain = f"is {_points(after - before)} points (95%: {reach})"
         else:

@@ -19,7 +19,7 @@ from corpuscope.review.decisions import Decisions
 from corpuscope.review.ledger import Ledger, Standing
 from corpuscope.review.queue import UNDECIDED, Queue
 from corpuscope.review.sample import described
-from corpuscope.review.step import Outcome
+from corpuscope.review.step import BULK, MODEL, PERSON, PROGRAM, Outcome, agree
 from corpuscope.utils.checks import count, sentence
 from corpuscope.utils.typing import Bools, Labels
 
@@ -132,17 +132,16 @@ def _moves(ledger: Ledger) -> list[Move]:
         gained = outcome and tuple(label for label in outcome if label not in given)
         tallies[lost, gained][_decider(ledger, row)] += 1
     moves = [
-        Move(lost, gained, own["people"], own["model"], own["unread"])
+        Move(lost, gained, own[PERSON], own[MODEL], own[BULK] + own[PROGRAM])
         for (lost, gained), own in tallies.items()
     ]
     return sorted(moves, key=lambda move: -move.total)
 
 
 def _decider(ledger: Ledger, row: int) -> str:
-    if ledger.is_left_to_model(row):
-        return "model"
-    is_read = ledger.reading[row] != Standing.UNDECIDED and ledger.rejected[row]
-    return "people" if is_read else "unread"
+    """Return who last changed a document, merges and splits aside."""
+    changes = reversed(ledger.judgements(row))
+    return next(own.step.by for own in changes if not agree(own.before, own.after))
 
 
 def _bought(benefit: Benefit) -> Bought:

@@ -150,8 +150,8 @@ def _judge(
     columns = np.flatnonzero(both.indicator.T @ is_distinct >= MIN_SIZE)
     if len(columns) < 2:
         raise ValueError(
-            f"The trusted documents need two categories of {MIN_SIZE} distinct texts or "
-            f"more, and have {len(columns)}. If they have labels, name their column."
+            f"The trusted documents need two categories of {MIN_SIZE} distinct texts "
+            f"or more, and have {len(columns)}. If they have labels, name their column."
         )
     labels = both.indicator[:, columns].tocsr()
     taught = np.flatnonzero(is_usable & (labels.getnnz(axis=1) > 0))

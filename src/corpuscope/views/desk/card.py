@@ -3,6 +3,7 @@
 from corpuscope.corpus import passages
 from corpuscope.corpus.passages import Pieces
 from corpuscope.corpus.strata import columns_of
+from corpuscope.findings.finding import DISPUTED
 from corpuscope.review.step import DROP, MERGE, REMOVE, SET, spelled
 from corpuscope.state import answers
 from corpuscope.state.answers import Answer
@@ -124,11 +125,12 @@ def _member(suspect: Suspect, row: int) -> Scene:
 
 def _excerpt(suspect: Suspect, row: int) -> Scene:
     corpus = suspect.compared.corpus
-    is_reviewed = row < len(suspect.ledger.corpus)
+    # What was decided nearby would tell what the new model says of a disputed one.
+    has_verdict = row < len(suspect.ledger.corpus) and suspect.finding.kind != DISPUTED
     text = " ".join(corpus.texts[row][:_EXCERPT_LENGTH].split())
     return {
         "row": row,
         "id": str(corpus.ids[row]),
         "text": text or corpus.heading(row) or f"({corpus.ids[row]})",
-        "verdict": suspect.ledger.verdict(row) if is_reviewed else "",
+        "verdict": suspect.ledger.verdict(row) if has_verdict else "",
     }
