@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import corpuscope as cs
 from corpuscope.cli import commands, launch
 from corpuscope.cli.main import main
 from tests.conftest import texts_on
@@ -124,3 +125,12 @@ def test_a_small_batch_has_its_labels_cut_as_the_trusted_ones_are():
     )
     both[:1].to_csv("one.csv", index=False)
     assert status("one.csv", "--against", "known.csv") == 0
+
+
+def test_audit_puts_a_reviews_changes_on_its_page():
+    command = ["audit", "known.csv", "--decisions", "d.jsonl", "--out", "a.html"]
+    assert main(command) == 1
+    cs.Decisions(cs.read("known.csv"), "d.jsonl").relabel("a1", "cod")
+    assert main(command[:-2]) == 1
+    assert main(command) == 0
+    assert "1 document labelled ant that should be cod" in read_page(Path("a.html"))[1]

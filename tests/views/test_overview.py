@@ -198,15 +198,15 @@ def test_leaks_are_counted_opened_dropped_and_brought_back(topics):
     corpus = cs.Corpus(texts, labels, split=[*topics.split, "train", "train"])
     bench = cs.explore(corpus, tab="overview")
     small_tabs = bench._tabs.widget.children[0].children[1]
-    assert small_tabs.titles[-1] == "Leaks: 2"
+    assert small_tabs.get_title(2) == "Leaks: 2"
     click(bench, "leaks", 1)
     assert (bench.tab, set(bench.selection)) == ("category", {43, 121})
     assert len(bench.views["documents"].scene["rows"]) == 2
     bench.views["twins"].controls["drop"].click()
-    assert (small_tabs.titles[-1], len(bench.corrected())) == ("Leaks: 0", 120)
+    assert (small_tabs.get_title(2), len(bench.corrected())) == ("Leaks: 0", 120)
     bench.views["header"].catch_up()
     bench.views["header"].controls["undo"].click()
-    assert small_tabs.titles[-1] == "Leaks: 2"
+    assert small_tabs.get_title(2) == "Leaks: 2"
 
 
 def test_a_pair_says_what_its_merge_would_buy_once_it_is_audited(shop):

@@ -64,6 +64,11 @@ def audit(options: Namespace, reading: dict[str, Any]) -> None:
         if not wants_page:
             check_writable(suffix_of(options.out))
         check_target(options.out)
+    if options.decisions is not None:
+        if not wants_page or options.only is not None:
+            raise ValueError("--decisions needs --out FILE.html, and both splits.")
+        if not options.decisions.is_file():
+            raise FileNotFoundError(f"There is no decisions file {options.decisions}.")
     if options.files:
         corpus = _read(options.files, options, reading)
     else:
@@ -74,7 +79,10 @@ def audit(options: Namespace, reading: dict[str, Any]) -> None:
     # A misspelt column is refused before the wait.
     columns = [strata_of(indexed(corpus), name).column for name in options.by or ()]
     report = cs.audit(corpus, random_state=options.seed, n_jobs=options.jobs)
-    if options.out is not None:
+    if options.decisions is not None:
+        review = cs.Review(corpus, report, options.decisions, random_state=options.seed)
+        review.write_report(options.out, by=columns or None)
+    elif options.out is not None:
         report.write(options.out, by=columns if columns and wants_page else None)
     lines = [*describe_report(report), ""]
     for finding in report.issues.head(_MOST_PRINTED).itertuples():

@@ -121,6 +121,12 @@ def _parser() -> argparse.ArgumentParser:
         ".json, .jsonl or .parquet",
     )
     audit.add_argument(
+        "--decisions",
+        type=Path,
+        metavar="PATH",
+        help="a review's file, for the page to say what that changed and bought",
+    )
+    audit.add_argument(
         "--by",
         action="append",
         metavar="COLUMN",
