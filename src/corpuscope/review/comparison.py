@@ -24,7 +24,7 @@ from corpuscope.utils.typing import Bools, Floats, Ints, Labels, Matrix
 # readings. Each reading leaves them this share of their weight, which is soon none.
 _FADING = 0.8
 # The interval is on screen while people read, and they may stop when they like it. So
-# it is a little wider: this is Pocock's (1977) 95% bound for two looks.
+# it is a little wider: this many standard deviations hold 95% over two looks.
 _Z_WATCHED = 2.178
 
 
