@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 import corpuscope as cs
 from corpuscope.findings.confusions import MOST_PICTURED, _arranged
-from corpuscope.findings.error_rates import _intervals, standing_out
+from corpuscope.findings.error_rates import _intervals, chances_of, standing_out
 from tests.conftest import texts_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -117,7 +117,7 @@ def test_an_unknown_column_is_named(shop_report):
 
 def test_a_small_group_is_not_blamed_by_chance():
     table = pd.DataFrame({"size": [1000, 1000, 4, 200], "suspects": [50, 50, 1, 40]})
-    assert standing_out(table).tolist() == [3]
+    assert standing_out(chances_of(table)).tolist() == [3]
     assert fisher_exact([[40, 160], [101, 1903]], "greater").pvalue < 0.05 / 4
     rng = np.random.default_rng(0)
     sizes = rng.integers(3, 300, 40)
@@ -125,7 +125,7 @@ def test_a_small_group_is_not_blamed_by_chance():
         pd.DataFrame({"size": sizes, "suspects": rng.binomial(sizes, 0.05)})
         for _ in range(200)
     )
-    assert np.mean([len(standing_out(table)) > 0 for table in fair]) <= 0.05
+    assert np.mean([len(standing_out(chances_of(table))) > 0 for table in fair]) <= 0.05
 
 
 @given(st.integers(1, 10**6), st.floats(0, 1))

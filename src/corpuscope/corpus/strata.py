@@ -32,6 +32,7 @@ _NAMING = re.compile(
     r"(?:id|code|annotator|labell?er|coder|rater|reviewer|worker|agent|user)\W*$",
     re.IGNORECASE,
 )
+# A header with one of these says who gave each label.
 _PERSON = re.compile(
     r"annotator|labell?er|tagger|worker|reviewer|(?<![a-z])(?:coder|rater)"
     r"|(?:labell?|annotat|tagg|cod|complet)ed.?by",

@@ -105,8 +105,9 @@ def join_tables(tables: dict[str, Table]) -> Table:
     frame = pd.concat([f for f in frames if len(f)] or frames, ignore_index=True)
     whole = _merged(frame.reindex(columns=range(len(headers))), list(tables.values()))
     whole.frame.columns = headers
-    whole.copy_files = Parts(parts, headers).copy_files
-    whole.places = Parts(parts, headers).places
+    joined = Parts(parts, headers)
+    whole.copy_files = joined.copy_files
+    whole.places = joined.places
     whole.notes = _notes(tables)
     for name, part in parts.items():
         whole.lacking |= {c: name for c in position.values() if c not in part.columns}
@@ -114,7 +115,7 @@ def join_tables(tables: dict[str, Table]) -> Table:
         _add_files(whole, tables)
     else:
         [table] = tables.values()
-        whole.copy = Parts(parts, headers).copy_only
+        whole.copy = joined.copy_only
         whole.suffixes, whole.numbers = table.suffixes, table.numbers
         whole.beside = table.beside
     return whole

@@ -55,9 +55,8 @@ def counts_by(strata: Strata, among: Bools) -> Ints:
     return np.bincount(strata.codes[among], minlength=len(strata.values))
 
 
-def standing_out(table: pd.DataFrame, counted: str = "suspects") -> pd.Index:
-    """Return the groups with more than chance explains, given how many were tried."""
-    chances = chances_of(table, counted)
+def standing_out(chances: pd.Series) -> pd.Index:
+    """Return the groups with more than chance explains, from `chances_of`."""
     return chances.index[chances < _ALPHA]
 
 

@@ -27,8 +27,8 @@ _MOST_ORDERED = 24  # Two years of months.
 _EXAMPLES = 2
 _MOST_LACKING = 4  # A label left off matters less than a wrong one.
 _EXCERPT = 220  # Characters.
-_MOST_MOVES = 12
-_MOST_TWINS = 3
+_MOST_MOVES = 12  # Rows of the table of changes. Rarer ones share a row.
+_MOST_TWINS = 3  # The most similar pair, the least, and one between.
 _MOST_COLUMNS = 4
 _MOST_TRIED = 30  # Columns, each of which must be grouped to be judged.
 _SMALLEST_GROUPS = 10  # Documents on average. Below it a column is ids or free text.
@@ -355,7 +355,8 @@ def _sizes(corpus: IndexedCorpus) -> Counter[str]:
 
 
 def _source(strata: Strata, table: pd.DataFrame) -> Source:
-    prominent = standing_out(table)
+    chances = chances_of(table)
+    prominent = standing_out(chances)
     table = table.assign(
         value=[strata.values[code] for code in table.index],
         stands_out=table.index.isin(prominent),
@@ -367,6 +368,4 @@ def _source(strata: Strata, table: pd.DataFrame) -> Source:
             _MOST_ROWS
         )
     values = table.value[prominent].tolist()
-    return Source(
-        strata.column, shown, len(table), values, min([*chances_of(table), np.inf])
-    )
+    return Source(strata.column, shown, len(table), values, min([*chances, np.inf]))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpuscope.corpus.indexed import SPLITS
 from corpuscope.review.check import Check
 from corpuscope.review.ledger import Ledger
 from corpuscope.review.proposals import Proposals, still_open
@@ -128,9 +127,11 @@ class Bookkeeping:
 
     def _has_split(self, split: str | None) -> bool:
         """Tell whether a stored split has documents. The file may be of another."""
-        is_test = self._ledger.corpus.is_test
-        has_any = split in SPLITS and (is_test == (split == "test")).any()
-        return split is None or bool(has_any)
+        try:
+            self._ledger.corpus.in_split(split)
+        except ValueError:
+            return False
+        return True
 
     def _entries(self, record: Record) -> dict[int, Record]:
         """Return a sample's entries by row, without those that match no document."""

@@ -52,7 +52,7 @@ class Comparison:
         return np.fromiter(scored, dtype=int)
 
 
-class Outcome(NamedTuple):
+class Scoring(NamedTuple):
     """The scores of a comparison, and how far the readings have come."""
 
     #: F1 `before` and `after` with the gain's `low` and `high`: by category, then
@@ -67,7 +67,7 @@ class Outcome(NamedTuple):
     luck: float
 
 
-def score(comparison: Comparison, ledger: Ledger, asked: Ints) -> Outcome:
+def score(comparison: Comparison, ledger: Ledger, asked: Ints) -> Scoring:
     """Score both models. The random sample ends with the last row that was `asked`."""
     labels = [_scored_labels(ledger, row) for row in comparison.rows.tolist()]
     at = np.flatnonzero([bool(own) for own in labels])
@@ -96,7 +96,7 @@ def score(comparison: Comparison, ledger: Ledger, asked: Ints) -> Outcome:
     luck = Z_95 * np.sqrt(sample.squares) / tallies.tries.sum()
     n_open = int((is_open & is_disputed).sum())
     table = table.set_axis([*names, "macro", "micro"])
-    return Outcome(table, len(rows), len(disputed), n_open, n_sampled, float(luck))
+    return Scoring(table, len(rows), len(disputed), n_open, n_sampled, float(luck))
 
 
 def _scored_labels(ledger: Ledger, row: int) -> Labels:

@@ -114,10 +114,13 @@ def _predictor(
     corpus: IndexedCorpus, estimator: Any, several: bool, seed: int
 ) -> tuple[Predictor, Twins]:
     """Return the way to train, and the leaks, which need the same features."""
-    features = choose_features(corpus)
-    leaks = find_leaks(corpus, features)
     if estimator is None:
+        features = choose_features(corpus)
+        leaks = find_leaks(corpus, features)
         return partial(_by_svms, features.units, several, seed), leaks
+    leaks = Twins.none()
+    if corpus.is_test.any():
+        leaks = find_leaks(corpus, choose_features(corpus))
     return partial(_by_estimator, corpus, _seeded(estimator, seed), several), leaks
 
 

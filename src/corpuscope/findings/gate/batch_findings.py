@@ -162,21 +162,20 @@ class Inspector:
     def _copies(self) -> Iterator[Fault]:
         """Yield the three kinds of copy. A document counts for the worst alone."""
         is_test = self._both.is_test
-        is_new, is_held = self._is_new, self._is_held
-        exact = self._copies_of_tests()
-        n_training = int((~is_new & ~is_test).sum())
-        findings = self._copy_findings(TEST_COPY, exact.take(is_new[exact.rows]))
-        yield Fault(TEST_COPY, findings, len(exact.rows) - len(findings), n_training)
-
-        twins = self._twins(np.flatnonzero(is_new | is_held))
-        counted = exact.rows
+        is_new = self._is_new
+        twins = self._twins(np.flatnonzero(is_new | self._is_held))
+        pairs = {TEST_COPY: self._copies_of_tests()}
         for kind, among in ((TEST_TWIN, is_test), (TRUSTED_COPY, ~is_test)):
-            own = _closest(twins, among, counted)
-            findings = self._copy_findings(kind, own.take(is_new[own.rows]))
-            yield Fault(
-                kind, findings, len(own.rows) - len(findings), int(is_held.sum())
-            )
-            counted = np.append(counted, own.rows)
+            counted = np.concatenate([own.rows for own in pairs.values()])
+            pairs[kind] = _closest(twins, among, counted)
+
+        new = {kind: own.take(is_new[own.rows]) for kind, own in pairs.items()}
+        names = self._names_of(np.concatenate([own.others for own in new.values()]))
+        for kind, own in pairs.items():
+            findings = self._copy_findings(kind, new[kind], names)
+            compared = ~is_new & ~is_test if kind == TEST_COPY else self._is_held
+            n_usual = len(own.rows) - len(findings)
+            yield Fault(kind, findings, n_usual, int(compared.sum()))
 
     def _twins(self, rows: Ints) -> Twins:
         """Pair some rows with their twins among all the other trusted documents."""
@@ -196,19 +195,27 @@ class Inspector:
         rows = np.flatnonzero((copied >= 0) & ~is_test)
         return Twins(rows, copied[rows], np.ones(len(rows)))
 
-    def _copy_findings(self, kind: str, twins: Twins) -> list[Finding]:
-        both = self._both
-        others = (twins.others - len(self._batch)).tolist()
-        if (places := places_of(self._trusted, others)) is None:
-            names = [f"trusted document {self._trusted.ids[row]}" for row in others]
+    def _names_of(self, rows: Ints) -> dict[int, str]:
+        """Name some trusted documents. Finding their lines may parse their file."""
+        own = (rows - len(self._batch)).tolist()
+        if (places := places_of(self._trusted, own)) is None:
+            names = [f"trusted document {self._trusted.ids[row]}" for row in own]
         else:
             names = [f"{file}:{line}" for file, line in places]
+        return dict(zip(rows.tolist(), names, strict=True))
+
+    def _copy_findings(
+        self, kind: str, twins: Twins, names: dict[int, str]
+    ) -> list[Finding]:
+        both = self._both
         findings = []
-        for name, row, other, cosine in zip(names, *twins, strict=True):
+        for row, other, cosine in zip(*twins, strict=True):
             is_same = self._texts[row] == self._texts[other]
             labels = set(both.labels[other])
             differing = None if labels == set(both.labels[row]) else labels
-            reason = wording.trusted_copy(name, None if is_same else cosine, differing)
+            reason = wording.trusted_copy(
+                names[other], None if is_same else cosine, differing
+            )
             findings.append(self._finding(int(row), kind, reason))
         return findings
 

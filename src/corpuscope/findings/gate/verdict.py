@@ -1,7 +1,7 @@
 """What a check says of a batch: for a person, and as JSON for a program."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 
 import pandas as pd
 
@@ -37,8 +37,8 @@ class Verdict:
     issues: pd.DataFrame
     unjudged: int
     report: Report
-    _max_wrong: float | None = field(repr=False)
-    _kinds: pd.DataFrame = field(repr=False)
+    _max_wrong: float | None
+    _kinds: pd.DataFrame
 
     def __repr__(self) -> str:
         return "\n".join(describe_verdict(self))

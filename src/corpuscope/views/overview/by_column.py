@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.findings.error_rates import standing_out
+from corpuscope.findings.error_rates import chances_of, standing_out
 from corpuscope.state import navigation
 from corpuscope.state.overview_state import OverviewState
 from corpuscope.state.workspace import Workspace
@@ -47,7 +47,8 @@ class SourcesView(ListView):
         except ValueError as error:
             return self._listing({}, title="", hint="", guide=str(error))
         self._table = table = self._overview.review.queue.by(self._strata)
-        self._prominent = standing_out(table).union(standing_out(table, "confirmed"))
+        confirmed = standing_out(chances_of(table, "confirmed"))
+        self._prominent = standing_out(chances_of(table)).union(confirmed)
         columns = {header_of(column): "main", "size": "short", "suspects": "short"}
         columns[_SHARE] = "short"
         if table.read.any():
