@@ -31,6 +31,12 @@ QUIET = {
 
 
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+# Playwright looks at once and then at each frame. A panel that has just appeared turns
+# busy only in its first frame, so one look is not enough.
+IS_SETTLED = """calm => {
+    calm.looks = document.querySelector('.cs-busy') ? 0 : calm.looks + 1;
+    return calm.looks > 2;
+}"""
 
 
 def find_chromium():
@@ -194,8 +200,8 @@ class Notebook:
                 "[data-mime-type$='stderr']", has_text="Traceback"
             ).all_inner_texts()
         ), errors
-        self.page.locator(".cs-area[data-view]").first.wait_for()
-        self.settle()
+        painted(self.page.locator(".cs-area[data-view]").first)
+        assert not self.errors
 
     def run(self, code):
         self.kernel.run(code)
@@ -224,10 +230,18 @@ class Notebook:
 
 
 def settle(page):
-    page.wait_for_function("!document.querySelector('.cs-busy')", timeout=120_000)
-    page.evaluate(
-        "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-    )
+    """Wait until no panel is busy, and the page has been painted so."""
+    page.wait_for_function(IS_SETTLED, arg={"looks": 0}, timeout=120_000)
+
+
+def painted(locator):
+    """Wait until an element is on screen, and return it.
+
+    An element exists before its first frame, and until then its panel takes no keys.
+    """
+    locator.wait_for(timeout=120_000)
+    settle(locator.page)
+    return locator
 
 
 def open_tab(page, name):
@@ -257,8 +271,7 @@ class View:
 
     def unfold(self):
         self["more"].click()
-        self.root.locator(".cs-folded > *").first.wait_for()
-        settle(self.page)
+        painted(self.root.locator(".cs-folded > *").first)
         return self
 
     def choose(self, name, words):

@@ -31,7 +31,7 @@ def press(page, *keys):
 
 def suspect(page):
     name = driver.View(page, "desk").root.locator(".cs-labels .cs-faint").first
-    return name.inner_text(timeout=120_000).split()[-1]
+    return driver.painted(name).inner_text().split()[-1]
 
 
 def review_half(page):

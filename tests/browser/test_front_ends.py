@@ -14,7 +14,7 @@ QUOTED = '"></option><img src=x onerror=window.pwned=1>'
 
 def drag_moves_f1(page, nth=0):
     plane = driver.View(page, "plane", nth)
-    plane.root.locator(".cs-handle").first.wait_for(timeout=120_000)
+    driver.painted(plane.root.locator(".cs-handle").first)
     before = plane.counts("train")
     plane.drag(plane.handles()[1], (0.9, 0.8))
     assert plane.counts("train") != before

@@ -14,8 +14,7 @@ def shown(lab, server, shop_frame):
 
 def open_shelf(page, title, view):
     page.get_by_role("tab", name=title).click()
-    (found := driver.View(page, view)).root.wait_for()
-    driver.settle(page)
+    driver.painted((found := driver.View(page, view)).root)
     return found
 
 
@@ -35,7 +34,7 @@ def test_from_the_overview_to_a_pair_to_a_merge_and_back(shown, server):
     expect(regroup["advice"]).to_contain_text("cannot tell these two apart")
     assert lab.value("[e.category, e.against]") == ["bee", "wasp"]
     plane = lab.view("plane")
-    plane.root.locator(".cs-handle").first.wait_for()
+    driver.painted(plane.root.locator(".cs-handle").first)
     before = plane.counts("train")
     assert sum(before) == 120
     plane.drag(plane.handles()[1], (0.9, 0.9))

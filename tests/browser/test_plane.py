@@ -3,6 +3,8 @@ import pytest
 from matplotlib.path import Path
 from playwright.sync_api import expect
 
+from tests.browser import driver
+
 
 @pytest.fixture
 def plane(lab):
@@ -201,7 +203,7 @@ def test_a_reloaded_page_is_still_live(lab, plane):
     assert_turns_to(lab, plane, (0.8, 0.5))
     lab.command("docmanager:save")
     lab.page.reload()
-    lab.page.locator(".cs-area[data-view]").first.wait_for(timeout=60_000)
+    driver.painted(lab.page.locator(".cs-area[data-view]").first)
     lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
     assert_counts_agree(lab, plane)
     assert_turns_to(lab, plane, (0.8, 0.2))

@@ -55,7 +55,7 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
             expect(offered).to_have_text([re.compile("example-")])
 
         page.reload(timeout=120_000)
-        uploaded_desk(page).wait_for(timeout=120_000)
+        driver.painted(uploaded_desk(page))
         with page.expect_download() as download:
             driver.View(page, "upload")["download"].click()
         assert download.value.suggested_filename == "it's $a$-corrected.csv"
@@ -69,7 +69,7 @@ def test_a_second_browser_on_the_same_kernel_is_not_shown_an_upload(
 ):
     fresh.start("u = cs.Uploader(); u")
     fresh.view("upload")["example"].click()
-    uploaded_desk(fresh.page).wait_for(timeout=120_000)
+    driver.painted(uploaded_desk(fresh.page))
     fresh.command("docmanager:save")
     with browser.new_page(viewport=WINDOW) as stranger:
         stranger.goto(server.address(fresh.name))

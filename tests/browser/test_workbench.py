@@ -275,7 +275,7 @@ def test_the_game(lab):
     puzzle["commit"].click()
     expect(puzzle["marks"]).to_contain_text(f"yours {plane['test-f1'].inner_text()}")
     puzzle["switch"].click()
-    lab.view("traces").root.locator("[data-view]").wait_for()
+    driver.painted(lab.view("traces").root.locator("[data-view]"))
     lab.view("traces").drag((0.9, 0.01), (0.99, 0.25))
     puzzle["commit"].click()
     expect(puzzle["marks"]).to_contain_text(
