@@ -213,6 +213,10 @@ def test_a_key_typed_into_a_control_decides_nothing(lab, shop_frame, server):
     lab.show("e = cs.explore(cs.read('shop.csv'), tab='review'); e")
     menus, header = lab.view("filter"), lab.view("header")
     tab = lab.page.locator(".cs-tabs").get_by_role("tab", name="Review")
+    # What a menu makes of several letters depends on the time between them.
+    menus["where"].focus()
+    press(lab.page, "d")
+    expect(menus["where"]).to_have_value("day")
     controls = menus["show"], menus["where"], menus["spot"], header["original"], tab
     for control in controls:
         for key in "daku":
@@ -220,7 +224,6 @@ def test_a_key_typed_into_a_control_decides_nothing(lab, shop_frame, server):
             press(lab.page, key)
         expect(lab.page.locator(".cs-hint")).to_be_visible()
     assert lab.value("len(e.decisions.history)") == 0
-    assert menus["where"].input_value() != "any column"
 
     menus.choose("show", "all findings")
     menus["show"].focus()
