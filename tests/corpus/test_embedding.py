@@ -53,9 +53,9 @@ def test_reasons_name_words_and_the_corrected_copy_is_whole(topics, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:1 document is empty")
 def test_a_text_is_encoded_once_for_each_model(asked, tmp_path):
-    first = cs.embed(cs.Corpus(["oil", " ", "corn", "oil"]))
+    first = cs.embed(cs.Corpus(["oil", " ", "corn", "oil"]), "some/model")
     assert not first.vectors()[1].any()
-    again = cs.embed(cs.Corpus(["wheat", "corn"]))
+    again = cs.embed(cs.Corpus(["wheat", "corn"]), "some/model")
     assert asked == ["oil", "corn", "wheat"]
     assert (again.vectors()[1] == first.vectors()[2]).all()
     (tmp_path / "mine").mkdir()
@@ -67,15 +67,15 @@ def test_a_text_is_encoded_once_for_each_model(asked, tmp_path):
 
 
 def test_a_damaged_cache_only_costs_time(asked, topics, tmp_path):
-    vectors = cs.embed(topics).vectors()
+    vectors = cs.embed(topics, "some/model").vectors()
     next(tmp_path.glob("cache/vectors/*/cache.db")).write_text("not a database, " * 100)
     with pytest.warns(UserWarning, match="could not be cached"):
-        assert (cs.embed(topics).vectors() == vectors).all()
+        assert (cs.embed(topics, "some/model").vectors() == vectors).all()
 
 
 def test_the_command_and_a_notebook_name_the_model(asked, topics, capsys):
     topics.write("in.csv")
-    assert main(["audit", "in.csv", "--embed"]) == 0
+    assert main(["audit", "in.csv", "--embed", "some/model"]) == 0
     assert "Judged by the vectors beside" in capsys.readouterr().out
     assert main(["audit", "--embed", "in.csv"]) == 1
     assert "needs a FILE before it" in capsys.readouterr().err
@@ -99,4 +99,4 @@ def test_what_cannot_embed_says_why(asked, topics, embedded, tmp_path, monkeypat
             cs.embed(corpus, model=model)
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(ImportError, match="extra 'embed'"):
-        cs.embed(topics)
+        cs.embed(topics, "some/model")

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from corpuscope import __version__
 from corpuscope.cli import launch
-from corpuscope.corpus import DEFAULT_MODEL
+from corpuscope.corpus import DEFAULT_MODEL, MULTILINGUAL
 from corpuscope.utils.checks import printable
 
 _READING = {
@@ -192,8 +192,9 @@ def _add_files(command: argparse.ArgumentParser, how_many: str) -> None:
         nargs="?",
         const=DEFAULT_MODEL,
         metavar="MODEL",
-        help="after FILE: use sentence embeddings beside the words, from a model's "
-        f"name or folder (default: {DEFAULT_MODEL})",
+        help="after FILE: use sentence embeddings beside the words, by default from a "
+        f"small model for English. MODEL is {MULTILINGUAL} for other languages, or a "
+        "model's name or folder",
     )
 
 

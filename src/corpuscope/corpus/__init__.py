@@ -1,5 +1,7 @@
 """Documents, their labels and term counts, and the files that they come from."""
 
-#: The model of `embed`: small, quick on a laptop, and for English. It is here so that
-#: the command's help can name it without importing the rest.
+# These are here so that the command's help can name them without importing the rest.
+#: The model of `embed`: small, quick on a laptop, and for English.
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+#: The short name of the model for other languages.
+MULTILINGUAL = "multilingual"
