@@ -11,6 +11,7 @@ from .corpus.preprocess import Preprocessor as Preprocessor
 from .corpus.read import read as read
 from .explorers.category_explorer import CategorySpaceExplorer as CategorySpaceExplorer
 from .explorers.game import Game as Game
+from .explorers.map_explorer import MapExplorer as MapExplorer
 from .explorers.search_explorer import ForwardSearchExplorer as ForwardSearchExplorer
 from .explorers.uploader import Uploader as Uploader
 from .explorers.workbench import Workbench as Workbench

@@ -377,6 +377,15 @@ class IndexedCorpus:
         start = (self.titles[row] or self.texts[row])[: 2 * _HEADING_LENGTH]
         return " ".join(start.split())[:_HEADING_LENGTH]
 
+    def excerpt(self, row: int, length: int) -> str:
+        """Return a document's title and first words, up to so many characters."""
+        title = self.titles[row].strip()
+        text = self.texts[row][: 4 * length].strip()
+        if title and not text.startswith(title):
+            text = f"{title}: {text}"
+        text = " ".join(text.split())
+        return text if len(text) <= length else f"{text[:length]}…"
+
     def _derived(self) -> Self:
         """Begin a corpus that shares this one's vocabulary and source."""
         part = type(self).__new__(type(self))

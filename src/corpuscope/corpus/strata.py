@@ -43,8 +43,8 @@ class Strata(NamedTuple):
     values: tuple[Any, ...]
     #: For each document, a position in `values`.
     codes: Ints
-    #: Whether they are months or ranges, whose order means something.
-    is_ordered: bool
+    #: How many of the first are months or ranges, whose order means something.
+    n_ordered: int
 
     def rows(self, code: int) -> Ints:
         """Return the documents of one group."""
@@ -74,7 +74,7 @@ def strata_of(corpus: IndexedCorpus, name: object) -> Strata:
     codes[steps.index] = steps.cat.codes
     codes[others.index] = len(steps.cat.categories) + other_codes
     blank = [BLANK] if len(filled) < len(cells) else []
-    return Strata(column, (*values, *blank), codes, not steps.empty)
+    return Strata(column, (*values, *blank), codes, len(steps.cat.categories))
 
 
 def spelled_cell(cell: Any) -> str:

@@ -11,7 +11,7 @@ from corpuscope.category.labeller import Labeller
 from corpuscope.category.scores import Scores
 from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.explorers.display import preloading
-from corpuscope.explorers.explorer import Explorer, Live
+from corpuscope.explorers.explorer import Explorer, Live, column_trait
 from corpuscope.state.placement import obstacle_in
 from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.selection import Selection
@@ -53,10 +53,7 @@ class PlaneMixin(Explorer):
         lambda self: self._plane.against or None,
         lambda self, name: self._plane.show_pair(self._workspace.category, name),
     )
-    column = Live(
-        lambda self: self._workspace.column or None,
-        lambda self, name: self._workspace.show_column(name),
-    )
+    column = column_trait()
 
     @property
     def points(self) -> pd.DataFrame:

@@ -89,6 +89,10 @@ class Views(Mapping[str, View]):
         """Return several views, whose names are separated by spaces."""
         return [self[name] for name in names.split()]
 
+    def made(self, kinds: list[type[View]]) -> list[View]:
+        """Return several views by their classes."""
+        return [self[kind.name] for kind in kinds]
+
     def close(self) -> None:
         """Close the views that were made, and make no more."""
         self._makers = {name: self._makers[name] for name in self._made}
@@ -114,6 +118,14 @@ def _selection_trait(name: str) -> Live:
         read,
         lambda explorer, value: setattr(explorer._selection, name, value),
         lambda explorer: explorer._prepare_selection(),
+    )
+
+
+def column_trait() -> Live:
+    """Return the trait of the column by which plots are coloured."""
+    return Live(
+        lambda explorer: explorer._workspace.column or None,
+        lambda explorer, name: explorer._workspace.show_column(name),
     )
 
 

@@ -24,6 +24,7 @@ from corpuscope.review.step import (
     Outcome,
     Step,
 )
+from corpuscope.state.map_state import MapState
 from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.search_state import SearchState
 from corpuscope.state.workspace import Workspace
@@ -81,6 +82,7 @@ def _settings(workspace: Workspace) -> Iterator[str]:
     search = workspace.state(SearchState)
     plane = workspace.state(PlaneState)
     yield from _assigned(original_labels=workspace.original_labels)
+    yield from _assigned(colour=workspace.state(MapState).colour)
     if plane.result is not None:
         for (space, category, against), line in plane.lines.items():
             if plane.can_show(category, against):

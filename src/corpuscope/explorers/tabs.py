@@ -1,15 +1,15 @@
 """The workbench's three tabs, and the views that each holds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import ipywidgets
-
 from corpuscope.explorers.explorer import Views
+from corpuscope.explorers.map_explorer import BESIDE_MAP, MAP, turn_with_map
+from corpuscope.explorers.pages import Pages
+from corpuscope.state.map_state import MapState
 from corpuscope.state.overview_state import OverviewState
 from corpuscope.state.plane_state import PlaneState
-from corpuscope.state.status import Status
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import check_option
 from corpuscope.views.category.category_lists import (
@@ -20,10 +20,10 @@ from corpuscope.views.category.category_lists import (
 from corpuscope.views.category.decision_controls import ReviewControls
 from corpuscope.views.category.plane import PlaneView
 from corpuscope.views.category.plane_controls import PlaneControls, RegroupControls
-from corpuscope.views.category.reader import PairReaderView, ReaderView
+from corpuscope.views.category.reader import MapReaderView, PairReaderView, ReaderView
 from corpuscope.views.category.surface import SurfaceView
 from corpuscope.views.core.toolbar import Starter, StatusBar
-from corpuscope.views.core.view import View, changing_state
+from corpuscope.views.core.view import View
 from corpuscope.views.desk.desk import DeskView
 from corpuscope.views.desk.desk_plots import PlaceView, ProgressView
 from corpuscope.views.desk.finish_controls import FinishControls
@@ -49,7 +49,10 @@ from corpuscope.views.search.search_controls import SearchControls
 from corpuscope.views.search.traces import TracesView
 
 _HINTS = {
-    "overview": "Where is the trouble? Click a cell or a row to go there.",
+    "overview": (
+        "What is here, and where is the trouble? Lasso a part of the map, or click a "
+        "row to go there."
+    ),
     "category": (
         "Select in any plot or list, and the others follow. Shift adds, Alt subtracts, "
         "the wheel zooms."
@@ -57,9 +60,11 @@ _HINTS = {
     "review": "Is this label right? One key decides, and the next suspect appears.",
 }
 TABS = tuple(_HINTS)
-#: The overview's sets of small tabs: the title of each, and its views. Only a corpus of
-#: votes has the first.
+AUDITING = "The findings appear when the audit is done."
+#: The overview's sets of small tabs: the title of each, and its views. A corpus gets
+#: those that apply to it.
 _LARGE: dict[str, list[type[View]]] = {
+    "map": MAP,
     "votes": [AnnotatorsView, AgreementControls, AgreementView],
     "confusions": [ConfusionView],
 }
@@ -67,12 +72,14 @@ _UPPER: dict[str, list[type[View]]] = {
     "worst pairs": [PairsView],
     "merge or split": [ProposalsView],
     "leaks": [LeakControls, LeaksView],
+    **BESIDE_MAP,
 }
 _LOWER: dict[str, list[type[View]]] = {
     "categories": [CategoriesView],
     "findings": [KindsView],
     "by column": [SourceControls, SourcesView],
     "unlabelled": [AcceptControls, UnlabelledView],
+    "reader": [MapReaderView],
 }
 #: The views of the Category tab, which `Tabs._arrange` chooses from.
 _CATEGORY: list[type[View]] = [
@@ -93,58 +100,6 @@ _REVIEW: list[type[View]] = [
 ]
 
 
-class Pages:
-    """Pages behind tabs. Each is laid out when it is first opened."""
-
-    def __init__(
-        self,
-        contents: Mapping[str, Callable[[], list[Any]]],
-        style: str,
-        views: Views,
-        status: Status,
-        box: Callable[..., Any],
-    ) -> None:
-        """`contents` makes each page's widgets, and `style` is the tabs' CSS class."""
-        #: The open page.
-        self.name = ""
-        self._views = views
-        self._status = status
-        self._names = tuple(contents)
-        self._unmade = dict(contents)
-        self._pages = {
-            name: box([], "page", f"page-{name.replace(' ', '-')}") for name in contents
-        }
-        self.widget = box(list(self._pages.values()), style, kind=ipywidgets.Tab)
-        for index, name in enumerate(contents):
-            self.widget.set_title(index, name.capitalize())
-        self.widget.observe(self._clicked, "selected_index")
-
-    def open(self, name: str) -> None:
-        """Show a page."""
-        self._fill(name)
-        self._enter(name)
-
-    def retitle(self, name: str, title: str) -> None:
-        """Give a page's tab other words."""
-        self.widget.set_title(self._names.index(name), title)
-
-    def _clicked(self, change: Any) -> None:
-        if change.new is not None and self._names[change.new] != self.name:
-            pulse = self._views["status"].pulse
-            with changing_state(self._status.answering(pulse)):
-                self._enter(self._names[change.new])
-                self._fill(self.name)
-
-    def _enter(self, name: str) -> None:
-        self.name = name
-        self.widget.selected_index = self._names.index(name)
-
-    def _fill(self, name: str) -> None:
-        if name in self._unmade:
-            self._pages[name].children = self._unmade[name]()
-            del self._unmade[name]
-
-
 class Tabs(Pages):
     """The overview, one category or a pair, and the review."""
 
@@ -157,7 +112,7 @@ class Tabs(Pages):
         status = workspace.status
         if workspace.corpus.consensus is not None:
             views.offer(*_LARGE["votes"])
-        for kinds in (*_UPPER.values(), *_LOWER.values(), _CATEGORY, _REVIEW):
+        for kinds in (MAP, *_UPPER.values(), *_LOWER.values(), _CATEGORY, _REVIEW):
             views.offer(*kinds)
         views.offer(ConfusionView, footer=partial(StatusBar, status, "footer"))
         contents = dict(
@@ -189,6 +144,27 @@ class Tabs(Pages):
             self._fill(change.new)
 
     def _overview(self) -> list[Any]:
+        """Show the map, which need not wait for the audit that the lists need."""
+        workspace = self._workspace
+        large = dict(_LARGE)
+        if workspace.corpus.consensus is None:
+            del large["votes"]
+        if not workspace.corpus.categories:
+            del large["confusions"]
+        self._large = self._subtabs(large).widget
+        self._large.add_class("cs-large")
+        if workspace.review.is_audited:
+            return [self._large, *self._lists()]
+        auditor = partial(Starter, self._status, AUDITING, self._add_lists, "auditor")
+        self._views.offer(auditor=auditor)
+        return [self._large, self._views["auditor"]]
+
+    def _add_lists(self) -> None:
+        page = self._pages["overview"]
+        if len(page.children) == 2:  # Each showing of the page asks.
+            page.children = [self._large, *self._lists()]
+
+    def _lists(self) -> list[Any]:
         workspace = self._workspace
         lower = dict(_LOWER)
         if not workspace.columns():
@@ -198,32 +174,23 @@ class Tabs(Pages):
         upper = dict(_UPPER)
         if not workspace.corpus.is_test.any():
             del upper["leaks"]
-        if workspace.review.report.audit.corpus.consensus is None:
-            large = self._views["confusion"]
-        else:
-            large = self._subtabs(_LARGE).widget
-            large.add_class("cs-large")
+        if not workspace.corpus.categories:
+            upper = dict(BESIDE_MAP)
+            lower = {"reader": lower["reader"]} | lower
         first, second = self._subtabs(upper), self._subtabs(lower)
+        turn_with_map(workspace.state(MapState), first, second)
         if "leaks" in upper:
             self._count_leaks(first)
             workspace.observe(partial(self._count_leaks, first), "revision")
-        return [large, first.widget, second.widget]
+        return [first.widget, second.widget]
 
     def _count_leaks(self, subtabs: Pages, change: object = None) -> None:
         """Put their number on the small tab, so that it shows unasked."""
         n = self._workspace.state(OverviewState).leaks.n_rows
         subtabs.retitle("leaks", f"Leaks: {n:,}")
 
-    def _made(self, kinds: list[type[View]]) -> list[Any]:
-        return [self._views[kind.name] for kind in kinds]
-
     def _subtabs(self, pages: dict[str, list[type[View]]]) -> Pages:
-        """Put some views behind small tabs of their own, and open the first."""
-        views = self._views
-        contents = {title: partial(self._made, own) for title, own in pages.items()}
-        subtabs = Pages(contents, "subtabs", views, self._status, self._box)
-        subtabs.open(next(iter(contents)))
-        return subtabs
+        return Pages.of_views(pages, self._views, self._status, self._box)
 
     def _category(self) -> list[Any]:
         views = self._views
@@ -255,5 +222,5 @@ class Tabs(Pages):
             self._reading.children = views.named("documents reader")
 
     def _review(self) -> list[Any]:
-        views = self._made(_REVIEW)
+        views = self._views.made(_REVIEW)
         return [self._box(views[:2], "above-desk"), *views[2:]]

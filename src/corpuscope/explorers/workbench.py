@@ -8,12 +8,14 @@ from corpuscope.corpus.corpus import Corpus
 from corpuscope.explorers.category_explorer import PlaneMixin
 from corpuscope.explorers.display import may_be_saved, preloading
 from corpuscope.explorers.explorer import Live
+from corpuscope.explorers.map_explorer import MapMixin
 from corpuscope.explorers.notebook import write_notebook
 from corpuscope.explorers.search_explorer import SearchMixin
-from corpuscope.explorers.tabs import TABS, Tabs
+from corpuscope.explorers.tabs import AUDITING, TABS, Tabs
 from corpuscope.findings.report import Report
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.review import Review
+from corpuscope.state.map_state import MapState
 from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.search_state import SearchState
 from corpuscope.state.selection import Selection
@@ -26,8 +28,8 @@ from corpuscope.views.core.header import HeaderControls
 from corpuscope.views.core.view import View
 
 
-class Workbench(SearchMixin, PlaneMixin):
-    """What `explore` returns: it has the attributes of both explorers, and these.
+class Workbench(SearchMixin, PlaneMixin, MapMixin):
+    """What `explore` returns: it has the attributes of the three explorers, and these.
 
     Plots, scores and lists follow the decisions. `corpus` stays as it was given.
 
@@ -79,12 +81,15 @@ class Workbench(SearchMixin, PlaneMixin):
         workspace = Workspace(corpus, category, seed, selection, self.review)
         self._plane = PlaneState(workspace)
         self._search = SearchState(workspace, lenient=True)
+        self._map = MapState(
+            workspace, None if report is None else report.audit.trusted
+        )
         self._begin(corpus, workspace, "")
         self.views.offer(HeaderControls)
         self._tabs = Tabs(workspace, self.views, self._box)
         # Voilà shows nothing until this returns, and so no progress of an audit.
         if tab != "category" and not self.review.is_audited and not may_be_saved():
-            self._tabs.open_soon(tab, "The findings appear when the audit is done.")
+            self._tabs.open_soon(tab, AUDITING)
         else:
             self._tabs.open(tab)
         self._show([*self.views.named("header status"), self._tabs.widget])
@@ -130,7 +135,7 @@ class Workbench(SearchMixin, PlaneMixin):
     def _pictured(self) -> list[View]:
         if self.tab == "category":
             return self.views.named("plane") if self.against else super()._pictured()
-        return self.views.named("place" if self.tab == "review" else "confusion")
+        return self.views.named("place" if self.tab == "review" else "map")
 
 
 def explore(

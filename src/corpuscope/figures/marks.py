@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 POSITIVE = 1
 TEST = 2
 
-_POINTS_A_PIXEL = 0.6
+POINTS_A_PIXEL = 0.6
 _DASHES = {"solid": "-", "dashed": "--", "dotted": ":"}
-_ZORDER = 1  # The same for all marks, so that a later one covers an earlier one.
+ZORDER = 1  # The same for all marks, so that a later one covers an earlier one.
 # More points than this make an SVG or a PDF slow to open, and become pixels in it.
-_MOST_VECTOR_POINTS = 5000
+MOST_VECTOR_POINTS = 5000
 _MOST_SKETCHED = 100  # Curves of one mark, in a thumbnail.
 _SELECTED = 128  # The bit that `cloud.js` reads in a point's layer.
 # A dot's radius is the first value, less the second for each power of ten of dots.
@@ -67,11 +67,11 @@ class Mark:
     def _style(self) -> dict[str, Any]:
         return {
             "color": on_white(self.colour),
-            "linewidth": _POINTS_A_PIXEL * self.width,
+            "linewidth": POINTS_A_PIXEL * self.width,
             "linestyle": _DASHES[self.dashes],
             "alpha": self.opacity,
             "label": self.label,
-            "zorder": _ZORDER,
+            "zorder": ZORDER,
         }
 
 
@@ -177,7 +177,7 @@ class Points(Mark):
             "mew": style["linewidth"],
             "mec": on_white(self.edge),
         }
-        ax.plot(self.x, self.y, "o", ms=2 * _POINTS_A_PIXEL * self.radius, **style)
+        ax.plot(self.x, self.y, "o", ms=2 * POINTS_A_PIXEL * self.radius, **style)
 
 
 @dataclass(frozen=True, eq=False)
@@ -242,9 +242,9 @@ class Cloud(Mark):
                 self.x[shown],
                 self.y[shown],
                 linestyle="",
-                ms=2 * _POINTS_A_PIXEL * radius,
-                zorder=_ZORDER,
-                rasterized=len(self.x) > _MOST_VECTOR_POINTS,
+                ms=2 * POINTS_A_PIXEL * radius,
+                zorder=ZORDER,
+                rasterized=len(self.x) > MOST_VECTOR_POINTS,
                 **style,
             )
 
@@ -272,7 +272,7 @@ class HeatMap(Mark):
     def draw(self, ax: Axes) -> None:
         """Draw it with matplotlib, beside a colour bar that has its label."""
         mesh = ax.pcolormesh(self.x, self.y, self.values, rasterized=True)
-        mesh.set(cmap="viridis", zorder=_ZORDER)
+        mesh.set(cmap="viridis", zorder=ZORDER)
         ax.figure.colorbar(mesh, label=self.label)
 
 

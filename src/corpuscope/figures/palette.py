@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
+from corpuscope.utils.typing import Ints
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -28,6 +32,17 @@ GROUP_COLOURS = (
     "#5f7f8f",
     "#c9a27e",
 )
+#: For the values of a column, and for the categories on the map.
+VALUE_COLOURS = (PALETTE["category"], *GROUP_COLOURS[:7], *GROUP_COLOURS[8:12])
+#: So many values of a column have a colour in the plane, and the same one on the map.
+N_COMMON_VALUES = 8
+#: What a document on the map can be, other than in a category.
+STATUS_COLOURS = {
+    **dict.fromkeys(("suspect", "new topic", "dropped"), "#d6217f"),
+    **dict.fromkeys(("doubtful", "unsure"), "#e69f00"),
+    **dict.fromkeys(("decided", "kept"), "#009e73"),
+    **dict.fromkeys(("relabelled", "familiar"), PALETTE["category"]),
+}
 #: For bunches that match no group. No group has these, so none is mistaken for one.
 BUNCH_COLOURS = ("#1f66f2", "#d633d6", "#6fbf00", "#ee2a3a", "#00bcd4", "#d9c400")
 UNLABELLED_COLOUR = "#c04fd8"
@@ -88,6 +103,12 @@ def on_white(colour: str) -> str:
 def group_colour(number: int) -> str:
     """Return the colour of a group."""
     return GROUP_COLOURS[number % len(GROUP_COLOURS)]
+
+
+def commonest_first(sizes: Ints) -> list[int]:
+    """Return the used values in the order in which they get `VALUE_COLOURS`."""
+    by_size = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
+    return [*sorted(by_size[:N_COMMON_VALUES]), *by_size[N_COMMON_VALUES:]]
 
 
 def titled(ax: Axes | None, x: str, y: str) -> Axes:

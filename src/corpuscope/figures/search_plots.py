@@ -105,7 +105,7 @@ def envelope_marks(envelopes: pd.DataFrame) -> list[Mark]:
     ]
 
 
-def cursor_at(step: int) -> Rule:
+def cursor_at(step: float) -> Rule:
     """Return the mark of a step."""
     return Rule(Line(math.inf, step), role="cursor")
 

@@ -43,6 +43,8 @@ class Reference(NamedTuple):
 
     corpus: IndexedCorpus
     units: Matrix
+    #: Those documents alone, as they were given. None where there is no batch.
+    trusted: IndexedCorpus | None = None
 
 
 class AuditResult(NamedTuple):
@@ -61,6 +63,11 @@ class AuditResult(NamedTuple):
     findings: tuple[Finding, ...] = ()
     #: None if the documents were judged by each other.
     reference: Reference | None = None
+
+    @property
+    def trusted(self) -> IndexedCorpus | None:
+        """The documents that a batch was checked against, if this is of one."""
+        return self.reference.trusted if self.reference else None
 
     @property
     def is_empty(self) -> Bools:

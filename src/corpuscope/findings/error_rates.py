@@ -27,7 +27,7 @@ def suspects_by(
     share = n_suspects / np.maximum(sizes, 1)
     columns = {"size": sizes, "suspects": n_suspects, "share": share}
     table = pd.DataFrame(columns | {"low": low, "high": high})[sizes > 0]
-    if strata.is_ordered:
+    if strata.n_ordered:
         return table
     return table.sort_values(["low", "size"], ascending=False, kind="stable")
 

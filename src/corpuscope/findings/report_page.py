@@ -18,6 +18,7 @@ from corpuscope.findings import finding as kinds
 from corpuscope.findings import wording
 from corpuscope.findings.category_searches import MIN_SIZE
 from corpuscope.findings.error_rates import chances_of, standing_out
+from corpuscope.findings.maps.printed_map import printed_map
 from corpuscope.findings.summary import Summary
 from corpuscope.utils.typing import FilePath, Id, Ints, Labels
 
@@ -153,6 +154,7 @@ def render(
         resized=_resized(summary),
         n_suspects=np.count_nonzero(summary.is_suspect),
         kinds=_by_kind(summary),
+        map=printed_map(summary),
         square=summary.confusions.matrix,
         cells=np.argwhere(summary.confusions.matrix.counts).tolist(),
         pairs=list(_worst_pairs(summary)),
@@ -199,14 +201,7 @@ def _curve(found: Ints) -> list[tuple[float, float]]:
 
 
 def _example(corpus: IndexedCorpus, row: int, suggested: str | None = None) -> Example:
-    """Return a document's title and first words."""
-    title = corpus.titles[row].strip()
-    text = corpus.texts[row][: 4 * _EXCERPT].strip()
-    if title and not text.startswith(title):
-        text = f"{title}: {text}"
-    text = " ".join(text.split())
-    excerpt = text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"
-    return Example(corpus.ids[row], excerpt, suggested)
+    return Example(corpus.ids[row], corpus.excerpt(row, _EXCERPT), suggested)
 
 
 def _by_kind(summary: Summary) -> list[tuple[str, int, str]]:
@@ -390,7 +385,7 @@ def _source(strata: Strata, table: pd.DataFrame) -> Source:
         value=[strata.values[code] for code in table.index],
         stands_out=table.index.isin(prominent),
     )
-    if strata.is_ordered and len(table) <= _MOST_ORDERED:
+    if strata.n_ordered and len(table) <= _MOST_ORDERED:
         shown = table
     else:
         shown = table.sort_values("low", ascending=False, kind="stable").head(

@@ -10,7 +10,15 @@ from corpuscope.corpus.corpus import as_corpus
 from corpuscope.search.forward import GROWTH, forward_search
 from corpuscope.search.results import STATISTICS, Bundle, arrivals, leaders_at
 from corpuscope.search.streams import Streams
-from corpuscope.state.searches import Searches, Settings, Traces, Verdict, verdict_on
+from corpuscope.state.searches import (
+    Searches,
+    Settings,
+    Traces,
+    Verdict,
+    nearest_step,
+    step_after,
+    verdict_on,
+)
 from corpuscope.state.selection import crossing_box
 from corpuscope.state.workspace import PerCategory, Workspace
 from corpuscope.utils.checks import check_integer, check_option
@@ -116,7 +124,7 @@ class SearchState(PerCategory[Searches]):
             run = int(streams.bundle.bunches(step)[0][0])
             shown = Traces.of(streams.bundle.search(run), run)
             if same_category and self.shown and not asked:
-                step = _nearest(streams.bundle.steps, self.step)
+                step = nearest_step(streams.bundle.steps, self.step)
         with self.hold_trait_notifications():
             self.result = result
             self._show(shown, (), step)
@@ -148,9 +156,7 @@ class SearchState(PerCategory[Searches]):
 
     def advance(self, by: int) -> None:
         """Go some steps forward, or back if `by` is negative."""
-        steps = self.bundle.steps
-        position = np.clip(np.searchsorted(steps, self.step) + by, 0, len(steps) - 1)
-        step = int(steps[position])
+        step = step_after(self.bundle.steps, self.step, by)
         self.move(step, self.step if by > 1 and step > self.step else None)
 
     def changes(self) -> tuple[Ints, Ints]:
@@ -160,7 +166,7 @@ class SearchState(PerCategory[Searches]):
         if self.step == self.bundle.steps[0]:
             since = search.steps[0]  # The user's own search may start earlier.
         if since is not None:
-            since = _nearest(search.steps, since)
+            since = nearest_step(search.steps, since)
         return arrivals(search, self.shown_step(), since)
 
     def pick(self, runs: Any, step: int | None = None, mode: str = "replace") -> None:
@@ -220,11 +226,11 @@ class SearchState(PerCategory[Searches]):
 
     def nearest_step(self, m: float) -> int:
         """Return the bundle's step that is closest to `m`."""
-        return _nearest(self.bundle.steps, m)
+        return nearest_step(self.bundle.steps, m)
 
     def shown_step(self) -> int:
         """Return the step in the shown run, which may start later than the bundle."""
-        return _nearest(self.traces.search.steps, self.step)
+        return nearest_step(self.traces.search.steps, self.step)
 
     def _is_of(self, category: str, rows: Ints) -> bool:
         result = self.result
@@ -251,7 +257,3 @@ class SearchState(PerCategory[Searches]):
     def _subset(self) -> tuple[Id, ...]:
         rows = self.traces.search.subset(self.shown_step())
         return self.result.documents.ids_at(rows)
-
-
-def _nearest(steps: Ints, m: float) -> int:
-    return int(steps[np.abs(steps - m).argmin()])

@@ -16,7 +16,7 @@ from corpuscope.search.streams import Streams
 from corpuscope.utils.checks import check_integer, count
 from corpuscope.utils.typing import Floats, Id, Ints
 
-_MOST_EXACT = 5000  # Beyond this many documents, an exact search does not feel live.
+MOST_EXACT = 5000  # Beyond this many documents, an exact search does not feel live.
 # Each start costs more in a large category, so that gets fewer.
 _LARGE = 1000
 _STARTS = 500
@@ -100,7 +100,7 @@ class Searches:
         n_starts = settings.n_starts
         if n_starts is None:
             n_starts = _STARTS if n <= _LARGE else _STARTS_IF_LARGE
-        growth = GROWTH if n > _MOST_EXACT else 0
+        growth = GROWTH if n > MOST_EXACT else 0
         shared: dict[str, Any] = {
             "m0": m0,
             "weighting": settings.weighting,
@@ -127,3 +127,13 @@ class Traces:
         sizes, n_steps = zip(*_TRACE_STEPS.items(), strict=True)
         steps = thinned(search.steps, int(np.interp(len(search.ids), sizes, n_steps)))
         return cls(search, run, steps, search.dissimilarities(steps))
+
+
+def nearest_step(steps: Ints, m: float) -> int:
+    """Return the step that is closest to `m`."""
+    return int(steps[np.abs(steps - m).argmin()])
+
+
+def step_after(steps: Ints, m: int, by: int) -> int:
+    """Return the step that lies some places after `m`, or before it if negative."""
+    return int(steps[np.clip(np.searchsorted(steps, m) + by, 0, len(steps) - 1)])

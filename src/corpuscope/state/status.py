@@ -8,6 +8,10 @@ import traitlets
 
 from corpuscope.utils.progress import Stage, report_to, reports_to
 
+#: Seconds before progress shows, and the same for work that nobody waits for.
+DELAY = 0.3
+LONG_DELAY = 2.0
+
 
 class Status(traitlets.HasTraits):
     """What an explorer is doing, and what went wrong last."""
@@ -24,20 +28,20 @@ class Status(traitlets.HasTraits):
     _pulse: Callable[[], None] | None = None
 
     @contextmanager
-    def working(self) -> Iterator[None]:
-        """Show the block's progress."""
+    def working(self, delay: float = DELAY) -> Iterator[None]:
+        """Show the block's progress, after `delay` seconds."""
         if reports_to(self._report):
             yield
             return
         try:
-            with report_to(self._report, delay=0.3):
+            with report_to(self._report, delay):
                 yield
         finally:
             self.progress = None
 
     @contextmanager
     def answering(
-        self, pulse: Callable[[], None], afresh: bool = True
+        self, pulse: Callable[[], None], afresh: bool = True, delay: float = DELAY
     ) -> Iterator[None]:
         """Run a gesture, and show its failure, since it has no caller to raise to.
 
@@ -49,7 +53,7 @@ class Status(traitlets.HasTraits):
             self.news = ""
         self._pulse = pulse
         try:
-            with self.working():
+            with self.working(delay):
                 yield
         except KeyboardInterrupt:
             self.error = "Interrupted."

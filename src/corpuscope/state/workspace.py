@@ -157,11 +157,15 @@ class Workspace(traitlets.HasTraits):
             for state, result in zip(states, results, strict=True):
                 state.commit(result, asked=True)
 
-    def visit(self, category: str | None, rows: Iterable[int]) -> None:
-        """Select some documents and open a category, but compute nothing yet."""
+    def turn_to(self, category: str | None) -> None:
+        """Open a category if it is shown. Its views follow once they are on screen."""
         self.revision += 1
         if category == EVERYTHING or (category and self.shown.size(category)):
             self.category = category
+
+    def visit(self, category: str | None, rows: Iterable[int]) -> None:
+        """Select some documents and open a category, but compute nothing yet."""
+        self.turn_to(category)
         ids = self.corpus.ids_at(list(rows))
         with self.selection.hold_trait_notifications():
             self.selection.ids = ids

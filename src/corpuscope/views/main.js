@@ -10,6 +10,8 @@ export { revive } from "./core/revive.js";
 export { default as toolbar } from "./core/toolbar.js";
 export { default as desk } from "./desk/desk.js";
 export { default as queue } from "./desk/queue.js";
+export { default as growth } from "./map/growth.js";
+export { default as map } from "./map/map.js";
 export { default as confusion } from "./overview/confusion.js";
 export { default as bundle } from "./search/bundle.js";
 export { ForwardPlot as forward } from "./search/forward.js";

@@ -90,6 +90,7 @@ def check(
     # Copies share a fold, or a held-out document would be answered from memory.
     folds = np.random.default_rng(seed).permutation(len(both))[texts] % N_FOLDS
     audit, scored, scale = _judge(batch, both, features.units, texts, folds, seed)
+    audit = audit._replace(reference=Reference(both, features.units, trusted))
     inspector = Inspector(audit, trusted, features.wordings[0], texts, folds == 0)
     unknown = inspector.unknown_labels()
     faults = [unknown, *inspector.others()]
@@ -191,8 +192,7 @@ def _audit_of(
     terms = wording.ReasonTerms(both, {c: own[own >= n] for c, own in cores.items()})
     rows = np.flatnonzero(~corpus.is_labelled)
     unlabelled = Unlabelled(rows, Suggestions.none(len(rows)), ())
-    found = AuditResult(corpus, seed, evidence, terms, unlabelled, [], Twins.none())
-    return found._replace(reference=Reference(both, units))
+    return AuditResult(corpus, seed, evidence, terms, unlabelled, [], Twins.none())
 
 
 def _overall(share: Share, n_scored: int, n_judged: int, unknown: Fault) -> Share:

@@ -29,12 +29,13 @@ class DocumentsView(ListView):
 
     name = "documents"
     _shows_search = True
+    _shows_plane = True
 
     def __init__(self, workspace: Workspace) -> None:
         self._selection = workspace.selection
         self._corpus = workspace.corpus
         self._search = workspace.existing(SearchState) if self._shows_search else None
-        self._plane = workspace.existing(PlaneState)
+        self._plane = workspace.existing(PlaneState) if self._shows_plane else None
         #: The selection that was last listed, and where its documents came from.
         self._listed: tuple[tuple[Id, ...] | None, object] = (None, None)
         #: The selection that clicks in the list made, and the rows listed then.
@@ -185,6 +186,13 @@ class PairDocumentsView(DocumentsView):
 
     name = "pair_documents"
     _shows_search = False
+
+
+class MapDocumentsView(PairDocumentsView):
+    """The list beside the map, which is of the whole collection."""
+
+    name = "map_documents"
+    _shows_plane = False
 
 
 class WordsView(ListView):

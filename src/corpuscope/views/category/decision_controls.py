@@ -1,10 +1,8 @@
 """Deciding about the documents that the plots and the list lead to."""
 
-import html
 from functools import partial
 from typing import Any
 
-import ipywidgets
 from ipywidgets import Combobox, Dropdown
 
 from corpuscope.review.step import (
@@ -24,7 +22,7 @@ from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import quoted
 from corpuscope.utils.typing import Id
 from corpuscope.views.core.channel import Scene
-from corpuscope.views.core.toolbar import Toolbar
+from corpuscope.views.core.toolbar import Toolbar, suggestions
 
 #: The actions that have a button, in order.
 _ACTIONS = (RELABEL, ADD, REMOVE, KEEP, DROP)
@@ -78,7 +76,7 @@ class ReviewControls(Toolbar):
         selected = f"For all {len(self._workspace.selection.ids):,} selected"
         targets = {"one": "For this document", "all": selected}
         self._offer("target", targets, "one" if self._all_of is None else "all")
-        self.controls["label"].options = _suggestions(self._workspace.ledger.names())
+        self.controls["label"].options = suggestions(self._workspace.ledger.names())
         for action in _ACTIONS:
             self.controls[action.name].disabled = not self._ids()
         self._reveal(["create"], self._refused)
@@ -132,9 +130,3 @@ class ReviewControls(Toolbar):
         )
         self._status.news = said
         self._all_of = None
-
-
-def _suggestions(labels: list[str]) -> tuple[str, ...]:
-    """Return a combo box's options, which ipywidgets 7 pastes into the page as HTML."""
-    pasted = ipywidgets.__version__.startswith("7.")
-    return tuple(html.escape(label) if pasted else label for label in labels)

@@ -19,11 +19,12 @@ class ReaderView(View):
     _script = "reader"
     _kind = "reader"
     _shows_search = True
+    _shows_plane = True
 
     def __init__(self, workspace: Workspace) -> None:
         """Take the tints from the plane, or from the search where there is none."""
         self._search = workspace.existing(SearchState) if self._shows_search else None
-        self._plane = workspace.existing(PlaneState)
+        self._plane = workspace.existing(PlaneState) if self._shows_plane else None
         self._open = workspace.selection.focus
         self._page = 0
         followed = (
@@ -91,3 +92,10 @@ class PairReaderView(ReaderView):
 
     name = "pair_reader"
     _shows_search = False
+
+
+class MapReaderView(PairReaderView):
+    """The reader beside the map, which has no category to tint by."""
+
+    name = "map_reader"
+    _shows_plane = False

@@ -120,6 +120,13 @@ class Frame:
             axis.visible = False
         self.figure.fig_margin = margin
 
+    def name_ticks(self, names: dict[int, str]) -> None:
+        """Give the x axis these ticks, each with its words."""
+        axis = self._axes[0]
+        with axis.hold_sync():
+            axis.tick_values = list(names)
+            axis.tick_labels = names
+
     @property
     def titles(self) -> list[str]:
         """The axes' titles."""

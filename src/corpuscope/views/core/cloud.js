@@ -258,23 +258,25 @@ class Cloud {
       put(this.isWrong(i) ? cross : dot, i);
     }
   }
+}
 
-  /**
-   * @param {Point} at
-   * @param {Zoom} zoom
-   */
-  nearest([u, v], zoom) {
-    let best = null;
-    let least = REACH_PIXELS ** 2;
-    for (let i = 0; i < this.x.length; i++) {
-      const du = zoom.px(this.x[i]) - u;
-      const dv = zoom.py(this.y[i]) - v;
-      const squared = du * du + dv * dv;
-      if (squared < least) {
-        least = squared;
-        best = i;
-      }
+/**
+ * Return the position of the dot that is under the pointer, if any.
+ * @param {{x: Numbers, y: Numbers}} dots
+ * @param {Point} at
+ * @param {Zoom} zoom
+ */
+export function nearestDot({ x, y }, [u, v], zoom) {
+  let best = null;
+  let least = REACH_PIXELS ** 2;
+  for (let i = 0; i < x.length; i++) {
+    const du = zoom.px(x[i]) - u;
+    const dv = zoom.py(y[i]) - v;
+    const squared = du * du + dv * dv;
+    if (squared < least) {
+      least = squared;
+      best = i;
     }
-    return best;
   }
+  return best;
 }

@@ -93,11 +93,7 @@ class HeaderControls(Toolbar):
         ].description = f"Settle {count(n_conflicts, 'conflict')}"
         self._reveal(["conflicts"], n_conflicts)
         self._set({"original": workspace.original_labels})
-        step = workspace.store.last_own()
-        self.controls["undo"].disabled = step is None
-        self.controls["undo"].tooltip = (
-            "" if step is None else f"Take back: {workspace.ledger.describe(step)}"
-        )
+        self._show_undo()
         self._say("problems", " ".join(workspace.store.problems()), "error")
 
     def _show_decisions(self) -> None:
@@ -122,9 +118,6 @@ class HeaderControls(Toolbar):
     @property
     def _column(self) -> str | None:
         return _CHANGED_BY if self.controls["changer"].value else None
-
-    def _undo(self) -> None:
-        self._status.news = self._workspace.undo()
 
     def _save(self) -> None:
         workspace = self._workspace

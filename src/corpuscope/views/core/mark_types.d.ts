@@ -1,4 +1,4 @@
-// The marks, as figures/marks.py describes their fields.
+// The marks, as figures/marks.py and figures/map_marks.py describe their fields.
 
 type Numbers = ArrayLike<number>;
 
@@ -77,4 +77,37 @@ interface Boxes extends Look {
   dark: number;
 }
 
-type Mark = Polyline | Curves | Band | Rule | Points | CloudMark | HeatMap | Boxes;
+interface Dots extends Look {
+  kind: "Dots";
+  x: Float32Array;
+  y: Float32Array;
+  layers: Uint8Array;
+  colours: string[];
+  ringed: Int32Array;
+  looks: [number, number][];
+  filling: number;
+  radii: [number, number];
+  ring: number;
+}
+
+interface Name {
+  text: string;
+  x: number;
+  y: number;
+  zooms: [number, number];
+  colour: string;
+  width: number;
+}
+
+interface Names extends Look {
+  kind: "Names";
+  names: Name[];
+  span: number;
+  type: number;
+  room: [number, number];
+  shifts: number[];
+  most_tags: number;
+}
+
+type Mark =
+  Polyline | Curves | Band | Rule | Points | CloudMark | HeatMap | Boxes | Dots | Names;

@@ -1,8 +1,10 @@
-// Drawing the marks that `figures/marks.py` describes. Rules and outlined points are
-// few and may move, so they become SVG. All others go on the canvas.
+// Drawing the marks that `figures/marks.py` describes. Rules, names and outlined points
+// are few and may move, so they become SVG. All others go on the canvas.
 
 import { cloudOf } from "./cloud.js";
 import { make, shape, whole } from "./dom.js";
+import { paintDots } from "./dots.js";
+import { nameElements } from "./names.js";
 import { Raster } from "./raster.js";
 
 /** @import { Zoom } from "./zoom.js" */
@@ -65,6 +67,7 @@ function isOverlaid(mark) {
  * @returns {SVGElement[]}
  */
 export function elementsOf(mark, zoom) {
+  if (mark.kind === "Names") return nameElements(mark, zoom);
   if (!isOverlaid(mark)) return [];
   const look = {
     class: mark.role && `cs-${mark.role}`,
@@ -110,7 +113,7 @@ export class Painter {
   /** @param {Mark[]} marks */
   paint(marks) {
     for (const mark of marks) {
-      if (mark.kind !== "Rule" && !isOverlaid(mark)) {
+      if (mark.kind !== "Rule" && mark.kind !== "Names" && !isOverlaid(mark)) {
         this[mark.kind](/** @type {never} */ (mark));
       }
     }
@@ -249,6 +252,11 @@ export class Painter {
   /** @param {CloudMark} mark */
   Cloud(mark) {
     cloudOf(mark).paint(this.raster(mark), this.zoom, this.theme.paper, this.key);
+  }
+
+  /** @param {Dots} mark */
+  Dots(mark) {
+    paintDots(mark, this.raster(mark), this.zoom, this.theme.paper);
   }
 
   /** @param {HeatMap} mark */

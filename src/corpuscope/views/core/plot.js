@@ -1,7 +1,7 @@
 // What all plots share: the canvas, the pointer, the tooltip and the legend.
 
 import { isolated } from "./bidi.js";
-import { cloudOf } from "./cloud.js";
+import { nearestDot } from "./cloud.js";
 import { decode, decodeScene } from "./decode.js";
 import { make, modeOf, shape, swallow } from "./dom.js";
 import { relayout, thinTicks } from "./figure.js";
@@ -375,8 +375,10 @@ export class Plot extends Panel {
    * @returns {object | null} What is under the pointer, as Python knows it.
    */
   target(at) {
-    const mark = this.allMarks.find((own) => own.kind === "Cloud");
-    const point = mark ? cloudOf(mark).nearest(at, this.zoom) : null;
+    const mark = this.allMarks.find(
+      (own) => own.kind === "Cloud" || own.kind === "Dots",
+    );
+    const point = mark ? nearestDot(mark, at, this.zoom) : null;
     return point === null ? null : { point };
   }
 

@@ -38,7 +38,7 @@ class Plot(View):
 
     Its scene holds the data, and is sent only when `_sources` change. Its emphasis is
     sent every time. Both may list "marks", from which the canvas and `figure` draw.
-    An array that the scene holds under a name is not sent again with a mark.
+    An array or a mark that the scene holds under a name is not sent again.
     """
 
     _script = "plot"
@@ -121,7 +121,7 @@ class Plot(View):
         self.emphasis = self._emphasise() | {"home": self._home()}
 
     def _message(self) -> tuple[Scene, Scene]:
-        return self._sent, _for_browser(self.emphasis, _arrays_in(self.scene))
+        return self._sent, _for_browser(self.emphasis, _names_in(self.scene))
 
     def _build(self) -> list[Any]:
         self._frame = Frame(self.emphasis["home"], self._titles())
@@ -181,13 +181,15 @@ def padded(values: Floats | Ints, share: float = 0.04) -> list[float]:
     return [low - room, high + room]
 
 
-def _arrays_in(scene: Scene) -> dict[int, str]:
-    """Return the name of each array of a scene, by the array's identity."""
-    return {id(v): name for name, v in scene.items() if isinstance(v, np.ndarray)}
+def _names_in(scene: Scene) -> dict[int, str]:
+    """Return the name of each array and mark of a scene, by its identity."""
+    return {
+        id(v): name for name, v in scene.items() if isinstance(v, np.ndarray | Mark)
+    }
 
 
 def _scene_for_browser(scene: Scene) -> Scene:
-    names = _arrays_in(scene)
+    names = _names_in(scene)
     return {
         name: _for_browser(value, {} if id(value) in names else names)
         for name, value in scene.items()
@@ -197,7 +199,7 @@ def _scene_for_browser(scene: Scene) -> Scene:
 def _for_browser(value: Any, names: dict[int, str]) -> Any:
     """Turn marks, arrays and infinities into JSON and bytes, for `decode.js`."""
     match value:
-        case np.ndarray() if id(value) in names:
+        case np.ndarray() | Mark() if id(value) in names:
             return {"$scene": names[id(value)]}
         case np.ndarray():
             kind = _SENT_AS.get(value.dtype.str[1:], value.dtype.str[1:])

@@ -19,7 +19,7 @@ const parsed = new Map();
  * Return the bytes of any CSS colour.
  * @param {string} colour
  */
-function bytesOf(colour) {
+export function bytesOf(colour) {
   let bytes = parsed.get(colour);
   if (!bytes) {
     const context = /** @type {CanvasRenderingContext2D} */ (
@@ -60,7 +60,11 @@ export class Raster {
 
   /** @param {string} colour */
   use(colour) {
-    const bytes = bytesOf(colour);
+    this.useBytes(bytesOf(colour));
+  }
+
+  /** @param {Uint8ClampedArray} bytes */
+  useBytes(bytes) {
     this.red = bytes[0];
     this.green = bytes[1];
     this.blue = bytes[2];

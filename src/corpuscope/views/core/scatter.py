@@ -6,7 +6,14 @@ import numpy as np
 
 from corpuscope.corpus.strata import Strata
 from corpuscope.figures.marks import Cloud
-from corpuscope.figures.palette import GROUP_COLOURS, PALETTE, Key, group_colour
+from corpuscope.figures.palette import (
+    N_COMMON_VALUES,
+    PALETTE,
+    VALUE_COLOURS,
+    Key,
+    commonest_first,
+    group_colour,
+)
 from corpuscope.review.step import spelled
 from corpuscope.state.selection import Selection, inside_polygon
 from corpuscope.state.workspace import Derived, Workspace
@@ -17,8 +24,6 @@ from corpuscope.views.core.plot import Plot, padded
 #: The layers below the groups': the rest, and the category or the subset.
 BASE_COLOURS = (PALETTE["rest"], PALETTE["category"])
 _MOST_GROUPS = 100  # A layer's number must fit in seven bits.
-# More could not be told apart, so a column's rarer values share the rest's grey.
-_VALUE_COLOURS = (PALETTE["category"], *GROUP_COLOURS[:7])
 MOST_RINGS = 40  # More would blur, so they take the selection's colour instead.
 
 
@@ -74,10 +79,11 @@ def colouring(
 def colouring_by(selection: Selection, rows: Ints, strata: Strata) -> Colouring:
     """Colour some rows by a column. A value has the same colour in every plot."""
     sizes = np.bincount(strata.codes, minlength=len(strata.values))
-    commonest = np.sort(np.argsort(-sizes, kind="stable")[: len(_VALUE_COLOURS)])
+    # More could not be told apart, so the rarer values share the rest's grey.
+    commonest = commonest_first(sizes)[:N_COMMON_VALUES]
     layer_of = np.zeros(len(sizes), dtype=int)
     layer_of[commonest] = np.arange(len(commonest)) + 1
-    colours = (PALETTE["rest"], *_VALUE_COLOURS)
+    colours = (PALETTE["rest"], *VALUE_COLOURS[:N_COMMON_VALUES])
     layers = layer_of[strata.codes[rows]]
     names = [f"other {strata.column}", *(strata.values[code] for code in commonest)]
     used = sorted(np.unique(layers).tolist(), key=lambda layer: layer == 0)

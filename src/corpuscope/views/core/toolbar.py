@@ -144,6 +144,16 @@ class Toolbar(View):
                 "The view had changed before the click arrived, so nothing was decided."
             )
 
+    def _show_undo(self) -> None:
+        """Make the button named "undo" tell what it would take back."""
+        step = self._workspace.store.last_own()
+        said = step and f"Take back: {self._workspace.ledger.describe(step)}"
+        self.controls["undo"].disabled = step is None
+        self.controls["undo"].tooltip = said or ""
+
+    def _undo(self) -> None:
+        self._status.news = self._workspace.undo()
+
     def _refresh(self) -> None:
         self._showing = True
         try:
@@ -201,9 +211,14 @@ class StatusBar(Toolbar):
 class Starter(Toolbar):
     """A placeholder, whose script asks for some slow work once the page is up."""
 
-    name = "starter"
-
-    def __init__(self, status: Status, words: str, work: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        status: Status,
+        words: str,
+        work: Callable[[], None],
+        name: str = "starter",
+    ) -> None:
+        self.name = name
         self._words = words
         self._work = work
         super().__init__(status)
@@ -223,3 +238,9 @@ class Starter(Toolbar):
 def choices(options: Mapping[Any, str]) -> tuple[tuple[str, Any], ...]:
     """Turn values with their words into a menu's options."""
     return tuple((isolated(words), value) for value, words in options.items())
+
+
+def suggestions(labels: list[str]) -> tuple[str, ...]:
+    """Return a combo box's options, which ipywidgets 7 pastes into the page as HTML."""
+    pasted = ipywidgets.__version__.startswith("7.")
+    return tuple(html.escape(label) if pasted else label for label in labels)

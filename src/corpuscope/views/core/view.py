@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeAlias
 import ipywidgets
 import traitlets
 
-from corpuscope.state.status import Status
+from corpuscope.state.status import DELAY, LONG_DELAY, Status
 from corpuscope.state.workspace import Derived, Workspace
 from corpuscope.views.core.channel import Channel, Scene, Script, parts_of
 
@@ -65,6 +65,8 @@ class View(ipywidgets.Box):  # type: ignore[misc]
     #: Its panel in `main.js`, and its class in the style sheet.
     _script: ClassVar[str]
     _kind: ClassVar[str]
+    #: Gestures that a script makes again and again, and shows the progress of itself.
+    _background: ClassVar[tuple[str, ...]] = ()
     _is_behind = False
 
     def __init__(
@@ -214,16 +216,19 @@ class View(ipywidgets.Box):  # type: ignore[misc]
         self._is_behind = True
         self._changed()
 
-    def _answering(self, afresh: bool = True) -> AbstractContextManager[None]:
-        return changing_state(self._status.answering(self.pulse, afresh))
+    def _answering(
+        self, afresh: bool = True, delay: float = DELAY
+    ) -> AbstractContextManager[None]:
+        return changing_state(self._status.answering(self.pulse, afresh, delay))
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
         kind = message["type"]
         answer = None
+        delay = LONG_DELAY if kind in self._background else DELAY
         try:
             if kind != "ping":
                 # Merely moving the mouse must not clear an error before it is read.
-                with self._answering(afresh=not message["quiet"]):
+                with self._answering(not message["quiet"], delay):
                     handler: Callable[..., Any] = getattr(self, f"_on_{kind}")
                     answer = handler(**message["values"])
                     if not message["quiet"]:

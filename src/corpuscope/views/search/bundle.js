@@ -1,28 +1,19 @@
 // The bundle: its bunches' labels, and playing the search step by step.
 
 import { make, modeOf, whole } from "../core/dom.js";
-import { ForwardPlot } from "./forward.js";
+import { PlayingPlot } from "./playing.js";
 
 const FRAME_MS = 100;
 // Play rests when a document leaves the subset, so that the caption can be read.
 const INTERCHANGE_MS = 900;
 
-/** @extends {ForwardPlot<ForwardScene, BundleEmphasis>} */
-export default class BundlePlot extends ForwardPlot {
-  /** @type {symbol | null} Identifies the playback that is under way. */
-  playing = null;
+/** @extends {PlayingPlot<ForwardScene, BundleEmphasis>} */
+export default class BundlePlot extends PlayingPlot {
   labels = make("div", { class: "cs-bunches" });
 
   start() {
     this.el.append(this.labels);
-    this.onButton("play", () => (this.playing ? this.pause() : this.play()));
-    this.signal.addEventListener("abort", () => this.pause());
     super.start();
-  }
-
-  load() {
-    super.load();
-    this.pause();
   }
 
   update() {
@@ -48,26 +39,10 @@ export default class BundlePlot extends ForwardPlot {
     );
   }
 
-  async play() {
-    const turn = Symbol();
-    this.playing = turn;
-    this.models.play.set({ description: "pause" });
-    if (this.step === this.lastStep) await this.ask("step", { step: this.steps[0] });
-    while (this.playing === turn) {
-      const began = performance.now();
-      const someoneLeft = await this.ask("play");
-      const rest =
-        (someoneLeft ? INTERCHANGE_MS : FRAME_MS) - (performance.now() - began);
-      await new Promise((done) => setTimeout(done, rest));
-      const failed = typeof someoneLeft !== "boolean";
-      const over = failed || this.drag || this.step === this.lastStep;
-      if (over && this.playing === turn) this.pause();
-    }
-  }
-
-  pause() {
-    this.playing = null;
-    this.models.play.set({ description: "play" });
+  /** @param {unknown} someoneLeft */
+  restAfter(someoneLeft) {
+    if (typeof someoneLeft !== "boolean") return null;
+    return someoneLeft ? INTERCHANGE_MS : FRAME_MS;
   }
 
   /** @param {Point} at */

@@ -22,7 +22,7 @@ from corpuscope.figures.palette import (
     group_colour,
 )
 from corpuscope.figures.search_plots import BundleMarks, cursor_at, envelope_marks
-from corpuscope.search.results import arrivals
+from corpuscope.search.results import arrivals, leaders_at
 from corpuscope.search.streams import COMMON, MOST_BUNCHES, Streams
 from corpuscope.state.search_state import SearchState
 from corpuscope.state.selection import Group
@@ -105,7 +105,7 @@ class BundleView(ForwardPlot):
         state = workspace.state(SearchState)
         state.refresh()
         self._seen = state.result, state.step
-        followed = (state, "runs statistic since"), (state.selection, "groups")
+        followed = (state, "runs statistic since"), (state.selection, "ids groups")
         super().__init__(workspace, *followed)
 
     def _sources(self) -> tuple[object, ...]:
@@ -175,6 +175,7 @@ class BundleView(ForwardPlot):
         matches = self._matcher.groups_at(state.step, state.selection.kept)
         colours = dict(enumerate(_colours_of(matches)))
         pieces = streams.at(state.step)
+        alike = () if state.runs else self._like_selection()
         names = {stream: group.name for stream, group in enumerate(matches) if group}
         bunches = [
             {
@@ -188,16 +189,27 @@ class BundleView(ForwardPlot):
         return {
             "title": count(len(bundle), "search", "searches"),
             "step": state.step,
-            "legend": self._legend(),
+            "legend": self._legend(bool(alike)),
             "caption": self._caption(len(pieces)),
             "bunches": bunches,
             "marks": [
-                *self._marks.foreground(colours, state.runs),
+                *self._marks.foreground(colours, state.runs or alike),
                 *self._comparisons(),
                 cursor_at(state.step),
                 *map(self._dot, reversed(bunches)),
             ],
         }
+
+    def _like_selection(self) -> tuple[int, ...]:
+        """Return the runs of the bunch whose subset is like the selection, if any."""
+        state = self._state
+        selected = [Group("", state.selection.rows, 0)]
+        matches = self._matcher.groups_at(state.step, selected)
+        for stream in (at for at, match in enumerate(matches) if match):
+            run, step = state.streams.nearest(stream, state.step)
+            leaders = leaders_at(state.bundle, step)
+            return tuple(np.flatnonzero(leaders == leaders[run]).tolist())
+        return ()
 
     def _comparisons(self) -> list[Mark]:
         """Return the user's own search and the envelopes, as far as there are any."""
@@ -218,7 +230,7 @@ class BundleView(ForwardPlot):
         height = self._values[bunch["run"], at]
         return Points(steps[at], height, 4, PAPER, colour=bunch["colour"], width=1.5)
 
-    def _legend(self) -> list[Key]:
+    def _legend(self, is_any_alike: bool) -> list[Key]:
         state = self._state
         grey = PALETTE["rest"]
         streams = state.streams.stream
@@ -227,6 +239,7 @@ class BundleView(ForwardPlot):
             ((streams == COMMON).any(), Key("all runs", grey, "▬")),
             (True, Key("1–99% of runs", f"{grey}55", "■")),
             (state.runs, Key(f"{len(state.runs)} picked", PALETTE["selected"], "▬")),
+            (is_any_alike, Key("like the selection", PALETTE["selected"], "▬")),
             (self._envelopes() is not None, Key("envelopes", INK, "╌")),
             (state.traces.run is None, Key("your search", INK, "—")),
         )

@@ -37,6 +37,11 @@ export class ForwardPlot extends Plot {
     this.drawOverlay();
   }
 
+  /** The number of documents at the cursor. */
+  get size() {
+    return this.step;
+  }
+
   get lastStep() {
     return this.steps[this.steps.length - 1];
   }
@@ -105,7 +110,7 @@ export class ForwardPlot extends Plot {
     };
     return [
       shape("path", { class: "cs-grip", d: `M${u},${height}${ARROWHEAD}` }),
-      shape("text", place, `m = ${whole(this.step)}`),
+      shape("text", place, `m = ${whole(this.size)}`),
     ];
   }
 

@@ -42,7 +42,7 @@ class ForwardPlot(Plot):
         self._state.advance(by)
 
 
-def limits(steps: Ints, values: Floats) -> list[float]:
+def limits(steps: Floats | Ints, values: Floats) -> list[float]:
     """Return limits that hold some steps and values."""
     left, right = padded(steps, 0.02)
     bottom, _ = padded(values, _CURSOR_ROOM)

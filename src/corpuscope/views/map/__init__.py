@@ -1,0 +1,1 @@
+"""The map of the whole collection, and the search that grows on it."""
