@@ -16,6 +16,8 @@ TABLES = (
     "arrivals",
     "gate",
     "votes",
+    "models",
+    "maps",
     "speed",
     "interaction",
     "review",

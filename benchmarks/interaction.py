@@ -78,12 +78,16 @@ def wait(notebook, n):
     return notebook.page.evaluate("times")
 
 
-def show_plane(notebook, n_points):
+def import_generated(notebook):
     root = str(Path(__file__).parents[1])
     notebook.run(
         f"import sys; sys.path.append({root!r}); from benchmarks.problems import "
         "generated"
     )
+
+
+def show_plane(notebook, n_points):
+    import_generated(notebook)
     length = WORDS[n_points]
     notebook.show(
         f"cs.CategorySpaceExplorer(generated({n_points}, 10, length={length}))"
@@ -111,10 +115,10 @@ def drag(notebook, plane):
     return times
 
 
-def zoom(notebook, plane):
-    plane.move(0.5, 0.5)
+def zoom(notebook, plot):
+    plot.move(0.5, 0.5)
     notebook.page.wait_for_timeout(1000)
-    notebook.page.evaluate(STOPWATCH, ["wheel", ["plane"]])
+    notebook.page.evaluate(STOPWATCH, ["wheel", [plot.root.get_attribute("data-view")]])
     for step in range(1, 61):
         notebook.page.mouse.wheel(0, -20)
         times = wait(notebook, step)

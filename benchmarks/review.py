@@ -35,7 +35,7 @@ report = cs.audit(corpus, random_state=0)
 OVERVIEW_SHOWN = """() => {
   const has = (view, part) => document.querySelector(`[data-view=${view}] ${part}`);
   const isFull = has("pairs", "tbody tr") && has("categories", "tbody tr");
-  return isFull && has("confusion", ".cs-name") && performance.now() - window.began;
+  return isFull && has("map", ".cs-place") && performance.now() - window.began;
 }"""
 
 

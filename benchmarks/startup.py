@@ -15,7 +15,7 @@ COLUMNS = ("From the command to", "Time", "Plain Voilà", "Ratio", "Target")
 N_RUNS = 5
 SIGHTS = {
     "The tour's text": "h1",
-    "Its first plot": "[data-view=plane] .bqplot .tick",
+    "Its first plot": "[data-view=map] .cs-place",
     "Its desk": "[data-view=desk] .cs-text",
 }
 

@@ -246,7 +246,7 @@ def painted(locator):
 
 def open_tab(page, name):
     page.locator(".cs-tabs").get_by_role("tab", name=name).click()
-    views = page.locator(f".cs-page-{name.lower()} .cs-view")
+    views = page.locator(f".cs-page-{name.lower()} .cs-view:visible")
     views.first.wait_for(timeout=120_000)
     page.wait_for_function("!document.querySelector('.cs-view:not([data-view])')")
     settle(page)

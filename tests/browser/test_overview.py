@@ -9,6 +9,7 @@ from tests.browser import driver
 def shown(lab, server, shop_frame):
     shop_frame.to_csv(server.folder / "shop.csv", index=False)
     lab.show("e = cs.explore(cs.read('shop.csv'), 'ant', tab='overview'); e")
+    driver.painted(lab.view("pairs").root)
     return lab
 
 
@@ -20,7 +21,8 @@ def open_shelf(page, title, view):
 
 def test_from_the_overview_to_a_pair_to_a_merge_and_back(shown, server):
     lab = shown
-    picture, pairs, regroup = map(lab.view, ("confusion", "pairs", "regroup"))
+    picture = open_shelf(lab.page, "Confusions", "confusion")
+    pairs, regroup = map(lab.view, ("pairs", "regroup"))
     frame = lab.value("e.report.confusions.to_dict('list')")
     assert pairs.column(1) == frame["label"]
     assert pairs.column(3) == list(map(str, frame["count"]))
@@ -147,7 +149,8 @@ def test_the_report_fetches_nothing_and_fits_its_page(
 def test_from_an_annotator_to_settling_their_votes(lab, server, crowd):
     crowd.to_csv(server.folder / "votes.csv", index=False)
     reading = "cs.read('votes.csv', annotator='annotator')"
-    lab.start(f"e = cs.explore({reading}, tab='overview'); e")
+    lab.show(f"e = cs.explore({reading}, tab='overview'); e")
+    open_shelf(lab.page, "Votes", "annotators")
     driver.painted(lab.view("annotators").root.locator("tbody tr").first)
     expect(lab.view("alpha")["verdict"]).to_contain_text("Krippendorff's alpha is 0.")
     lab.view("annotators").root.locator("tbody tr", has_text="cy").dblclick()

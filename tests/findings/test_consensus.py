@@ -1,6 +1,7 @@
 """The consensus, the annotators and their agreement."""
 
 import pickle
+import re
 from itertools import product
 
 import krippendorff
@@ -180,7 +181,7 @@ def test_the_least_votes_give_a_report(cells, text, tmp_path):
     assert report.consensus.label.tolist() == ["x", "x"]
     assert np.isnan(report.agreement.value) == (cells[1] != "y")
     report.write(tmp_path / "page.html")
-    assert "nan" not in (tmp_path / "page.html").read_text().split("</style>")[1]
+    assert not re.search(r"\bnan\b", (tmp_path / "page.html").read_text())
 
 
 def test_the_page_has_the_votes_as_text(crowd, tmp_path):

@@ -3,8 +3,20 @@ import numpy as np
 import corpuscope as cs
 
 
+def test_grown(lesson):
+    whole = lesson.run("map")
+    [ringed] = whole.selection
+    apart = np.hypot(*(whole.coordinates - whole.coordinates.loc[ringed]).T.to_numpy())
+    neighbours = whole.coordinates.index[np.argsort(apart)[1:6]]
+    assert neighbours.str.startswith("linalg.").all()
+    whole.grow_from(whole.selection)
+    assert ringed in whole.grown
+    assert len(whole.grown) > 20
+    assert np.mean([id_.startswith("linalg.") for id_ in whole.grown]) > 0.9
+
+
 def test_spoiled(lesson):
-    lesson.run("plane")
+    lesson.run("map", "plane")
     first = lesson.first
     points = first.points
     [ringed] = first.selection
@@ -20,7 +32,7 @@ def test_spoiled(lesson):
 
 
 def test_recall(lesson):
-    plane = lesson.run("plane", "line")
+    plane = lesson.run("map", "line")
     before = plane.test_scores
     while plane.test_scores.recall < 1:
         plane.line = (plane.line.slope, plane.line.intercept + 0.002)
@@ -30,7 +42,7 @@ def test_recall(lesson):
 
 
 def test_bunches(lesson):
-    search = lesson.run("plane", "bundle")
+    search = lesson.run("map", "bundle")
     bundle = search.bundle
     assert len(bundle.bunches(search.step)) == 2
     assert len(search.groups) > 2
@@ -52,7 +64,7 @@ def test_bunches(lesson):
 
 
 def test_next_suspects(lesson):
-    bench = lesson.run("plane", "desk")
+    bench = lesson.run("map", "desk")
     first, *others = bench.review.next(4).itertuples()
     assert (first.id, first.suggested) == ("linalg.eigvals", "linalg")
     for suspect in others:
@@ -61,7 +73,7 @@ def test_next_suspects(lesson):
 
 
 def test_finishing(lesson):
-    review = lesson.run("plane", "finish").review
+    review = lesson.run("map", "finish").review
 
     def n_wrong():
         labels = review.decisions.corrected().labels
@@ -79,5 +91,5 @@ def test_finishing(lesson):
 
 
 def test_the_tour_ends_in_an_uploader_that_leaves_nothing_behind(lesson, tmp_path):
-    assert isinstance(lesson.run("plane", "upload"), cs.Uploader)
+    assert isinstance(lesson.run("map", "upload"), cs.Uploader)
     assert not list(tmp_path.iterdir())

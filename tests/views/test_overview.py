@@ -197,6 +197,7 @@ def test_leaks_are_counted_opened_dropped_and_brought_back(topics):
     labels = [*topics.labels, "ant", "cod"]
     corpus = cs.Corpus(texts, labels, split=[*topics.split, "train", "train"])
     bench = cs.explore(corpus, tab="overview")
+    send(bench, "auditor", "catch_up")
     small_tabs = bench._tabs.widget.children[0].children[1]
     assert small_tabs.get_title(2) == "Leaks: 2"
     click(bench, "leaks", 1)

@@ -24,6 +24,7 @@ _SAMPLES = (1000, 10_000, 100_000)
 _WORTH_A_SAMPLE = 3
 _CACHE = "maps/1"  # The number must rise whenever a seed would give another map.
 _STORED = "<f8"
+_LEAST_SIDE = 5  # In t-SNE's units. Copies of one text would be enlarged without end.
 _GAP = 0.025 * SIDE  # Between the map and the documents that have no neighbour.
 # A new document is novel if most of its neighbours are new too, and chance would make
 # so many of them new only this often.
@@ -142,9 +143,9 @@ def _pictures_of(units: Matrix, seed: int) -> Iterator[float | tuple[Floats, boo
     rng = np.random.default_rng(seed)
     for size in _SAMPLES[:-1]:
         if n > _WORTH_A_SAMPLE * size:
-            points = yield from tsne.fit(units, points, size, rng)
+            points = yield from tsne.fit(units, points, size, tsne.ROUGH, rng)
             yield points, False
-    points = yield from tsne.fit(units, points, _SAMPLES[-1], rng)
+    points = yield from tsne.fit(units, points, _SAMPLES[-1], tsne.FULL, rng)
     write_cache(_CACHE, {key: points.astype(_STORED).tobytes()})
     yield points, True
 
@@ -165,11 +166,11 @@ def _are_novel(neighbours: Ints, n_documents: int) -> Bools:
 
 
 def _scaled(points: Floats, ruling: Floats) -> Floats:
-    """Shift and scale points, so that the `ruling` ones reach from zero to `SIDE`."""
+    """Shift and scale points, so that the `ruling` ones lie from zero to `SIDE`."""
     ruling = ruling[~np.isnan(ruling[:, 0])]
     if not len(ruling):
         return points.copy()
-    side = np.ptp(ruling, axis=0).max() or 1
+    side = max(np.ptp(ruling, axis=0).max(), _LEAST_SIDE)
     return np.asarray((points - ruling.min(axis=0)) * SIDE / side)
 
 

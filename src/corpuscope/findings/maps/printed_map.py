@@ -36,8 +36,9 @@ def printed_map(summary: Summary) -> PrintedMap:
     audit = summary.audit
     rng = np.random.default_rng(audit.seed)
     corpus, earlier = summary.corpus, audit.trusted
-    if len(corpus) > _MOST_DOTS:
-        corpus = corpus.cut(sample(len(corpus), _MOST_DOTS, rng))
+    rows = sample(len(corpus), _MOST_DOTS, rng)
+    if len(rows) < len(corpus):
+        corpus = corpus.cut(rows)
     if earlier is not None and len(earlier) > _MOST_DOTS:
         earlier = earlier.cut(sample(len(earlier), _MOST_DOTS, rng))
     layout = Layout(corpus, audit.seed, earlier)
@@ -46,7 +47,8 @@ def printed_map(summary: Summary) -> PrintedMap:
     if earlier is not None:
         scheme = colour_schemes.by_novelty(layout)
     elif corpus.categories:
-        scheme = colour_schemes.by_category(corpus, {}, layout)
+        dropped = dict.fromkeys(np.flatnonzero(summary.is_dropped[rows]).tolist())
+        scheme = colour_schemes.by_category(corpus, dropped, layout)
     else:
         scheme = colour_schemes.by_region(regions, layout)
 

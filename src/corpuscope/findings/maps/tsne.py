@@ -20,12 +20,16 @@ Work: TypeAlias = Generator[float, None, T]
 
 # They all attract alike. That keeps more of them near than weights by distance do.
 _N_NEIGHBOURS = 15
-# The iterations and the exaggeration of each phase. The first forms the clusters.
-_PHASES = ((250, 12), (250, 1))
+_EXAGGERATIONS = (12, 1)  # Of the attraction in each phase. The first forms clusters.
+#: Iterations in each phase, for a finished map and for one that is soon replaced.
+FULL, ROUGH = 250, 100
 # Iterations between two rests: at most so many, and so many points in all of them.
 _MOST_ITERATIONS = 10
 _MOST_UPDATES = 200_000
 _START_SPREAD = 1e-4
+# Up to so many points, Barnes and Hut's tree is the quicker way to their repulsion. The
+# other is a grid, on which openTSNE can crash if there are only two or three.
+_MOST_BARNES_HUT = 400
 # A grid half as fine as openTSNE's own takes a third of the time, for a like map.
 _OPTIONS = {"ints_in_interval": 2, "min_num_intervals": 10, "max_step_norm": 5}
 _N_VOTERS = 5  # The neighbours that place a document which t-SNE did not move.
@@ -33,7 +37,7 @@ _JITTER = 0.6  # Around such a place, in the mean spacing of the points that it 
 
 
 def fit(
-    units: Matrix, start: Floats, most: int, rng: np.random.Generator
+    units: Matrix, start: Floats, most: int, n_iterations: int, rng: np.random.Generator
 ) -> Work[Floats]:
     """Lay out a sample of `most` documents from `start`, and place the others by it."""
     points = np.full((units.shape[0], 2), np.nan)
@@ -49,7 +53,9 @@ def fit(
     affinities = graph[is_linked][:, is_linked] / graph.sum()
     begun = np.nan_to_num(start[rows[is_linked]])
     begun = _START_SPREAD * (begun + rng.normal(size=begun.shape)) / (1 + begun.std())
-    points[rows[is_linked]] = yield from within(0.3, 0.7, _descend(begun, affinities))
+    points[rows[is_linked]] = yield from within(
+        0.3, 0.7, _descend(begun, affinities, n_iterations, len(begun))
+    )
     others = np.setdiff1d(np.arange(len(points)), rows)
     points[others] = yield from within(
         0.7, 1, place(units[others], own, points[rows], rng)
@@ -93,7 +99,7 @@ def join(neighbours: Ints, points: Floats, rng: np.random.Generator) -> Work[Flo
     begun = points[is_laid]
     # Those that share nothing with the others have no place yet, and must not coincide.
     begun = np.where(np.isnan(begun), rng.normal(size=begun.shape), begun)
-    ended = yield from _descend(begun, affinities, n_laid)
+    ended = yield from _descend(begun, affinities, FULL, n_laid)
     # openTSNE centres all points after each step, which is taken back here.
     shift = begun[-1] - ended[-1] if n_laid < len(begun) else 0
     moved[is_laid[:n_moved]] = ended[:n_laid] + shift
@@ -123,14 +129,17 @@ def _medoids(voters: Ints, points: Floats) -> Floats:
 
 
 def _descend(
-    start: Floats, affinities: Matrix, n_moved: int | None = None
+    start: Floats, affinities: Matrix, n_iterations: int, n_moved: int
 ) -> Work[Floats]:
-    """Run t-SNE's gradient descent, on the first `n_moved` points or on all."""
+    """Run t-SNE's gradient descent, on the first `n_moved` points."""
     from openTSNE import TSNEEmbedding, affinity, tsne  # Slow to import.
 
+    is_small = len(start) <= _MOST_BARNES_HUT
+    method = tsne.kl_divergence_bh if is_small else tsne.kl_divergence_fft
+
     def objective(*arguments: Any, **options: Any) -> tuple[float, Floats]:
-        divergence, gradient = tsne.kl_divergence_fft(*arguments, **options)
-        gradient[len(start) if n_moved is None else n_moved :] = 0
+        divergence, gradient = method(*arguments, **options)
+        gradient[n_moved:] = 0
         return divergence, gradient
 
     embedding = TSNEEmbedding(
@@ -140,10 +149,10 @@ def _descend(
         **_OPTIONS,
     )
     stride = min(_MOST_ITERATIONS * len(start), _MOST_UPDATES)
-    for number, (n_iterations, exaggeration) in enumerate(_PHASES):
+    for number, exaggeration in enumerate(_EXAGGERATIONS):
         for part in blocks(n_iterations, len(start), stride):
             embedding.optimize(
                 part.stop - part.start, inplace=True, exaggeration=exaggeration
             )
-            yield (number + part.stop / n_iterations) / len(_PHASES)
+            yield (number + part.stop / n_iterations) / len(_EXAGGERATIONS)
     return np.array(embedding)
