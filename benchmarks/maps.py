@@ -19,7 +19,12 @@ from tests.browser import driver
 
 COLUMNS = ("Measure", "Documents", "corpuscope", "Against", "Target")
 N_STARTS = 100
+N_TURNS = 20
 MAP = "cs.MapExplorer(corpus)"
+WHEEL_WATCH = """() => {
+  window.delays = [];
+  addEventListener("wheel", (e) => delays.push(performance.now() - e.timeStamp), true);
+}"""
 
 
 def forget_maps():
@@ -38,6 +43,7 @@ def by_us(corpus):
 
 
 def by_umap(vectors):
+    os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp()  # It compiles, as at first use.
     began = perf_counter()
     from umap import UMAP  # Its import compiles too.
 
@@ -84,6 +90,15 @@ def pan(notebook, plot):
     return times
 
 
+def wheel_delay(page):
+    """Return how long headless Chromium takes to hand a turn of the wheel to a page."""
+    page.evaluate(WHEEL_WATCH)
+    for _ in range(N_TURNS):
+        page.mouse.wheel(0, -1)
+        page.wait_for_timeout(100)
+    return np.median(page.evaluate("delays"))
+
+
 def in_browser(browser, server, n):
     notebook = driver.Notebook(browser, server, width=1280, height=800)
     page = notebook.page
@@ -101,7 +116,8 @@ def in_browser(browser, server, n):
     for name, gesture in (("Pan", pan), ("Zoom", interaction.zoom)):
         median, slow = np.percentile(gesture(notebook, plot), [50, 95])
         figures = f"{median:.0f} ms, {slow:.0f} ms"
-        yield f"{name}: median, 95th percentile", f"{n:,}", figures, "", "33 ms"
+        delay = f"delivery {wheel_delay(page):.0f} ms" if name == "Zoom" else ""
+        yield f"{name}: median, 95th percentile", f"{n:,}", figures, delay, "33 ms"
     peak = "__import__('resource').getrusage(0).ru_maxrss"
     yield "The kernel's peak memory", f"{n:,}", gigabytes(notebook.value(peak)), "", ""
     notebook.close()

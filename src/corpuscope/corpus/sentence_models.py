@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import joblib
 import numpy as np
+from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
 from corpuscope.corpus import DEFAULT_MODEL, MULTILINGUAL
@@ -138,11 +140,14 @@ def _onnx(graph: Path) -> _Network:
 
     # A quantized graph scales a batch as a whole. Alone, a text gets the same vector
     # in any corpus.
-    def network(texts: list[list[int]]) -> list[Floats]:
-        with ThreadPoolExecutor(joblib.cpu_count()) as pool:
-            return list(pool.map(run, texts))
+    return partial(_on_all_cores, run)
 
-    return network
+
+def _on_all_cores(
+    run: Callable[[list[int]], Floats], jobs: list[list[int]]
+) -> list[Floats]:
+    with ThreadPoolExecutor(joblib.cpu_count()) as pool:
+        return list(pool.map(run, jobs))
 
 
 def _by_length(bert: Bert, texts: list[list[int]]) -> list[Floats]:
@@ -150,11 +155,19 @@ def _by_length(bert: Bert, texts: list[list[int]]) -> list[Floats]:
     of_length = defaultdict(list)
     for at, ids in enumerate(texts):
         of_length[len(ids)].append(at)
-    vectors: dict[int, Floats] = {}
-    for length, alike in of_length.items():
-        for part in blocks(len(alike), length, _PIECES_AT_ONCE):
-            hidden = bert(np.array([texts[at] for at in alike[part]]))
-            vectors.update(zip(alike[part], hidden.mean(axis=1), strict=True))
+    batches = [
+        alike[part]
+        for length, alike in of_length.items()
+        for part in blocks(len(alike), length, _PIECES_AT_ONCE)
+    ]
+
+    def run(batch: list[int]) -> Floats:
+        return np.asarray(bert(np.array([texts[at] for at in batch])).mean(axis=1))
+
+    # BLAS's own threads would share the products alone, which are half of the work.
+    with threadpool_limits(1):
+        found = chain.from_iterable(_on_all_cores(run, batches))
+    vectors = dict(zip(chain.from_iterable(batches), found, strict=True))
     return [vectors[at] for at in range(len(texts))]
 
 

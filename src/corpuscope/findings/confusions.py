@@ -156,7 +156,8 @@ def _arranged_matrix(confusions: Confusions) -> ConfusionMatrix:
     counts = np.zeros((len(worst), len(worst)), dtype=int)
     cells = place.get_indexer(shown.label), place.get_indexer(shown.other)
     counts[cells] = shown["count"]
-    shares = counts / confusions.corpus.sizes[worst][:, None]
+    # A batch may have no document of a category that others are taken for.
+    shares = counts / np.maximum(confusions.corpus.sizes[worst], 1)[:, None]
     order, blocks = _arranged(shares + shares.T)
     names = tuple(confusions.corpus.categories[column] for column in worst[order])
     grid = np.ix_(order, order)

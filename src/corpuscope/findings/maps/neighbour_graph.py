@@ -74,7 +74,7 @@ def graph_of(neighbours: Ints, n_base: int) -> Matrix:
 def _highest(values: Floats, k: int) -> Ints:
     """Return the columns of up to `k` highest values in each row, the highest first."""
     k = min(k, values.shape[1])
-    best = np.argpartition(-values, k - 1, axis=1)[:, :k]
+    best = np.argpartition(values, -k, axis=1)[:, -k:]
     order = np.argsort(-np.take_along_axis(values, best, axis=1), axis=1, kind="stable")
     return np.take_along_axis(best, order, axis=1)
 

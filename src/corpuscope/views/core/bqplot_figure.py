@@ -118,6 +118,7 @@ class Frame:
         """Leave the margins to a plot that writes names there."""
         for axis in self._axes:
             axis.visible = False
+            axis.tick_values = [0]  # bqplot lays out hidden ticks too, in each frame.
         self.figure.fig_margin = margin
 
     def name_ticks(self, names: dict[int, str]) -> None:

@@ -13,24 +13,42 @@ const RING_WIDTH = 2;
 const LEAST_RINGED = 2.5; // The radius of a dot in a ring.
 
 /**
- * Return the byte of the highest dot in each pixel, and the number of dots in view.
+ * Give each pixel the byte of its highest dot, and return the number of dots in view.
+ * @param {Uint8Array} highest
  * @param {Dots} mark
- * @param {Zoom} zoom
+ * @param {number} across The pixels in a row.
+ * @param {number} left
+ * @param {number} top
+ * @param {number} kx
+ * @param {number} ky
  */
-function binned({ x, y, layers }, { limits, width, height, kx, ky }) {
-  const [left, , , top] = limits;
-  const across = Math.ceil(width);
-  const highest = new Uint8Array(across * Math.ceil(height));
+function bin(highest, { x, y, layers }, across, left, top, kx, ky) {
+  const down = (highest.length / across) | 0;
   let nShown = 0;
-  for (let i = 0; i < x.length; i++) {
-    const u = (x[i] - left) * kx;
-    const v = (top - y[i]) * ky;
-    if (!(u >= 0 && v >= 0 && u < width && v < height)) continue;
-    const pixel = (v | 0) * across + (u | 0);
+  for (let i = 0, n = x.length; i < n; i++) {
+    // One is added since `| 0` rounds toward zero.
+    const column = (((x[i] - left) * kx + 1) | 0) - 1;
+    const row = (((top - y[i]) * ky + 1) | 0) - 1;
+    if (column < 0 || row < 0 || column >= across || row >= down) continue;
+    const pixel = row * across + column;
     if ((layers[i] | COLOUR_MASK) >= highest[pixel]) highest[pixel] = layers[i];
     nShown++;
   }
-  return { highest, across, nShown };
+  return nShown;
+}
+
+/**
+ * Return the pixels that have a dot, for each level.
+ * @param {Uint8Array} highest
+ * @param {number} nLevels
+ */
+function byLevel(highest, nLevels) {
+  /** @type {number[][]} */
+  const pixels = Array.from({ length: nLevels }, () => []);
+  for (let pixel = 0; pixel < highest.length; pixel++) {
+    if (highest[pixel]) pixels[highest[pixel] >> COLOUR_BITS].push(pixel);
+  }
+  return pixels;
 }
 
 /**
@@ -40,17 +58,19 @@ function binned({ x, y, layers }, { limits, width, height, kx, ky }) {
  * @param {string} paper
  */
 export function paintDots(mark, raster, zoom, paper) {
-  const { highest, across, nShown } = binned(mark, zoom);
+  const across = Math.ceil(zoom.width);
+  const highest = new Uint8Array(across * Math.ceil(zoom.height));
+  const [left, , , top] = zoom.limits;
+  const nShown = bin(highest, mark, across, left, top, zoom.kx, zoom.ky);
   const [least, most] = mark.radii;
   const side = Math.sqrt((zoom.width * zoom.height) / nShown);
   const radius = Math.min(most, Math.max(least, mark.filling * side));
   const colours = mark.colours.map(bytesOf);
-  mark.looks.forEach(([opacity, extra], level) => {
+  byLevel(highest, mark.looks.length).forEach((pixels, level) => {
+    const [opacity, extra] = mark.looks[level];
     const dot = raster.stamp("dot", radius + extra, opacity);
-    for (let pixel = 0; pixel < highest.length; pixel++) {
-      const byte = highest[pixel];
-      if (!byte || byte >> COLOUR_BITS !== level) continue;
-      raster.useBytes(colours[(byte & COLOUR_MASK) - 1]);
+    for (const pixel of pixels) {
+      raster.useBytes(colours[(highest[pixel] & COLOUR_MASK) - 1]);
       raster.point(dot, pixel % across, (pixel / across) | 0);
     }
   });
