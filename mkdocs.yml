@@ -10,6 +10,7 @@ nav:
   - helped.md
   - gate.md
   - votes.md
+  - map.md
   - overview.md
   - widgets.md
   - files.md

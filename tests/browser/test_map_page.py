@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from corpuscope.figures.palette import BUNCH_COLOURS
+from corpuscope.figures.palette import NEW_COLOURS
 from tests.browser import driver
 
 # Smaller samples, so that these few documents get a first picture and a second.
@@ -48,6 +48,6 @@ def test_a_map_is_refined_and_a_click_grows_into_a_new_category(lab):
     deciding["label"].fill("matrices")
     deciding["create"].dblclick()
     assert lab.value("e.decisions.corrected().category('matrices').ids") == grown
-    driver.until(lambda: whole.pixels_of(BUNCH_COLOURS[0]).any())
+    driver.until(lambda: whole.pixels_of(NEW_COLOURS[0]).any())
     deciding["undo"].click()
-    driver.until(lambda: not whole.pixels_of(BUNCH_COLOURS[0]).any())
+    driver.until(lambda: not whole.pixels_of(NEW_COLOURS[0]).any())

@@ -1,5 +1,7 @@
 """The map's layout, names and colours, and its picture in the report."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ from sklearn.preprocessing import normalize
 import corpuscope as cs
 from corpuscope.corpus.corpus import indexed
 from corpuscope.figures.map_marks import Names
+from corpuscope.figures.palette import NEW_COLOURS
 from corpuscope.findings.maps import colour_schemes, layout, neighbour_graph, tsne
 from corpuscope.findings.maps.layout import Layout
 from corpuscope.findings.maps.regions import regions_of
@@ -67,10 +70,9 @@ def test_a_seed_gives_one_map_however_it_is_refined(topics, monkeypatch, uncache
     assert not paced.is_final
     assert purity(paced.points, topics.labels) > 0.9
     paced.refine(0)
-    with pytest.raises(KeyboardInterrupt):
-        paced._work.throw(KeyboardInterrupt)
-    with pytest.raises(StopIteration):
-        paced.refine(0)
+    interrupting = patch.object(tsne, "_descend", side_effect=KeyboardInterrupt)
+    with interrupting, pytest.raises(KeyboardInterrupt):
+        paced.finish()
     while not paced.is_final:
         paced.refine(0.001)
     at_once.finish()
@@ -155,3 +157,13 @@ def test_the_report_has_the_map_and_a_batchs_has_its_new_topic(topics, tmp_path)
     page = (tmp_path / "new.html").read_text()
     assert "new: eel" in page
     assert "on the map of 120 trusted documents" in page
+
+
+def test_the_report_colours_by_the_reviewed_labels(topics, tmp_path):
+    review = cs.Review(topics)
+    review.decisions.relabel(topics.ids[1:9], "<new>")
+    review.decisions.drop(topics.ids[9])
+    review.write_report(tmp_path / "page.html")
+    caption = (tmp_path / "page.html").read_text().split("<figcaption>")[1]
+    assert f'{NEW_COLOURS[0]}">●</span> <bdi>&lt;new&gt;' in caption
+    assert "dropped" in caption.split("</figcaption>")[0]

@@ -17,3 +17,11 @@ def test_the_clearest_end_is_the_starts_own_topic(start, size):
 
 def test_a_few_documents_have_no_end():
     assert group_ends(cs.forward_search(np.eye(4), [0])) == []
+
+
+def test_a_scattered_start_and_a_steady_rise_are_no_ends():
+    rng = np.random.default_rng(0)
+    vectors = 1 + rng.normal(size=(600, 20)) * rng.exponential(size=(600, 1))
+    search = cs.forward_search(vectors, range(12))
+    assert search.min_dissimilarity[-1] > search.min_dissimilarity[100]
+    assert group_ends(search) == []

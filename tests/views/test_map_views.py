@@ -153,9 +153,9 @@ def test_the_category_tab_follows_the_lasso_and_the_map_follows_it(topics):
 
 
 def test_no_labels_get_regions_and_then_a_first_category(topics):
-    bench = cs.explore(cs.Corpus(topics.texts), tab="overview")
-    send(bench, "auditor", "catch_up")
-    assert bench.colour == "region"
+    corpus = cs.Corpus(topics.texts)
+    bench = cs.explore(corpus, report=cs.audit(corpus))
+    assert (bench.tab, bench.colour) == ("overview", "region")
     lasso(bench, range(40))
     press(bench, "map_review", "create", label="first")
     assert legend(bench) == ["first", "no label"]

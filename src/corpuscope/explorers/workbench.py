@@ -69,9 +69,8 @@ class Workbench(SearchMixin, PlaneMixin, MapMixin):
         order: str | None = None,
         split: str | None = None,
     ) -> None:
-        if tab is None:
-            tab = "review" if report is not None and category is None else "category"
-        check_option("tab", tab, TABS)
+        if tab is not None:
+            check_option("tab", tab, TABS)
         seed = draw_seed(random_state)
         self.review = Review(corpus, report, decisions, reviewer, seed)
         self.decisions = self.review.decisions
@@ -79,6 +78,9 @@ class Workbench(SearchMixin, PlaneMixin, MapMixin):
         self.review.order = order or chosen.order or self.review.order
         self.review.split = split or chosen.split
         workspace = Workspace(corpus, category, seed, selection, self.review)
+        if tab is None and report is not None and category is None:
+            tab = "review" if workspace.categories() else "overview"
+        tab = tab or "category"
         self._plane = PlaneState(workspace)
         self._search = SearchState(workspace, lenient=True)
         self._map = MapState(
@@ -172,8 +174,9 @@ def explore(
     reviewer : str, optional
         Your name, as in `Decisions`.
     tab : {"overview", "category", "review"}, optional
-        The one to open first. By default "category", or "review" if a report is given
-        and no category. The others compute nothing until they are opened.
+        The one to open first. By default "category". With a report and no category it
+        is "review", or "overview" if there are no labels. The others compute nothing
+        until they are opened.
     order : {"errors", "informative"}, optional
         As in `Review`. By default, what you last chose at the desk, or else "errors".
     split : {"train", "test"}, optional

@@ -32,8 +32,12 @@ GROUP_COLOURS = (
     "#5f7f8f",
     "#c9a27e",
 )
+#: For bunches that match no group. No group has these, so none is mistaken for one.
+BUNCH_COLOURS = ("#1f66f2", "#d633d6", "#6fbf00", "#ee2a3a", "#00bcd4", "#d9c400")
 #: For the values of a column, and for the categories on the map.
 VALUE_COLOURS = (PALETTE["category"], *GROUP_COLOURS[:7], *GROUP_COLOURS[8:12])
+#: For the categories that a review makes. They stand out from `VALUE_COLOURS`.
+NEW_COLOURS = BUNCH_COLOURS[1:]
 #: So many values of a column have a colour in the plane, and the same one on the map.
 N_COMMON_VALUES = 8
 #: What a document on the map can be, other than in a category.
@@ -43,8 +47,6 @@ STATUS_COLOURS = {
     **dict.fromkeys(("decided", "kept"), "#009e73"),
     **dict.fromkeys(("relabelled", "familiar"), PALETTE["category"]),
 }
-#: For bunches that match no group. No group has these, so none is mistaken for one.
-BUNCH_COLOURS = ("#1f66f2", "#d633d6", "#6fbf00", "#ee2a3a", "#00bcd4", "#d9c400")
 UNLABELLED_COLOUR = "#c04fd8"
 TRIED_COLOUR = "#7f5fc7"
 REGION_COLOUR = "#e69f00"

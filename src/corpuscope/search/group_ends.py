@@ -10,6 +10,7 @@ _LEAST_SIZE = 5
 _LARGEST_SHARE = 0.8  # Near its end every curve rises, as the outliers enter.
 # A step is compared with those from half its size to twice its size.
 _WINDOW = 2
+_MOST_RISE = 0.5  # After a peak, as a share of the rise before it.
 _LEAST_APART = 1.5  # The ratio of two peaks' sizes, below which they are one.
 _LEAST_KEPT = 0.5  # Of the start. A subset that has lost more is some other group.
 
@@ -34,7 +35,7 @@ def group_ends(search: Search) -> list[int]:
 
 
 def _heights(search: Search) -> Floats:
-    """Return how far each step stands above the mean before it and the mean after."""
+    """Return how far each step stands above the means before and after it, or 0."""
     steps = search.steps
     curve = search.min_dissimilarity
     sums = np.append(0, np.cumsum(curve))
@@ -46,5 +47,9 @@ def _heights(search: Search) -> Floats:
 
     before = above(np.searchsorted(steps, steps / _WINDOW), at)
     after = above(at + 1, np.searchsorted(steps, steps * _WINDOW, "right"))
+    is_peak = after > -_MOST_RISE * np.maximum(before, 0)
+    is_peak[0] &= (
+        search.gap[0] > 0
+    )  # A start is a group only if none is about to leave.
     # The curve of a small subset jumps about by chance.
-    return np.asarray((before + after) * np.log(steps))
+    return np.where(is_peak, (before + after) * np.log(steps), 0)

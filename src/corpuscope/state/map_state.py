@@ -210,6 +210,7 @@ class MapState(Derived[Layout]):
                 for row in rows
             }
             step = store.set(outcomes, by=by, label=label)
+        self._open_category(np.array(rows))
         if self.colour != DECISION or self.workspace.column:
             self.colour_by(CATEGORY)
         return sentence(ledger.describe(step))

@@ -13,7 +13,7 @@ from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.strata import Strata
 from corpuscope.figures.map_marks import Dots, Level, Name, by_zoom
 from corpuscope.figures.palette import (
-    BUNCH_COLOURS,
+    NEW_COLOURS,
     PALETTE,
     STATUS_COLOURS,
     VALUE_COLOURS,
@@ -35,6 +35,7 @@ _MOST_COUNTED = 50_000
 _RAMP_STEPS = 12
 _RAMP_ENDS = (0.9, 0.15)  # Of viridis. Its own ends vanish on a light or a dark page.
 _DOUBTFUL = 0.5  # From this score on, the audit leans against a label.
+_MILD = ("doubtful", "decided", "familiar")  # These statuses need no attention.
 _GREY = PALETTE["rest"]
 
 
@@ -106,7 +107,7 @@ def by_category(
     new = range(len(sizes), len(code_of))
     order = [*known, *new]
     colours = _distinct_colours(_places(given, known, layout))
-    colours += islice(cycle(BUNCH_COLOURS), len(new))  # No given category has these.
+    colours += islice(cycle(NEW_COLOURS), len(new))
     is_dropped = np.zeros(len(codes), dtype=bool)
     is_dropped[[row for row, own in outcomes.items() if own is None]] = True
     rest = [
@@ -169,8 +170,10 @@ def by_status(otherwise: str, statuses: Mapping[str, Bools]) -> Scheme:
     """Colour each document by the first of `STATUS_COLOURS` that holds for it."""
     codes = np.select(list(statuses.values()), range(len(statuses)), len(statuses))
     values = [
-        Value(name, STATUS_COLOURS[name], Level.PLAIN if at else Level.STRONG)
-        for at, name in enumerate(statuses)
+        Value(
+            name, STATUS_COLOURS[name], Level.PLAIN if name in _MILD else Level.STRONG
+        )
+        for name in statuses
     ]
     return Scheme(codes, [*values, Value(otherwise)])
 

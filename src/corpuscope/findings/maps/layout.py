@@ -128,6 +128,8 @@ class Layout:
             self.points[part][apart] = _strip(apart.sum(), len(apart), rng)
         self.is_final = is_final
         self.done = 0
+        if is_final:
+            self._work = iter(())  # That frees its copy of the vectors.
 
 
 def _pictures_of(units: Matrix, seed: int) -> Iterator[float | tuple[Floats, bool]]:

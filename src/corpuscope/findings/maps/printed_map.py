@@ -11,6 +11,7 @@ from corpuscope.findings.maps.layout import Layout
 from corpuscope.findings.maps.regions import regions_of
 from corpuscope.findings.summary import Summary
 from corpuscope.utils.sampling import sample
+from corpuscope.utils.typing import Ints, Labels
 
 _SIZE = np.array([720, 540])
 _MARGIN = 8
@@ -35,7 +36,7 @@ def printed_map(summary: Summary) -> PrintedMap:
     """Return the map by category. A batch is shown on the trusted documents' map."""
     audit = summary.audit
     rng = np.random.default_rng(audit.seed)
-    corpus, earlier = summary.corpus, audit.trusted
+    corpus, earlier = audit.corpus, audit.trusted
     rows = sample(len(corpus), _MOST_DOTS, rng)
     if len(rows) < len(corpus):
         corpus = corpus.cut(rows)
@@ -46,9 +47,8 @@ def printed_map(summary: Summary) -> PrintedMap:
     regions = regions_of(layout)
     if earlier is not None:
         scheme = colour_schemes.by_novelty(layout)
-    elif corpus.categories:
-        dropped = dict.fromkeys(np.flatnonzero(summary.is_dropped[rows]).tolist())
-        scheme = colour_schemes.by_category(corpus, dropped, layout)
+    elif summary.corpus.categories:
+        scheme = colour_schemes.by_category(corpus, _outcomes(summary, rows), layout)
     else:
         scheme = colour_schemes.by_region(regions, layout)
 
@@ -74,3 +74,13 @@ def printed_map(summary: Summary) -> PrintedMap:
         len(corpus),
         len(layout.points) - len(corpus),
     )
+
+
+def _outcomes(summary: Summary, rows: Ints) -> dict[int, Labels | None]:
+    """Return what a review has made of some rows' labels, by position among them."""
+    given, present = summary.audit.corpus.labels, summary.corpus.labels
+    return {
+        at: None if summary.is_dropped[row] else present[row]
+        for at, row in enumerate(rows.tolist())
+        if summary.is_dropped[row] or present[row] != given[row]
+    }

@@ -77,8 +77,8 @@ class GrowthView(Plot):
     def _legend(self, ends: list[int]) -> list[Key]:
         if not ends:
             return [Key("No peak: the start is in no distinct group.", PAPER, "●")]
-        sizes = ", ".join(f"{m:,}" for m in sorted(ends))
-        return [Key(f"a group ends: {sizes}", PALETTE["selected"], "●")]
+        sizes = "; ".join(f"{m:,}" for m in sorted(ends))
+        return [Key(f"a group ends at m = {sizes}", PALETTE["selected"], "●")]
 
     def _caption(self) -> str:
         words = self._workspace.corpus.distinctive_words(
