@@ -107,13 +107,16 @@ def test_python_grows_and_moves_the_search(explorer, topics):
     assert explorer.grown == topics.ids[80:]
     explorer.grown_size = 7
     assert lit(explorer) == search.subset(7).tolist()
+    explorer.selection = topics.ids[:2]
+    assert lit(explorer) == [0, 1]
 
 
 def test_finding_and_the_legend_select(explorer, topics):
     word = topics.texts[45].split()[0]
     press(explorer, "map_tools", "find", query=word.upper())
     having = [row for row, text in enumerate(topics.texts) if word in text.split()]
-    assert explorer.views["map"].emphasis["marks"][0].ringed.tolist() == having
+    rings = explorer.views["map"].emphasis["marks"][-1]
+    assert rings.x == pytest.approx(explorer.coordinates.x.iloc[having], abs=1e-4)
     send(explorer, "map", "key", code=2, mode="replace")
     send(explorer, "map", "key", code=1, mode="add")
     assert lit(explorer) == [0, *range(40, 120)]  # The first is labelled cod.

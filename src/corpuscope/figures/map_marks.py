@@ -26,7 +26,6 @@ _COLOUR_BITS = 5  # In the byte that `dots.js` reads. The level is above them.
 # A dot's radius is this share of the side of the square that each would have.
 _FILLING = 0.26
 _RADII = (0.5, 3.5)
-_RING_RADIUS = 6
 _POINTS_AN_INCH = 72
 _TYPE = 12  # The height of a name's letters, in pixels.
 # Their mean width in heights, for a region and for a value. East Asian ones are square.
@@ -52,7 +51,7 @@ LOOKS = ((0.16, 0.0), (0.4, 0.0), (0.8, 0.0), (1.0, 0.7))
 
 @dataclass(frozen=True, eq=False)
 class Dots(Mark):
-    """Documents as dots, which grow as fewer are in view. `colour` is the rings'."""
+    """Documents as dots, which grow as fewer are in view."""
 
     x: Floats
     y: Floats
@@ -60,13 +59,11 @@ class Dots(Mark):
     layers: Ints
     colours: Sequence[str]
     levels: Ints
-    #: The positions of a few documents that have a ring.
-    ringed: Ints
 
     def for_browser(self) -> dict[str, Any]:
         """Return what the script needs to draw it, with one byte for each dot."""
         packed = (self.levels << _COLOUR_BITS) + self.layers + 1  # Zero is for no dot.
-        sizes = {"filling": _FILLING, "radii": _RADII, "ring": _RING_RADIUS}
+        sizes = {"filling": _FILLING, "radii": _RADII}
         own = {"layers": packed, "levels": None, "looks": LOOKS}
         return super().for_browser() | sizes | own
 
@@ -89,8 +86,6 @@ class Dots(Mark):
         for rows, colour, opacity, radius in self.batches(math.prod(_pixels_of(ax))):
             size = 2 * POINTS_A_PIXEL * radius
             plot(self.x[rows], self.y[rows], c=colour, alpha=opacity, ms=size, mew=0)
-        x, y = self.x[self.ringed], self.y[self.ringed]
-        plot(x, y, c=self.colour, ms=2 * POINTS_A_PIXEL * _RING_RADIUS, mfc="none")
 
 
 class Name(NamedTuple):

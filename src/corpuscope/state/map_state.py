@@ -200,15 +200,11 @@ class MapState(Derived[Layout]):
         if all(len(ledger.labels(row)) <= 1 for row in rows):
             step = store.take(RELABEL, rows, by=by, label=label)
         else:
-            main = colour_schemes.main_label
-            outcomes = {
-                row: replaced(
-                    ledger.labels(row),
-                    main(self.corpus, row, ledger.labels(row)),
-                    label,
-                )
-                for row in rows
-            }
+            outcomes = {}
+            for row in rows:
+                labels = ledger.labels(row)
+                old = colour_schemes.main_label(self.corpus, row, labels)
+                outcomes[row] = replaced(labels, old, label)
             step = store.set(outcomes, by=by, label=label)
         self._open_category(np.array(rows))
         if self.colour != DECISION or self.workspace.column:

@@ -68,18 +68,20 @@ class Scheme(NamedTuple):
             keys.append(Key("earlier documents", f"{_GREY}55", "●"))
         return keys
 
-    def dots(self, x: Floats, y: Floats, lit: Ints | None, ringed: Ints) -> Dots:
-        """Return the documents as dots. If some are `lit`, all others are faint."""
+    def dots(
+        self, x: Floats, y: Floats, lit: Ints | None = None, *, fades: bool = False
+    ) -> Dots:
+        """Return the documents as dots. Some may be `lit`, while the rest `fades`."""
         colours = list(dict.fromkeys([_GREY, *(own.colour for own in self.values)]))
         colour_of = np.array([colours.index(own.colour) for own in self.values])
         layers, levels = np.zeros((2, len(x)), dtype=np.uint8)
         layers[: len(self.codes)] = colour_of[self.codes]
-        if lit is None:
+        if not fades:
             level_of = np.array([own.level for own in self.values])
             levels[: len(self.codes)] = level_of[self.codes]
-        else:
+        if lit is not None:
             levels[lit] = Level.STRONG
-        return Dots(x, y, layers, colours, levels, ringed, colour=PALETTE["selected"])
+        return Dots(x, y, layers, colours, levels)
 
 
 def main_label(corpus: IndexedCorpus, row: int, labels: Labels) -> str | None:
@@ -132,19 +134,15 @@ def by_region(regions: Regions, layout: Layout) -> Scheme:
 def by_column(strata: Strata, layout: Layout) -> Scheme:
     """Colour months and ranges from light to dark, and other values as categories."""
     names = [str(value) for value in strata.values]
-    if strata.n_ordered:
-        shares = np.linspace(0, _RAMP_STEPS - 1, strata.n_ordered).round() / (
-            _RAMP_STEPS - 1
-        )
+    other = Value(f"other {strata.column}")
+    if n := strata.n_ordered:
         ramp = [
-            Value(name, _ramp(share), Level.PLAIN)
-            for name, share in zip(names, shares, strict=False)
+            Value(*each, Level.PLAIN) for each in zip(names[:n], _ramp(n), strict=True)
         ]
-        return Scheme(strata.codes, [*ramp, *map(Value, names[len(ramp) :])])
+        return Scheme(np.minimum(strata.codes, n), [*ramp, other])
     order = commonest_first(np.bincount(strata.codes))[:_MOST_COLOURED]
     colours = _distinct_colours(_places(strata.codes, order, layout))
-    rest = [Value(f"other {strata.column}")]
-    return _nominal(strata.codes, names, order, colours, layout, rest)
+    return _nominal(strata.codes, names, order, colours, layout, [other])
 
 
 def by_suspicion(summary: Summary, scores: Floats) -> Scheme:
@@ -167,7 +165,7 @@ def by_novelty(layout: Layout) -> Scheme:
 
 
 def by_status(otherwise: str, statuses: Mapping[str, Bools]) -> Scheme:
-    """Colour each document by the first of `STATUS_COLOURS` that holds for it."""
+    """Colour each document by the first of some statuses that holds for it."""
     codes = np.select(list(statuses.values()), range(len(statuses)), len(statuses))
     values = [
         Value(
@@ -201,24 +199,18 @@ def _tags(codes: Ints, values: Sequence[Value], layout: Layout) -> list[Name]:
     """Name the commonest value in each part of the map, in finer parts as it zooms."""
     rows = np.arange(0, len(codes), 1 + len(codes) // _MOST_COUNTED)
     rows = rows[codes[rows] < len(values)]
-    table = pd.DataFrame(layout.points[rows], columns=["x", "y"]).assign(
-        code=codes[rows]
-    )
+    points = layout.points[rows]
     levels = []
     for grid in _TAG_GRIDS if len(rows) else ():
-        groups = table.groupby([grid_cells(layout.points[rows], grid), "code"])
-        found = groups.median().assign(n=groups.size()).query(f"n >= {_LEAST_TAGGED}")
-        best = (
-            found.sort_values("n", ascending=False, kind="stable")
-            .groupby(level=0)
-            .head(1)
-        )
-        levels.append(
-            [
-                Name(values[code].name, x, y, colour=values[code].colour)
-                for (_, code), x, y, _ in best.itertuples()
-            ]
-        )
+        groups = pd.DataFrame(points).groupby([grid_cells(points, grid), codes[rows]])
+        sizes = groups.size().sort_values(ascending=False, kind="stable")
+        commonest = sizes[sizes >= _LEAST_TAGGED].groupby(level=0).head(1)
+        centres = groups.median().loc[commonest.index]
+        names = [
+            Name(values[code].name, x, y, colour=values[code].colour)
+            for (_, code), x, y in centres.itertuples()
+        ]
+        levels.append(names)
     return by_zoom([names for names in levels if names])
 
 
@@ -254,7 +246,10 @@ def _distinct_colours(places: Floats) -> list[str]:
     return colours
 
 
-def _ramp(share: float) -> str:
+def _ramp(n: int) -> list[str]:
+    """Return colours from light to dark. Of many, neighbours share one."""
     from matplotlib import colormaps, colors  # Slow to import.
 
-    return colors.to_hex(colormaps["viridis"](np.interp(share, [0, 1], _RAMP_ENDS)))
+    steps = colormaps["viridis"](np.linspace(*_RAMP_ENDS, _RAMP_STEPS))
+    chosen = np.linspace(0, _RAMP_STEPS - 1, n).round().astype(int)
+    return [colors.to_hex(step) for step in steps[chosen]]

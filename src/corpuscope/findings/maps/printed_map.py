@@ -58,7 +58,7 @@ def printed_map(summary: Summary) -> PrintedMap:
     shares = (layout.points - [left, top]) / [right - left, bottom - top]
     pixels = (shares * _SIZE).round().astype(int)
     x, y = layout.points.T
-    dots = scheme.dots(x, y, lit=None, ringed=np.empty(0, dtype=int))
+    dots = scheme.dots(x, y)
     batches = [
         (np.unique(pixels[rows], axis=0).tolist(), colour, opacity, radius)
         for rows, colour, opacity, radius in dots.batches(_SIZE.prod())

@@ -42,7 +42,8 @@ def regions_of(layout: Layout) -> Regions:
     titles = ["like no other"]
     names = []
     if layout.is_apart.any():
-        names.append(Name(titles[0], *_centre(points[layout.is_apart])))
+        x, _ = _centre(points[layout.is_apart])
+        names.append(Name(titles[0], x, 0))  # Just above their strip.
     if len(rows := np.flatnonzero(layout.is_novel)):
         [parts] = _partitions(points[rows], (_MOST_NOVEL,), _NOVEL_GRID)
         for words, centre in _named(layout, rows, parts, None).values():

@@ -9,8 +9,6 @@ import { bytesOf } from "./raster.js";
 // A dot's byte, as figures/map_marks.py packs it: its level, and its colour from one.
 const COLOUR_BITS = 5;
 const COLOUR_MASK = (1 << COLOUR_BITS) - 1;
-const RING_WIDTH = 2;
-const LEAST_RINGED = 2.5; // The radius of a dot in a ring.
 
 /**
  * Give each pixel the byte of its highest dot, and return the number of dots in view.
@@ -55,9 +53,8 @@ function byLevel(highest, nLevels) {
  * @param {Dots} mark
  * @param {Raster} raster
  * @param {Zoom} zoom
- * @param {string} paper
  */
-export function paintDots(mark, raster, zoom, paper) {
+export function paintDots(mark, raster, zoom) {
   const across = Math.ceil(zoom.width);
   const highest = new Uint8Array(across * Math.ceil(zoom.height));
   const [left, , , top] = zoom.limits;
@@ -74,21 +71,4 @@ export function paintDots(mark, raster, zoom, paper) {
       raster.point(dot, pixel % across, (pixel / across) | 0);
     }
   });
-
-  /**
-   * @param {number} size
-   * @param {(point: number) => string} colourOf
-   */
-  const discs = (size, colourOf) => {
-    const disc = raster.stamp("dot", size);
-    for (const i of mark.ringed) {
-      raster.use(colourOf(i));
-      raster.point(disc, zoom.px(mark.x[i]), zoom.py(mark.y[i]));
-    }
-  };
-  discs(mark.ring + RING_WIDTH / 2, () => mark.colour);
-  discs(mark.ring - RING_WIDTH / 2, () => paper);
-  const own = (/** @type {number} */ i) =>
-    mark.colours[(mark.layers[i] & COLOUR_MASK) - 1];
-  discs(Math.max(radius, LEAST_RINGED), own);
 }

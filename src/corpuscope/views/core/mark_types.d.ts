@@ -83,11 +83,9 @@ interface Dots extends Look {
   y: Float32Array;
   layers: Uint8Array;
   colours: string[];
-  ringed: Int32Array;
   looks: [number, number][];
   filling: number;
   radii: [number, number];
-  ring: number;
 }
 
 interface Name {

@@ -256,7 +256,7 @@ export class Painter {
 
   /** @param {Dots} mark */
   Dots(mark) {
-    paintDots(mark, this.raster(mark), this.zoom, this.theme.paper);
+    paintDots(mark, this.raster(mark), this.zoom);
   }
 
   /** @param {HeatMap} mark */

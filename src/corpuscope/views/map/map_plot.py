@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from corpuscope.figures.map_marks import Names
-from corpuscope.figures.palette import Key
+from corpuscope.figures.marks import Points
+from corpuscope.figures.palette import PALETTE, Key
 from corpuscope.review.step import spelled
 from corpuscope.state.map_state import MapState
 from corpuscope.state.selection import inside_polygon
@@ -17,6 +18,12 @@ from corpuscope.views.core.plot import Plot, padded
 from corpuscope.views.core.scatter import MOST_RINGS
 
 _MARGIN = dict.fromkeys(("left", "right", "top", "bottom"), 2)
+_RING: Scene = {
+    "radius": 8,
+    "edge": PALETTE["selected"],
+    "colour": "none",
+    "width": 3,
+}
 _REFINING_SECONDS = 0.1  # At a time, so that a gesture never waits much longer.
 _EXCERPT = 320  # Characters in a tooltip.
 
@@ -37,6 +44,10 @@ class MapView(Plot):
             (workspace, "column"),
         )
         super().__init__(workspace, *followed)
+        # A search's subset would hide a selection that was made elsewhere.
+        self._watch(
+            workspace.selection, "ids", lambda _: setattr(state, "growth", None)
+        )
 
     def _sources(self) -> tuple[Any, ...]:
         return self._state.version, self._state.scheme.names
@@ -61,23 +72,18 @@ class MapView(Plot):
     def _emphasise(self) -> Scene:
         state = self._state
         scheme = state.scheme
-        selected = state.selection.rows
-        lit, ringed = None, selected[:0]
-        if state.growth is not None:
-            lit = state.subset
-        elif len(selected) > MOST_RINGS:
-            lit = selected
-        else:
-            ringed = selected
+        lit = state.selection.rows if state.growth is None else state.subset
+        fades = state.growth is not None or len(lit) > MOST_RINGS
+        x, y = self.scene["x"], self.scene["y"]
+        marks = [scheme.dots(x, y, lit, fades=fades), self.scene["names"]]
+        if not fades:
+            marks.append(Points(x[lit], y[lit], **_RING))
         return {
             "title": self._title(),
             "legend": scheme.keys(state.result),
             "codes": scheme.used,
-            "is_lit": lit is not None,
-            "marks": [
-                scheme.dots(self.scene["x"], self.scene["y"], lit, ringed),
-                self.scene["names"],
-            ],
+            "is_lit": fades,
+            "marks": marks,
         }
 
     def _title(self) -> str:
