@@ -13,7 +13,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import corpuscope as cs
 from benchmarks import interaction, labelled, problems
-from benchmarks.speed import apart
+from benchmarks.speed import apart, forget_maps
 from corpuscope.cli import launch
 from tests.browser import driver
 
@@ -25,10 +25,6 @@ WHEEL_WATCH = """() => {
   window.delays = [];
   addEventListener("wheel", (e) => delays.push(performance.now() - e.timeStamp), true);
 }"""
-
-
-def forget_maps():
-    os.environ["CORPUSCOPE_CACHE"] = tempfile.mkdtemp()
 
 
 def nearest(vectors, k, metric):
@@ -140,10 +136,8 @@ def rows():
     # A child's peak memory begins at its parent's, so this goes first.
     yield "Peak memory", "The tour", gigabytes(apart(tour)), "", "Binder has 2 GB"
     with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
-        cache = os.environ.get("CORPUSCOPE_CACHE", "")
         forget_maps()
         server = driver.Server(Path(folder))
-        os.environ["CORPUSCOPE_CACHE"] = cache
         try:
             for n in interaction.WORDS:
                 yield from in_browser(browser, server, n)

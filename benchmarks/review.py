@@ -9,7 +9,7 @@ import numpy as np
 import corpuscope as cs
 from benchmarks.interaction import STOPWATCH, wait
 from benchmarks.problems import generated_texts
-from benchmarks.speed import apart, timed
+from benchmarks.speed import apart, forget_maps, timed
 from tests.browser import driver
 
 COLUMNS = ("Work", "Time", "Against", "Target")
@@ -43,6 +43,7 @@ def overview(browser, server):
     """Time the first widget of a fresh kernel and page, imports included."""
     notebook = driver.Notebook(browser, server, width=1280, height=800)
     notebook.run(BANKING)
+    forget_maps()
     notebook.page.evaluate("window.began = performance.now()")
     notebook.start("cs.explore(corpus, report=report, tab='overview')", wait=False)
     time = notebook.page.wait_for_function(OVERVIEW_SHOWN).json_value()

@@ -5,6 +5,7 @@ Each row runs in a fresh process. Its memory is read before the peer starts.
 
 import multiprocessing
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -19,6 +20,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 import corpuscope as cs
 from benchmarks import problems
 from corpuscope.corpus.preprocess import stop_words_of
+from corpuscope.utils.disk import cache_folder
 from corpuscope.utils.matrices import products, used_columns
 from tests.search.textbook import textbook_search
 
@@ -283,6 +285,11 @@ def importing():
         f"{ours / peer:.2f} of that",
         "1.3",
     )
+
+
+def forget_maps():
+    """Empty their cache, so that a map is timed as at its first showing."""
+    shutil.rmtree(cache_folder() / "maps", ignore_errors=True)
 
 
 def apart(function, *arguments):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.speed import forget_maps
 from corpuscope.cli import launch
 from tests.browser import driver
 
@@ -34,6 +35,7 @@ def seen(browser, address, began):
 
 
 def demo(browser, folder):
+    forget_maps()
     began = time.perf_counter()
     with driver.command(folder, "demo") as address:
         return seen(browser, address, began)
@@ -41,6 +43,7 @@ def demo(browser, folder):
 
 def plain_voila(browser, folder):
     """Serve the same notebook with Voilà's own settings."""
+    forget_maps()
     port = driver.free_port()
     tour = launch.notebooks() / launch.TOUR
     command = [sys.executable, "-m", "voila", tour, "--no-browser", f"--port={port}"]
