@@ -28,9 +28,9 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
         browser.new_page(viewport=WINDOW) as page,
     ):
         page.goto(address, timeout=120_000)
-        plane = driver.View(page, "plane")
-        plane.root.locator(".cs-handle").first.wait_for(timeout=120_000)
-        expect(plane.root).to_be_in_viewport(ratio=1)
+        whole = driver.View(page, "map")
+        whole.root.locator(".cs-place").first.wait_for(timeout=120_000)
+        expect(whole.root).to_be_in_viewport(ratio=1)
 
         desk = uploaded_desk(page)
         drag_moves_f1(page, nth=1)  # The first plane has no list.
