@@ -1,7 +1,7 @@
 """Problems with a known answer, drawn from any corpus with one label a document."""
 
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice, product
 
 import numpy as np
@@ -47,9 +47,14 @@ def _shuffled(parts, rng):
 def strangers(topics, rng, clustered, size=150):
     """Return `size` texts of one topic with strangers, and which those are."""
     home, *others = rng.permutation(list(topics))
-    abroad = [t for name in others[: 1 if clustered else None] for t in topics[name]]
-    number = round(size * (37 if clustered else 8) / 150)
-    return _shuffled([_draw(topics[home], size, rng), _draw(abroad, number, rng)], rng)
+    own = _draw(topics[home], size, rng)
+    number = round(len(own) * (37 if clustered else 8) / 150)
+    # Topics have equal chances, or the largest would give strangers that cluster.
+    origins = Counter(rng.choice(others[: 1 if clustered else None], number))
+    abroad = [
+        text for name, n in origins.items() for text in _draw(topics[name], n, rng)
+    ]
+    return _shuffled([own, abroad], rng)
 
 
 def groups(topics, rng):

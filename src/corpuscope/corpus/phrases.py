@@ -1,4 +1,4 @@
-"""Features for short texts: all words, pairs of words, and pieces of words."""
+"""Features finer than stems: words as spelled, their pairs, and their pieces."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from corpuscope.corpus.preprocess import Preprocessor
 from corpuscope.utils.matrices import entry_rows
-from corpuscope.utils.typing import Ints, Matrix
+from corpuscope.utils.typing import Floats, Ints, Matrix
 
 # Letters in a piece of a word: enough to mean something, and to survive a typo.
 _PIECE = 4
@@ -35,22 +35,27 @@ class _EveryWord(Preprocessor):
 
 
 class Phrases:
-    """Texts as sequences of words, read as a preprocessor would but for stop words.
+    """Texts as sequences of words, read as a preprocessor would.
 
-    A list of stop words that the user gave is still dropped.
+    With `every_word`, numbers and the language's stop words are kept too. A list of
+    stop words that the user gave is still dropped.
     """
 
-    def __init__(self, texts: Iterable[str], preprocessor: Preprocessor) -> None:
-        reader = _EveryWord(**preprocessor.get_params(deep=False))
-        if isinstance(reader.stop_words, str) and reader.stop_words == "auto":
-            reader.stop_words = None
+    def __init__(
+        self, texts: Iterable[str], reader: Preprocessor, *, every_word: bool = True
+    ) -> None:
+        if every_word:
+            reader = _EveryWord(**reader.get_params(deep=False))
+            if isinstance(reader.stop_words, str) and reader.stop_words == "auto":
+                reader.stop_words = None
         sequences, self._spellings = reader._count_words(texts)
         terms = np.array(reader._terms(self._spellings), dtype=object)
         kept = (terms != "")[sequences.indices]
         self._n_texts = sequences.shape[0]
         self._rows = entry_rows(sequences)[kept].astype(np.int32)
         self._words = sequences.indices[kept]
-        self._terms = pd.factorize(terms)[0].astype(np.int32)[self._words]
+        numbers, self._stems = pd.factorize(terms)
+        self._terms = numbers.astype(np.int32)[self._words]
 
     def __len__(self) -> int:
         return len(self._words)
@@ -65,21 +70,42 @@ class Phrases:
         """Count the stems."""
         return self._counts(self._rows, self._terms)
 
+    def unstemmed(self) -> Matrix:
+        """Count the words as they are spelled."""
+        return self._counts(self._rows, self._words)
+
     def pairs(self) -> Matrix:
         """Count each two stems in a row."""
-        follows = self._rows[1:] == self._rows[:-1]
-        first = self._terms[:-1][follows].astype(np.int64)
-        second = self._terms[1:][follows]
-        columns, _ = pd.factorize(first * len(self._spellings) + second)
-        return self._counts(self._rows[1:][follows], columns)
+        rows, columns, _ = self._pairs()
+        return self._counts(rows, columns)
+
+    def inherited(self, weights: pd.Series) -> tuple[Floats, Floats]:
+        """Turn weights by stem into weights for the columns of `unstemmed` and `pairs`.
+
+        A pair gets the geometric mean of its two.
+        """
+        by_stem = weights.reindex(self._stems, fill_value=1).to_numpy()
+        by_word = np.ones(self._words.max(initial=0) + 1)
+        by_word[self._words] = by_stem[self._terms]
+        _, _, (first, second) = self._pairs()
+        by_pair = np.sqrt(by_stem[first] * by_stem[second])
+        return by_word, by_pair if len(by_pair) else np.ones(1)
 
     def pieces(self) -> Matrix:
         """Count the runs of a few letters within words, whose ends count as letters."""
         if not len(self):
             return self.words()
         pieces_of = _cutter().fit_transform(self._spellings)
-        by_word = self._counts(self._rows, self._words)
+        by_word = self.unstemmed()
         return by_word @ pieces_of[: by_word.shape[1]]
+
+    def _pairs(self) -> tuple[Ints, Ints, tuple[Ints, Ints]]:
+        """Return each pair's row and column, and each column's two stems."""
+        follows = self._rows[1:] == self._rows[:-1]
+        first = self._terms[:-1][follows].astype(np.int64)
+        second = self._terms[1:][follows]
+        columns, codes = pd.factorize(first * len(self._stems) + second)
+        return self._rows[1:][follows], columns, np.divmod(codes, len(self._stems))
 
     def _counts(self, rows: Ints, columns: Ints) -> Matrix:
         ones = np.ones(len(rows), dtype=np.int32)

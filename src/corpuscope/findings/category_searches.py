@@ -31,7 +31,6 @@ class CategorySearch(NamedTuple):
     rows: Ints
     core: Ints
     similarity: Floats
-    oddness: Floats
     outlier: Bools
     groups: Ints
 
@@ -47,11 +46,11 @@ def search_category(units: Matrix, rows: Ints, seed: tuple[int, int]) -> Categor
     """Search the documents of one category."""
     part, _ = used_columns(units[rows])
     rng = np.random.default_rng(seed)
-    core, similarity, oddness, outlier = outliers.judge(part, _OUTLIER_ALPHA, rng)
+    core, similarity, outlier = outliers.judge(part, _OUTLIER_ALPHA, rng)
     found = np.zeros(len(rows), dtype=int)
     if len(rows) >= _MIN_SIZE_FOR_GROUPS:
         found = groups.split(part, rng, n_starts=_GROUP_STARTS)
-    return CategorySearch(rows, rows[core], similarity, oddness, outlier, found)
+    return CategorySearch(rows, rows[core], similarity, outlier, found)
 
 
 def well_separated(

@@ -7,7 +7,9 @@ import pandas as pd
 from scipy import sparse, special
 
 from corpuscope.corpus.corpus import Corpus, indexed, vectors_of
-from corpuscope.corpus.weighting import weigh
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.corpus.phrases import Phrases
+from corpuscope.corpus.weighting import inverse_frequency, weigh
 from corpuscope.search.forward import forward_search, grow, robust_start
 from corpuscope.search.results import quantile_frame
 from corpuscope.utils.checks import check_integer
@@ -18,6 +20,7 @@ from corpuscope.utils.matrices import (
     products,
     reciprocal,
     row_sum,
+    sums_by,
 )
 from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import generator, sample
@@ -26,7 +29,14 @@ from corpuscope.utils.typing import Bools, Floats, Ints, Matrix, Seed
 #: Fewer documents leave no core to measure against.
 MIN_DOCUMENTS = 6
 _CORE_SHARE = 0.6  # So up to two fifths may be strangers without entering the core.
-_NEIGHBOURS = 5
+_NEIGHBOURS = 10
+_CORE_NEIGHBOURS = 5
+# Neighbours are sought among all documents, or a sample that keeps to so many cosines.
+_MOST_COSINES = 50_000_000
+# Within one category, the full idf would mute the very words that make it one.
+_IDF_POWER = 0.5
+_SPECIFICITY_POWER = 2  # Words that other categories lack say most about belonging.
+_PAIR_WEIGHT = 0.6  # Pairs of words tell long texts apart, and are noise in short ones.
 _SEARCHED = 1000  # Documents. A larger collection is sampled down to this.
 _FLOOR = 1e-4  # Replaces a cosine of zero or less, which has no logarithm.
 # A term counts by this power of the number of core documents that use it. The centroid
@@ -41,11 +51,10 @@ _LEAST_SPREAD = 1e-3  # Equal documents differ by rounding alone.
 
 
 class Judgement(NamedTuple):
-    """The core's rows; then each row's cosine with it, its score and its flag."""
+    """The core's rows; then each row's cosine with its centroid, and its flag."""
 
     core: Ints
     similarity: Floats
-    score: Floats
     outlier: Bools
 
 
@@ -60,10 +69,10 @@ def find_outliers(
     """Score and flag the documents that lie far from a collection's core.
 
     The core is the first 60% of a Forward Search, so strangers that resemble each
-    other cannot vouch for each other. The score is one minus the geometric mean of
-    two cosines: with the core's centroid, and with its five nearest members. The flag
-    is a test of its own, which allows for a document's length, so the flagged need not
-    be exactly those with the highest scores.
+    other cannot vouch for each other. The score is high for a document that is unlike
+    its ten nearest neighbours, unlike the core's five nearest members, and written in
+    words that the core seldom uses. The flag is a test of its own, which allows for a
+    document's length, so the flagged need not be exactly those with the highest scores.
 
     Parameters
     ----------
@@ -73,7 +82,8 @@ def find_outliers(
         The share of ordinary documents that may be flagged, on average over
         collections. It assumes that they are one group.
     weighting : {"tfidf", "tf", "binary"}, default="tfidf"
-        How a corpus's counts become vectors.
+        How a corpus's counts become vectors. Under "tfidf", the score also reads the
+        texts' unstemmed words and their pairs.
     random_state : int or None
         Seeds the samples that stand for a large collection.
 
@@ -93,9 +103,11 @@ def find_outliers(
         )
     score = np.ones(len(ids))
     outlier = np.ones(len(ids), dtype=bool)
-    found = judge(units, alpha, generator(random_state))
-    score[filled] = found.score
-    outlier[filled] = found.outlier
+    rng = generator(random_state)
+    outlier[filled] = judge(units, alpha, rng).outlier
+    if isinstance(data, Corpus) and indexed(data).counted and weighting == "tfidf":
+        _, units = filled_units(_fine_weights(indexed(data), filled))
+    score[filled] = _scores(units, rng)
     return pd.DataFrame({"score": score, "outlier": outlier}, ids)
 
 
@@ -175,21 +187,67 @@ def _similarity_to(units: Matrix, members: Ints) -> Floats:
     )
 
 
+def _fine_weights(corpus: IndexedCorpus, rows: Ints) -> Matrix:
+    """Weigh some documents' terms, with their unstemmed words and pairs beside them."""
+    counts = corpus.counts[rows]
+    # About one, unless they were cut from a corpus in which the term is rarer.
+    specificity = (corpus.idf / inverse_frequency(counts)) ** _SPECIFICITY_POWER
+    parts = [(counts, specificity)]
+    if corpus.preprocessor is not None:
+        texts = [corpus.texts[row] for row in rows]
+        phrases = Phrases(texts, corpus.preprocessor, every_word=False)
+        by_word, by_pair = phrases.inherited(pd.Series(specificity, corpus.vocabulary))
+        parts.append((phrases.unstemmed(), by_word))
+        parts.append((phrases.pairs(), _PAIR_WEIGHT * by_pair))
+    weights = [factor * inverse_frequency(own) ** _IDF_POWER for own, factor in parts]
+    counts = sparse.hstack([own for own, _ in parts], format="csr")
+    return weigh(counts, "tfidf", np.concatenate(weights))
+
+
+def _scores(units: Matrix, rng: np.random.Generator) -> Floats:
+    """Return one minus the geometric mean of three measures of belonging.
+
+    Neighbours find a lone stranger, also in a category of several groups. The two
+    measures against the core find strangers that are each other's neighbours.
+    """
+    n = units.shape[0]
+    core = _find_core(units, rng)
+    compared = sample(n, max(_SEARCHED, _MOST_COSINES // n), rng)
+    measures = [
+        _nearness(units, compared, _NEIGHBOURS),
+        _nearness(units, core, _CORE_NEIGHBOURS),
+        _familiarity(units, core) if _are_words(units) else _similarity_to(units, core),
+    ]
+    return np.asarray(1 - np.cbrt(np.maximum(measures, _FLOOR).prod(axis=0)))
+
+
+def _nearness(units: Matrix, members: Ints, k: int) -> Floats:
+    """Return each row's mean cosine with the k nearest members other than itself."""
+    n = units.shape[0]
+    k = min(k, len(members) - 1)
+    others = units[members]
+    nearness = np.empty(n)
+    parts = blocks(n, len(members))
+    for part in track(parts, "Scoring outliers", len(parts)):
+        cosines = products(units[part], others)
+        cosines[np.arange(n)[part, None] == members] = -1
+        nearness[part] = np.partition(cosines, -k, axis=1)[:, -k:].mean(axis=1)
+    return nearness
+
+
+def _familiarity(units: Matrix, core: Ints) -> Floats:
+    """Return the length of each row, with its terms damped as the core lacks them."""
+    terms = sparse.csr_matrix(units)
+    users, _ = _core_users(terms, core)
+    shares = np.log1p(users) / np.log1p(len(core))
+    return np.sqrt(sums_by(entry_rows(terms), terms.data**2 * shares, terms.shape[0]))
+
+
 def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
-    """Find the core of some unit vectors, and measure each against it."""
+    """Find the core of some unit vectors, and test each against it."""
     core = _find_core(units, rng)
     n = units.shape[0]
-    k = min(_NEIGHBOURS, len(core) - 1)
     similarity = _similarity_to(units, core)
-    central = np.maximum(similarity, _FLOOR)
-    near = np.empty(n)
-    parts = blocks(n, len(core))
-    for part in track(parts, "Scoring outliers", len(parts)):
-        cosines = products(units[part], units[core])
-        cosines[np.arange(n)[part, None] == core] = -1
-        near[part] = np.partition(cosines, -k, axis=1)[:, -k:].mean(axis=1)
-    score = 1 - np.sqrt(central * np.maximum(near, _FLOOR))
-
     # Student's t, since the spread is only estimated, and roughly so from few rows.
     limit = -special.stdtrit(_MAD_EFFICIENCY * n, alpha)
     if _are_words(units):
@@ -199,7 +257,7 @@ def judge(units: Matrix, alpha: float, rng: np.random.Generator) -> Judgement:
     else:
         # A cosine of signed vectors may well be zero, where a logit has no floor.
         outlier = _z_scores(np.arccos(np.clip(similarity, -1, 1))) > limit
-    return Judgement(core, similarity, score, outlier)
+    return Judgement(core, similarity, outlier)
 
 
 def _shortfall(units: sparse.csr_matrix, core: Ints, similarity: Floats) -> Floats:
@@ -227,16 +285,19 @@ def _are_words(units: Matrix) -> bool:
     return bool(units.min() >= 0 and 2 * n_filled < np.prod(units.shape))
 
 
-def _common_words_cosine(units: Matrix, core: Ints) -> Floats:
+def _core_users(units: sparse.csr_matrix, core: Ints) -> tuple[Floats, Floats]:
+    """Count each term's users in the core: for each entry without its row, and all."""
+    is_in_core = np.isin(entry_rows(units), core, kind="table")
+    users = sums_by(units.indices, is_in_core, units.shape[1])
+    return users[units.indices] - is_in_core, users
+
+
+def _common_words_cosine(units: sparse.csr_matrix, core: Ints) -> Floats:
     """Return each row's cosine with the terms that most of the core's others use."""
-    rows = entry_rows(units)
-    is_in_core = (np.bincount(core, minlength=units.shape[0]) > 0)[rows]
-    users = np.bincount(units.indices[is_in_core], minlength=units.shape[1])
-    weights = (users[units.indices] - is_in_core.astype(float)) ** _COMMONNESS_POWER
-    product = np.bincount(rows, units.data * weights, units.shape[0])
-    return np.asarray(
-        product / np.linalg.norm(users.astype(float) ** _COMMONNESS_POWER)
-    )
+    others, users = _core_users(units, core)
+    weights = units.data * others**_COMMONNESS_POWER
+    product = sums_by(entry_rows(units), weights, units.shape[0])
+    return np.asarray(product / np.linalg.norm(users**_COMMONNESS_POWER))
 
 
 def _chance_of_sharing_no_term(units: sparse.csr_matrix) -> Floats:

@@ -38,5 +38,5 @@ def detect(audit: AuditResult) -> Iterator[Finding]:
                 continue
             named = audit.terms.of_document(row, None, category)
             reason = wording.outlier(label, corpus.words(named))
-            score = _ODDEST_SCORE * search.oddness[at]
+            score = _ODDEST_SCORE * min(1 - search.similarity[at], 1)
             yield Finding(row, label, OUTLIER, score, None, reason, named)
