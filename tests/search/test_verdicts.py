@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
+from sklearn.neighbors import NearestNeighbors
 
 import corpuscope as cs
 from benchmarks import labelled, problems
@@ -160,3 +161,89 @@ def test_envelopes_hold_a_homogeneous_set_and_not_its_outliers():
             if shuffled
             else (above | (curve < bounds[0.01])).mean() < 0.15
         )
+
+
+def test_the_score_is_the_one_that_the_manual_defines():
+    vectors = cs.Corpus(texts_on("ant", 27) + texts_on("bee", 3)).vectors().toarray()
+    core = cs.forward_search(vectors).subset(18)
+    expected = []
+    for row, vector in enumerate(vectors):
+        others = [member for member in core if member != row]
+        near = np.sort(np.delete(vectors @ vector, row))[-10:].mean()
+        near_core = np.sort(vectors[others] @ vector)[-5:].mean()
+        users = (vectors[others] > 0).sum(axis=0)
+        familiar = np.sqrt(vector**2 @ np.log1p(users) / np.log1p(18))
+        expected.append(1 - np.cbrt(near * near_core * familiar))
+    padded = np.pad(vectors, [(0, 0), (0, 500)])  # Columns of zeros change nothing.
+    assert cs.find_outliers(padded).score.tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("clustered", [False, True])
+def test_strangers_in_a_category_rank_no_worse_than_by_neighbours(docs, clustered):
+    topics = problems.pool(docs, least=60)
+    id_of = dict(zip(docs.texts, docs.ids, strict=True))
+    areas = []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        texts, truth = problems.strangers(topics, rng, clustered, 70)
+        ours = cs.find_outliers(docs.take(id_of[text] for text in texts)).score
+        near = NearestNeighbors(n_neighbors=10, metric="cosine")
+        distances, _ = near.fit(problems.peer_vectors(texts)).kneighbors()
+        areas.append([roc_auc_score(truth, s) for s in (ours, distances.mean(axis=1))])
+    ours, peer = np.mean(areas, axis=0)
+    assert ours >= peer + (0.15 if clustered else -0.01)  # One standard error.
+
+
+def test_texts_of_one_word_have_no_pairs_and_are_scored():
+    found = cs.find_outliers(cs.Corpus([*["ant"] * 9, "zebra"]))
+    assert found.score.idxmax() == 9
+
+
+def test_groups_do_not_depend_on_the_seed_and_unstable_ones_are_left_out():
+    need_archive("eurlex-triples.zip")
+    acts = cs.datasets.fetch_eurlex().category("approximation of laws")
+    first, second = (cs.find_groups(acts, random_state=seed) for seed in (1, 2))
+    assert first.equals(second)
+    assert min(first.attrs["stability"]) >= 0.75
+    shaky = cs.find_groups(acts, min_stability=0)
+    assert min(shaky.attrs["stability"]) < 0.75
+
+
+def test_a_document_between_two_groups_has_a_weak_membership():
+    rng = np.random.default_rng(0)
+    ends = np.repeat(np.eye(8)[:2], 30, axis=0) + rng.normal(0, 0.1, (60, 8))
+    middle = sum(
+        own / np.linalg.norm(own) for own in ends.reshape(2, 30, 8).mean(axis=1)
+    )
+    found = cs.find_groups(np.vstack([ends, middle, np.zeros(8)]), as_frame=True)
+    assert (found.membership[:60] == 1).all()
+    assert 0 < found.membership[60] < 0.9
+    assert found.stability[:61].between(0.95, 1).all()
+    assert found.group[61] == -1
+    assert found.loc[61, ["stability", "membership"]].isna().all()
+
+
+@pytest.mark.parametrize("n_groups", [1, 2, 3, 5])
+def test_the_number_of_groups_can_be_set_and_invented_ones_are_unstable(n_groups):
+    corpus = cs.Corpus(texts_on("ant", 30) + texts_on("bee", 20) + texts_on("cod", 15))
+    table = cs.describe_groups(corpus, cs.find_groups(corpus, n_groups=n_groups))
+    assert len(table) == n_groups
+    if n_groups == 3:
+        assert table[["size", "stability"]].T.to_numpy().tolist() == [
+            [30, 20, 15],
+            [1, 1, 1],
+        ]
+    assert n_groups <= 3 or table.stability.min() < 0.75
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n_groups": 9}, "do not fall into 9 groups"),
+        ({"n_groups": 0}, "n_groups"),
+        ({"min_stability": 75}, "from 0 to 1"),
+    ],
+)
+def test_impossible_groups_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        cs.find_groups(cs.Corpus(texts_on("ant", 14)), **options)

@@ -7,7 +7,7 @@ from scipy import sparse, special
 
 from corpuscope.category.estimator import CategoryClassifier
 from corpuscope.corpus.weighting import weigh
-from corpuscope.search import groups, outliers
+from corpuscope.search import outliers, partitions
 from corpuscope.utils.checks import check_integer, check_memory
 from corpuscope.utils.matrices import (
     blocks,
@@ -141,10 +141,10 @@ class CommitteeClassifier(ProfileClassifier):
     def _members(
         self, vectors: Matrix, rows: Ints, rng: np.random.Generator
     ) -> list[Ints]:
-        if len(rows) < groups.MIN_DOCUMENTS:
+        if len(rows) < partitions.MIN_DOCUMENTS:
             return [rows]
         filled, units = filled_units(vectors[rows])
-        found = groups.split(units, rng)
+        found = partitions.split(units, rng)
         return [rows[filled[found == group]] for group in np.unique(found)] or [rows]
 
 

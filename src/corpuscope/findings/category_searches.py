@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from corpuscope.search import groups, outliers
+from corpuscope.search import outliers, partitions
 from corpuscope.utils.matrices import (
     membership,
     norms,
@@ -21,7 +21,7 @@ MIN_SIZE = 8
 _MIN_SIZE_FOR_GROUPS = 24  # Smaller ones would split into groups too small to trust.
 # Stricter than in `find_outliers`, or chance alone would fill a large corpus's report.
 _OUTLIER_ALPHA = 0.001
-_GROUP_STARTS = 50  # Fewer than `find_groups` uses, since each category costs as many.
+_GROUP_STARTS = 50  # Few, since each category costs as many.
 _MOST_COMPARED = 50  # Other categories. Their median needs no more.
 
 
@@ -49,7 +49,7 @@ def search_category(units: Matrix, rows: Ints, seed: tuple[int, int]) -> Categor
     core, similarity, outlier = outliers.judge(part, _OUTLIER_ALPHA, rng)
     found = np.zeros(len(rows), dtype=int)
     if len(rows) >= _MIN_SIZE_FOR_GROUPS:
-        found = groups.split(part, rng, n_starts=_GROUP_STARTS)
+        found = partitions.split(part, rng, n_starts=_GROUP_STARTS)
     return CategorySearch(rows, rows[core], similarity, outlier, found)
 
 

@@ -1,204 +1,214 @@
-"""Whether a collection is really several groups, and which."""
+"""Whether a collection is really several groups, which, and how stable they are."""
 
-from collections.abc import Iterator
-from functools import cache
-from itertools import combinations
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics.cluster import contingency_matrix
 
 from corpuscope.corpus.corpus import Corpus, indexed, vectors_of
-from corpuscope.search.forward import draw_starts, grow
-from corpuscope.utils.matrices import filled_units, products, row_sum, unit_rows
-from corpuscope.utils.progress import busy
+from corpuscope.search.partitions import (
+    MIN_DOCUMENTS,
+    MOST_SEARCHED,
+    Splitter,
+    largest_first,
+    nearest_groups,
+)
+from corpuscope.utils.checks import check_integer
+from corpuscope.utils.matrices import filled_units, row_sum, unit_rows
+from corpuscope.utils.progress import busy, quietly, track
 from corpuscope.utils.sampling import generator, sample
 from corpuscope.utils.typing import Floats, Ints, Matrix, Seed
 
-#: Fewer documents always count as one group.
-MIN_DOCUMENTS = 12
-_SEARCHED = 500  # Documents. A larger collection is sampled down to this.
-_MOST_GROUPS = 10
-_FEWEST_MEMBERS = 3
 _MOST_TYPICAL = 3  # Documents that are named for each group.
-# Modularity's resolution. Below one it favours few groups, and a single group,
-# which scores 1 - resolution, competes with every split.
-_RESOLUTION = 0.6
-# A document is linked to a sixth of the others, within these limits.
-_FEWEST_LINKS = 3
-_MOST_LINKS = 15
-# Below this many documents, the searches start smaller and are read from their start.
-_SMALL = 30
-_N_STEPS = 12  # The steps at which the bunches are tried as groups.
-_MOST_BUNCHES = 3 * _MOST_GROUPS  # Several bunches may lie in one group.
-_LEAST_FREE = 0.75  # The least share of a new core that lies in no other core.
-_MOST_ROUNDS = 10
-# The best cut of pure noise is some 3 / sqrt(n) deviations wide; a group needs more.
-_DEVIATIONS = 6
-# The halves of one cloud differ by more than chance, but point the same way. Groups
-# this alike count as two only if nearly all links stay within them.
-_SAME_WAY = 0.75
-_ISOLATED = 0.99
-_ROUNDING = 1e-9
+_N_RESAMPLES = 20
+_RESAMPLED_SHARE = 0.8
+# A group near the limit of stability must not come and go with the user's seed.
+_RESAMPLING_SEED = 0
+
+
+class _Grouping(NamedTuple):
+    """Each document's group, each group's stability, and each document's membership."""
+
+    groups: Ints
+    stability: Floats
+    membership: Floats
 
 
 @busy("Finding groups")
 def find_groups(
-    data: Any, *, weighting: str = "tfidf", random_state: Seed = None
-) -> pd.Series:
+    data: Any,
+    *,
+    n_groups: int | None = None,
+    min_stability: float = 0.75,
+    as_frame: bool = False,
+    weighting: str = "tfidf",
+    random_state: Seed = None,
+) -> Any:
     """Split a collection into the groups that its Forward Searches converge on.
 
-    The subsets of the largest bunches seed the groups. The step and the number of
-    groups are those that best keep each document with its nearest neighbours.
+    The subsets of the largest bunches seed the groups. Of the splits whose groups are
+    all stable, the one that best keeps documents with their nearest neighbours wins.
+
+    To judge a split, the grouping is repeated on twenty samples of four fifths of the
+    documents. A group's *stability* is its mean Jaccard index with the closest group of
+    each repeat. A document's *membership* is the share of repeats that put it there.
 
     Parameters
     ----------
     data : Corpus or matrix
         Usually one category. Fewer than twelve documents make one group.
+    n_groups : int, optional
+        Make exactly so many, stable or not. By default the documents decide.
+    min_stability : float, default=0.75
+        From 0 to 1. With 0, the best split is taken however unstable it is.
+    as_frame : bool, default=False
+        Return `stability` and `membership` too.
     weighting : {"tfidf", "tf", "binary"}, default="tfidf"
         How a corpus's counts become vectors.
     random_state : int or None
-        Seeds the starts, and the sample that stands for over 500 documents.
+        Seeds the sample that stands for over 500 documents. Fewer need no seed.
 
     Returns
     -------
-    Series
-        By id: 0 for the largest group, 1 for the next, and -1 for empty documents.
+    Series or DataFrame
+        By id, the `group`: 0 for the largest, 1 for the next, and -1 for empty
+        documents. Its ``attrs["stability"]`` lists each group's. A frame also has the
+        columns `stability`, of the document's group, and `membership`.
     """
+    if n_groups is not None:
+        check_integer("n_groups", n_groups, 1)
+    if not 0 <= min_stability <= 1:
+        raise ValueError(f"min_stability must be from 0 to 1, not {min_stability!r}.")
     vectors, ids = vectors_of(data, weighting)
     filled, units = filled_units(vectors)
-    groups = np.full(len(ids), -1)
-    groups[filled] = split(units, generator(random_state))
-    return pd.Series(groups, ids, name="group")
+    found = _grouping(units, n_groups, min_stability, generator(random_state))
+    columns = {
+        "group": found.groups,
+        "stability": found.stability[found.groups],
+        "membership": found.membership,
+    }
+    frame = pd.DataFrame(columns, filled).reindex(range(len(ids))).set_axis(ids)
+    frame["group"] = frame["group"].fillna(-1).astype(int)
+    result = frame if as_frame else frame["group"]
+    result.attrs["stability"] = tuple(found.stability.tolist())
+    return result
 
 
 @busy("Describing groups")
-def describe_groups(corpus: Corpus, groups: pd.Series) -> pd.DataFrame:
+def describe_groups(corpus: Corpus, groups: pd.Series | pd.DataFrame) -> pd.DataFrame:
     """Say what each group is about.
 
     Parameters
     ----------
     corpus : Corpus
         The documents that were grouped.
-    groups : Series
+    groups : Series or DataFrame
         The result of `find_groups`.
 
     Returns
     -------
     DataFrame
-        By group: its `size`, the `terms` that set it apart (none without texts),
-        and the ids of its most `typical` documents.
+        By group: its `size`, the `terms` that set it apart (none without texts), the
+        ids of its most `typical` documents, and its `stability`, if that is known.
     """
+    stability = dict(enumerate(groups.attrs.get("stability", ())))
+    numbers = group_numbers(groups)
     documents = indexed(corpus)
-    if not groups.index.equals(documents.id_index):
-        documents = indexed(corpus.take(groups.index))
+    if not numbers.index.equals(documents.id_index):
+        documents = indexed(corpus.take(numbers.index))
     units = unit_rows(documents.vectors())
     described = {}
-    for group in sorted(set(groups) - {-1}):
-        rows = np.flatnonzero(groups == group)
+    for group in sorted(set(numbers) - {-1}):
+        rows = np.flatnonzero(numbers == group)
         nearness = units[rows] @ row_sum(units[rows])
         nearest_first = rows[np.argsort(-nearness, kind="stable")]
         typical = documents.ids_at(nearest_first[:_MOST_TYPICAL])
-        described[group] = (len(rows), documents.distinctive_words(rows), typical)
-    columns = ["size", "terms", "typical"]
-    return pd.DataFrame.from_dict(described, "index", columns=columns).rename_axis(
-        "group"
-    )
+        words = documents.distinctive_words(rows)
+        described[group] = len(rows), words, typical, stability.get(group, np.nan)
+    columns = ["size", "terms", "typical", "stability"]
+    table = pd.DataFrame.from_dict(described, "index", columns=columns)
+    return table.rename_axis("group")
 
 
-def split(units: Matrix, rng: np.random.Generator, n_starts: int = 200) -> Ints:
-    """Return a group for each unit vector, numbered from the largest."""
+def group_numbers(groups: pd.Series | pd.DataFrame) -> pd.Series:
+    """Return each document's group, from either form of `find_groups`' result."""
+    return groups["group"] if isinstance(groups, pd.DataFrame) else groups
+
+
+def _grouping(
+    units: Matrix, n_groups: int | None, min_stability: float, rng: np.random.Generator
+) -> _Grouping:
     n = units.shape[0]
-    if n < MIN_DOCUMENTS:
-        return np.zeros(n, dtype=int)
-    part = units if n <= _SEARCHED else units[sample(n, _SEARCHED, rng)]
-    cosines = products(part, part)
-    ends = _neighbours(cosines)
-    best = np.zeros(len(cosines), dtype=int)
-    best_score = 1 - _RESOLUTION
-    for cores in _cores(part, n_starts, rng):
-        groups = _settle(cosines, cores)
-        # Modularity: the share of links kept within groups, less what chance keeps.
-        kept = np.mean(groups[ends[0]] == groups[ends[1]])
-        shares = np.bincount(groups[ends].ravel()) / ends.size
-        score = kept - _RESOLUTION * shares @ shares
-        is_better = score > best_score + _ROUNDING
-        if is_better and _distinct(cosines, groups, isolated=kept > _ISOLATED):
-            best = groups
-            best_score = score
-    if n > _SEARCHED:
-        centroids = unit_rows(np.eye(best.max() + 1)[best].T @ part)
-        best = (units @ centroids.T).argmax(axis=1)
-    return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
+    if n >= MIN_DOCUMENTS and n_groups != 1:
+        rows = sample(n, MOST_SEARCHED, rng)
+        splitter = Splitter(units[rows], n_groups=n_groups)
+        splits = splitter.best_first() if n_groups else splitter.real()
+        repeats = _Repeats(units, n_groups)
+        most = n
+        for partition in splits:
+            if partition.n_groups > most:  # Finer splits are seldom more stable.
+                continue
+            most = partition.n_groups
+            groups = largest_first(_extended(units, rows, partition.groups))
+            found = _judged(groups, repeats.into(partition.n_groups))
+            if n_groups or found.stability.min() >= min_stability:
+                return found
+    if n_groups not in (None, 1):
+        raise ValueError(
+            f"These {n:,} documents with words do not fall into {n_groups} groups. "
+            "Ask for fewer, or leave n_groups out."
+        )
+    return _Grouping(np.zeros(n, dtype=int), np.ones(1), np.ones(n))
 
 
-def _neighbours(cosines: Floats) -> Ints:
-    """Return the two ends of each link from a document to one of its nearest."""
-    k = int(np.clip(len(cosines) // 6, _FEWEST_LINKS, _MOST_LINKS))
-    others = cosines.round(12)
-    np.fill_diagonal(others, -np.inf)
-    # Ties are all linked, or the order of the rows would look like structure.
-    return np.array(np.nonzero(others >= np.partition(others, -k, axis=1)[:, [-k]]))
+class _Repeats:
+    """The grouping, as each of some samples of the documents alone would have it."""
+
+    def __init__(self, units: Matrix, n_groups: int | None) -> None:
+        self._units = units
+        self._n_groups = n_groups
+        self._found: dict[int, list[Ints]] = {}
+
+    def into(self, n_groups: int) -> list[Ints]:
+        """Return every document's group in each repeat, of about so many groups."""
+        if n_groups not in self._found:
+            self._found[n_groups] = [
+                _extended(self._units, rows, splitter.closest_to(n_groups))
+                for rows, splitter in self._samples
+            ]
+        return self._found[n_groups]
+
+    @cached_property
+    def _samples(self) -> list[tuple[Ints, Splitter]]:
+        n = self._units.shape[0]
+        size = round(_RESAMPLED_SHARE * min(n, MOST_SEARCHED))
+        rng = np.random.default_rng(_RESAMPLING_SEED)
+        samples = []
+        for _ in track(range(_N_RESAMPLES), "Testing the groups", _N_RESAMPLES):
+            rows = sample(n, size, rng)
+            with quietly():
+                splitter = Splitter(self._units[rows], n_groups=self._n_groups)
+            samples.append((rows, splitter))
+        return samples
 
 
-def _cores(units: Matrix, n_starts: int, rng: np.random.Generator) -> Iterator[Ints]:
-    """Yield two or more nearly disjoint subsets, as group numbers with -1 between."""
-    n = units.shape[0]
-    m0, first_step = (3, 3) if n < _SMALL else (5, 8)
-    starts = draw_starts(units, n_starts, m0, rng)
-    bundle = grow(units, pd.RangeIndex(n), starts, growth=0)
-    search = cache(bundle.search)
-    steps = np.geomspace(first_step, n // 2, _N_STEPS).round().astype(int)
-    seen = set()
-    for m in np.unique(steps):
-        cores = np.full(n, -1)
-        for runs in bundle.bunches(m)[:_MOST_BUNCHES]:
-            subset = search(runs[0]).subset(m)
-            free = subset[cores[subset] < 0]
-            if len(free) >= _LEAST_FREE * m and cores.max() + 1 < _MOST_GROUPS:
-                cores[free] = cores.max() + 1
-                if cores.max() > 0 and cores.tobytes() not in seen:
-                    seen.add(cores.tobytes())
-                    yield cores.copy()
+def _extended(units: Matrix, rows: Ints, groups: Ints) -> Ints:
+    """Give the documents beyond some grouped rows the group that is the nearest."""
+    extended = nearest_groups(units, units[rows], groups)
+    extended[rows] = groups
+    return extended
 
 
-def _settle(cosines: Floats, groups: Ints) -> Ints:
-    """Move each document to the nearest centroid that it has no part in."""
-    inside = sums = np.zeros((len(groups), 0))
-    for _ in range(_MOST_ROUNDS):
-        was = inside
-        inside = (groups[:, None] == np.arange(groups.max() + 1)) * 1.0
-        if was.shape != inside.shape:
-            was = sums = np.zeros_like(inside)
-        # Few documents move after the first round.
-        moved = np.flatnonzero((inside != was).any(axis=1))
-        sums = sums + cosines[moved].T @ (inside - was)[moved]
-        # Without one of its unit vectors u, a sum s has the squared length
-        # |s|^2 - 2 u.s + 1, and the product u.s - 1 with u.
-        squared = (sums * inside).sum(axis=0) - inside * (2 * sums - 1)
-        lengths = np.sqrt(np.maximum(squared, _ROUNDING))
-        nearest = ((sums - inside) / lengths).argmax(axis=1)
-        before = groups
-        groups = np.unique(nearest, return_inverse=True)[1]
-        if np.array_equal(before, groups):
-            break
-    return groups
-
-
-def _distinct(cosines: Floats, groups: Ints, *, isolated: bool) -> bool:
-    """Tell whether every two groups are further apart than parts of one cloud."""
-    sets = [np.flatnonzero(groups == group) for group in range(groups.max() + 1)]
-    if min(map(len, sets)) < _FEWEST_MEMBERS:
-        return False
-    within = [
-        (cosines[np.ix_(s, s)].sum() - len(s)) / (len(s) * (len(s) - 1)) for s in sets
-    ]
-    for a, b in combinations(range(len(sets)), 2):
-        between = cosines[np.ix_(sets[a], sets[b])]
-        inside = np.sqrt(max(within[a], 0) * max(within[b], 0))
-        chance = _DEVIATIONS * between.std() / np.sqrt(len(sets[a]) + len(sets[b]))
-        is_chance = inside - between.mean() <= chance
-        is_one_cloud = between.mean() > _SAME_WAY * inside and not isolated
-        if is_chance or is_one_cloud:
-            return False
-    return True
+def _judged(groups: Ints, repeats: list[Ints]) -> _Grouping:
+    """Measure how well some repeats of a grouping agree with it."""
+    overlaps = []
+    stays = []
+    for repeat in repeats:
+        shared = contingency_matrix(groups, repeat)
+        either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+        jaccard = shared / either
+        overlaps.append(jaccard.max(axis=1))
+        stays.append(jaccard.argmax(axis=1)[groups] == repeat)
+    return _Grouping(groups, np.mean(overlaps, axis=0), np.mean(stays, axis=0))
