@@ -19,16 +19,18 @@ from typing import IO, Any
 
 HOST = "127.0.0.1"
 TOUR = "1-tour.ipynb"
-# By itself Voilà serves anyone, and under any host name.
-_VOILA = {
-    "auto_token": True,
-    "tornado_settings": {
-        "allow_remote_access": False,
-        # A page that closes ends its kernel, and Voilà gives it no XSRF token for that.
-        # The request still needs the login, the page's origin and the kernel's id.
-        "disable_check_xsrf": True,
-    },
-}
+# By itself Voilà serves anyone, and under any host name. It also gives a page no XSRF
+# token, without which the page cannot end its kernel when it closes.
+_VOILA_CONFIG = """
+c.Voila.auto_token = True
+c.Voila.tornado_settings = {"allow_remote_access": False}
+
+def set_xsrf_cookie(request, notebook, cwd):
+    request.xsrf_token
+
+c.VoilaConfiguration.prelaunch_hook = set_xsrf_cookie
+"""
+_POLL_SECONDS = 0.1
 
 
 def notebooks() -> Path:
@@ -79,7 +81,7 @@ def _serve_cells(cells: list[dict[str, Any]], port: int | None, browser: bool) -
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "corpuscope.ipynb"
         path.write_text(json.dumps(notebook))
-        (Path(folder) / "voila.json").write_text(json.dumps({"Voila": _VOILA}))
+        (Path(folder) / "voila.py").write_text(_VOILA_CONFIG)
         options = [
             str(path),
             f"--Voila.ip={HOST}",
@@ -145,13 +147,14 @@ def _serve(
         stderr=subprocess.PIPE,
         errors="backslashreplace",
         start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows.
     )
     stopping = threading.Event()
     relay = threading.Thread(target=_relay, args=(server.stderr, stopping), daemon=True)
     relay.start()
     try:
         while server.poll() is None and not _listening(port):
-            time.sleep(0.1)
+            time.sleep(_POLL_SECONDS)
         if server.poll() is None:
             print(
                 f"corpuscope is running at {address}\nPress Ctrl-C to stop it.",
@@ -159,7 +162,10 @@ def _serve(
             )
             if browser:
                 webbrowser.open(address)
-        if server.wait():
+        # On Windows, Ctrl-C ends a sleep, but not `wait`.
+        while server.poll() is None:
+            time.sleep(_POLL_SECONDS)
+        if server.returncode:
             relay.join(1)  # Its last messages say why.
             raise OSError(f"{module} stopped with status {server.returncode}.")
     except KeyboardInterrupt:

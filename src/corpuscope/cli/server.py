@@ -5,13 +5,16 @@ import runpy
 import sys
 from typing import Any
 
-# What Voilà raises, at length, when a page is closed or reloaded while its cells run.
+# What Voilà raises and logs when a page is closed or reloaded while its cells run.
 _PAGE_IS_GONE = ("DeadKernelError", "WebSocketClosedError")
+
+_KERNEL_IS_GONE = "Kernel died while waiting for execute reply"
 
 
 def _record(*values: Any, **options: Any) -> logging.LogRecord:
     record = logging.LogRecord(*values, **options)
-    if record.exc_info and type(record.exc_info[1]).__name__ in _PAGE_IS_GONE:
+    raised = record.exc_info and type(record.exc_info[1]).__name__
+    if raised in _PAGE_IS_GONE or str(record.msg).startswith(_KERNEL_IS_GONE):
         record.levelno = logging.DEBUG
     return record
 

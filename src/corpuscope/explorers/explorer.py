@@ -208,10 +208,11 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         """Compute what the first selection depends on, before Python uses it."""
 
     def _refreshed(self, state: D) -> D:
-        """Return a state, computed anew if it is outdated."""
-        if state.outdated:
+        """Return a state, computed anew if it is outdated, and to its end."""
+        if state.outdated or state.is_unfinished:
             with self._working():
                 state.refresh()
+                state.finish()
         return state
 
     def _box(

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import pandas as pd
+
 from corpuscope.corpus.corpus import Corpus
 from corpuscope.explorers.display import preloading
 from corpuscope.explorers.explorer import Explorer, Live
@@ -16,14 +18,16 @@ from corpuscope.utils.sampling import draw_seed
 from corpuscope.utils.typing import Id, Seed
 from corpuscope.views.category.category_lists import DocumentsView
 from corpuscope.views.category.reader import ReaderView
+from corpuscope.views.core.view import View
 from corpuscope.views.search.bundle import BundleView
 from corpuscope.views.search.search_controls import SearchControls
 from corpuscope.views.search.traces import TracesView
 
 _HINT = (
-    "Drag a box over the curves to see the documents behind them. Drag the cursor to "
-    "change the step."
+    "Click a peak, or drag a box over the curves, to see the documents behind them. "
+    "Drag the cursor to change the step."
 )
+_MOST_AWAITED = 1000  # Documents, up to which a saved picture waits for the groups.
 
 
 def _live(
@@ -73,7 +77,17 @@ class SearchMixin(Explorer):
     @property
     def verdict(self) -> str:
         """A sentence on the category's groups and outliers."""
-        return self._refreshed(self._search).result.verdict.sentence
+        return self._refreshed(self._search).verdict.sentence
+
+    @property
+    def peaks(self) -> pd.DataFrame:
+        """The marked peaks: `step`, `run`, and the entrants' `size`, `words`, `ids`."""
+        result = self._refreshed(self._search).result
+        rows = [
+            (own.step, own.run, len(own.rows), words, result.documents.ids_at(own.rows))
+            for own, words in result.peaks
+        ]
+        return pd.DataFrame(rows, columns=["step", "run", "size", "words", "ids"])
 
     def start_from(self, ids: Iterable[Id]) -> None:
         """Run one more search from these documents, and go back to its first step."""
@@ -81,8 +95,16 @@ class SearchMixin(Explorer):
             self._refreshed(self._search).start_from(ids)
 
     def _prepare_selection(self) -> None:
-        if not self._search.has_begun:
-            self._refreshed(self._search)
+        search = self._search
+        if not search.has_begun or search.result.verdict is None:
+            with self._working():
+                search.refresh()
+                search.await_verdict()
+
+    def _pictured(self) -> list[View]:
+        if len(self._search.result.documents) <= _MOST_AWAITED:
+            self._prepare_selection()
+        return super()._pictured()
 
 
 class ForwardSearchExplorer(SearchMixin):

@@ -22,7 +22,7 @@ from corpuscope.views.category.plane import PlaneView
 from corpuscope.views.category.plane_controls import PlaneControls, RegroupControls
 from corpuscope.views.category.reader import MapReaderView, PairReaderView, ReaderView
 from corpuscope.views.category.surface import SurfaceView
-from corpuscope.views.core.toolbar import Starter, StatusBar
+from corpuscope.views.core.toolbar import Starter
 from corpuscope.views.core.view import View
 from corpuscope.views.desk.desk import DeskView
 from corpuscope.views.desk.desk_plots import PlaceView, ProgressView
@@ -54,8 +54,8 @@ _HINTS = {
         "row to go there."
     ),
     "category": (
-        "Select in any plot or list, and the others follow. Shift adds, Alt subtracts, "
-        "the wheel zooms."
+        "Click a peak, or select in any plot or list. Shift adds, Alt subtracts, the "
+        "wheel zooms."
     ),
     "review": "Is this label right? One key decides, and the next suspect appears.",
 }
@@ -114,7 +114,7 @@ class Tabs(Pages):
             views.offer(*_LARGE["votes"])
         for kinds in (MAP, *_UPPER.values(), *_LOWER.values(), _CATEGORY, _REVIEW):
             views.offer(*kinds)
-        views.offer(ConfusionView, footer=partial(StatusBar, status, "footer"))
+        views.offer(ConfusionView)
         contents = dict(
             zip(TABS, (self._overview, self._category, self._review), strict=True)
         )
@@ -204,8 +204,6 @@ class Tabs(Pages):
             self._plots,
             self._box(views.named("groups review"), "pair"),
             self._reading,
-            # In a narrow window the tab is tall, and the top line out of sight.
-            views["footer"],
         ]
 
     def _arrange(self, change: object = None) -> None:
@@ -217,7 +215,7 @@ class Tabs(Pages):
             self._plots.children = views.named(f"plane words{surface}")
             self._reading.children = views.named("pair_documents pair_reader")
         else:
-            self._bars.children = views.named("search line regroup")
+            self._bars.children = views.named("search regroup line")
             self._plots.children = views.named(f"bundle traces plane{surface}")
             self._reading.children = views.named("documents reader")
 

@@ -25,7 +25,16 @@ POSITIVE = 1
 TEST = 2
 
 POINTS_A_PIXEL = 0.6
-_DASHES = {"solid": "-", "dashed": "--", "dotted": ":"}
+POINTS_AN_INCH = 72
+_DASHES = {
+    "solid": "-",
+    "dashed": "--",
+    "dotted": ":",
+    # These are for static figures alone, where they tell curves apart in greyscale.
+    "dash and dot": "-.",
+    "long": (0, (8, 2)),
+}
+DASHES = tuple(_DASHES)
 ZORDER = 1  # The same for all marks, so that a later one covers an earlier one.
 # More points than this make an SVG or a PDF slow to open, and become pixels in it.
 MOST_VECTOR_POINTS = 5000
@@ -220,14 +229,22 @@ class Cloud(Mark):
             n = len(self.sides)
             accepted = self.line.accepts(self.x[:n], self.y[:n])
             is_wrong[:n] = accepted != (self.sides & POSITIVE > 0)
-        layers = self.layers
-        if not self.ringed:
-            layers = np.where(self.selected, len(self.colours) - 1, layers)
+        is_above = self.selected & (not self.ringed)
         for kind, (marker, among) in enumerate([(".", ~is_wrong), ("x", is_wrong)]):
             for layer, colour in enumerate(self.colours):
                 name = self.names[layer][kind] if layer < len(self.names) else None
-                style = {"marker": marker, "color": colour, "label": name}
-                self._plot(ax, among & (layers == layer), self.radius, style)
+                style: dict[str, Any] = {
+                    "marker": marker,
+                    "color": colour,
+                    "label": name,
+                }
+                # In greyscale, the rest is told from the category by being hollow.
+                style |= {"mfc": "none", "mew": 0.5} if layer == kind == 0 else {}
+                shown = among & (self.layers == layer) & ~is_above
+                self._plot(ax, shown, self.radius, style)
+        for marker, among in ((".", ~is_wrong), ("x", is_wrong)):
+            style = {"marker": marker, "color": self.colours[-1]}
+            self._plot(ax, among & is_above, self.radius + 1, style)
         if self.ringed:
             style = {"marker": "o", "color": self.colours[-1], "label": "selected"}
             self._plot(
@@ -237,6 +254,7 @@ class Cloud(Mark):
     def _plot(
         self, ax: Axes, shown: Bools, radius: float, style: dict[str, Any]
     ) -> None:
+        style = style | {"color": on_white(style["color"])}
         if shown.any():
             ax.plot(
                 self.x[shown],
@@ -321,6 +339,12 @@ class Boxes(Mark):
                 va="center",
                 clip_on=True,
             )
+
+
+def pixels_of(ax: Axes) -> tuple[float, float]:
+    """Return the size of some axes, in the pixels in which marks are measured."""
+    scale = POINTS_AN_INCH / ax.figure.dpi / POINTS_A_PIXEL
+    return scale * ax.bbox.width, scale * ax.bbox.height
 
 
 def draw_marks(ax: Axes, marks: Iterable[Mark]) -> None:

@@ -13,6 +13,7 @@ from corpuscope.category.angular import region_of
 from corpuscope.category.lines import DIAGONAL, Line, as_line, f1_grid, neighbourhood
 from corpuscope.category.planes import SPACES
 from corpuscope.figures import palette
+from corpuscope.figures.legends import add_legend, titled
 from corpuscope.figures.marks import (
     Band,
     Cloud,
@@ -109,7 +110,7 @@ def plot_plane(
     Axes
     """
     check_option("space", space, SPACES)
-    axes = palette.titled(ax, *palette.AXIS_TITLES[space])
+    axes = titled(ax, *palette.AXIS_TITLES[space])
     x, y, positive = (points[name].to_numpy() for name in ("x", "y", "positive"))
     separating = None if line is None else as_line(line)
     cloud = Cloud(
@@ -129,7 +130,7 @@ def plot_plane(
         draw_marks(axes, region_marks(x, y, positive, vertex))
     if separating is not None:
         line_mark(separating).draw(axes)
-    palette.add_legend(axes)
+    add_legend(axes)
     return axes
 
 
@@ -153,7 +154,7 @@ def plot_f1_surface(
     """
     if math.isinf((line := as_line(line)).slope):
         raise ValueError("A vertical line has no slope to draw around. Give another.")
-    axes = palette.titled(ax, "Slope", "Intercept")
+    axes = titled(ax, "Slope", "Intercept")
     x, y, positive = (points[name].to_numpy() for name in ("x", "y", "positive"))
     draw_marks(axes, [f1_heat_map(x, y, positive, line), spot_mark(line)])
     return axes

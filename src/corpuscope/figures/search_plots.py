@@ -1,113 +1,42 @@
-"""The plots of the Forward Search: their marks, and their static figures."""
+"""The static figures of the Forward Search."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from string import ascii_uppercase
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from corpuscope.category.lines import Line
+from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.figures import palette
-from corpuscope.figures.marks import Band, Curves, Mark, Polyline, Rule, draw_marks
+from corpuscope.figures.group_names import colour_numbers, numbered_name, short_name
+from corpuscope.figures.legends import add_legend, label_ends, titled
+from corpuscope.figures.marks import DASHES, Curves, Mark, Polyline, draw_marks
+from corpuscope.figures.names import Name, Names
+from corpuscope.figures.search_marks import (
+    BundleMarks,
+    cursor_at,
+    envelope_marks,
+    named_peaks,
+    peak_marks,
+    step_title,
+    stranger_marks,
+)
+from corpuscope.search.groups import describe_groups, group_numbers
 from corpuscope.search.results import STATISTICS, Bundle, Search, thinned
-from corpuscope.search.streams import COMMON, MOST_BUNCHES, Streams
+from corpuscope.search.streams import Streams
 from corpuscope.utils.checks import check_option
-from corpuscope.utils.typing import Floats, Id, Ints
+from corpuscope.utils.typing import Bools, Id
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# The widths, in pixels, of a curve with next to none of the runs, and with all.
-_THINNEST = 0.5
-_THICKEST = 4.0
-# A thinner curve is drawn one pixel wide, which a canvas does much faster.
-_HAIRLINE = 1.3
-_HALO = 3  # What a picked curve adds to its width, to be seen behind its stream.
+_N_STEPS = 60  # Through which a trace is drawn.
+_MOST_LABELLED = 10  # Selected traces. The ids of more would not fit beside the plot.
 _GREY = palette.PALETTE["rest"]
 _SELECTED = palette.PALETTE["selected"]
-
-
-class BundleMarks:
-    """The marks of a bundle. Each distinct stretch of a trajectory is drawn once.
-
-    Attributes
-    ----------
-    steps, values, offsets : ndarray
-        The data of all its `Curves`. A run's values end where it joins another run.
-    """
-
-    def __init__(self, streams: Streams, statistic: str) -> None:
-        self._streams = streams
-        self._statistic = statistic
-        bundle = streams.bundle
-        lengths = np.zeros(len(bundle), dtype=int)
-        np.maximum.at(lengths, streams.pieces[:, 0], streams.pieces[:, 2] + 1)
-        runs = zip(getattr(bundle, statistic), lengths, strict=True)
-        self.steps = bundle.steps
-        self.values = np.concatenate([values[:length] for values, length in runs])
-        self.offsets = np.cumsum(lengths) - lengths
-
-    def background(self, coloured: Collection[int] = ()) -> list[Mark]:
-        """Return the band of 98% of the runs, their median, and the minor streams."""
-        bands = self._streams.bundle.bands(statistic=self._statistic)
-        low, median, high = bands.to_numpy().T
-        stream = self._streams.stream
-        is_minor = (stream >= MOST_BUNCHES) & ~np.isin(stream, list(coloured))
-        minor = self._streams.pieces[is_minor]
-        return [
-            Band(
-                self.steps, low, high, colour=_GREY, opacity=0.14, label="1–99% of runs"
-            ),
-            self._curves(minor, colour=_GREY, opacity=0.3, role="run"),
-            Polyline(self.steps, median, colour=_GREY, dashes="dotted"),
-        ]
-
-    def foreground(self, colours: Mapping[int, str], runs: Sequence[int]) -> list[Mark]:
-        """Return the other streams, some of them in `colours`, and the picked runs."""
-        streams = self._streams
-        # The larger a stream, the later it is drawn.
-        numbers = sorted({COMMON, *range(MOST_BUNCHES), *colours}, reverse=True)
-        major = [
-            self._curves(pieces, colour=colours.get(number, _GREY), role="run")
-            for number in numbers
-            if len(pieces := streams.pieces[streams.stream == number])
-        ]
-        if not len(runs):
-            return [*major]
-        picked = streams.taken_by(np.array(runs))
-        is_heavy = self._widths(picked) >= _HAIRLINE
-        look: dict[str, Any] = {"colour": _SELECTED, "opacity": 0.7}
-        # A heavy stream would hide the halo of a few runs, so those go on top.
-        halo = self._curves(picked[is_heavy], _HALO, **look)
-        return [halo, *major, self._curves(picked[~is_heavy], **look)]
-
-    def _widths(self, pieces: Ints) -> Floats:
-        share = pieces[:, 3] / len(self._streams.bundle)
-        return np.asarray(_THINNEST + (_THICKEST - _THINNEST) * np.sqrt(share))
-
-    def _curves(self, pieces: Ints, wider: float = 0, **look: Any) -> Curves:
-        widths = self._widths(pieces)
-        widths = np.where(widths < _HAIRLINE, 1, widths) + wider
-        run, first, last, _ = pieces.T
-        data = self.steps, self.values, self.offsets
-        return Curves(*data, run, first, last, width=widths, **look)
-
-
-def envelope_marks(envelopes: pd.DataFrame) -> list[Mark]:
-    """Return simulated envelopes, as dashed curves with one label."""
-    steps = envelopes.index.to_numpy()
-    return [
-        Polyline(steps, curve, dashes="dashed", label=None if at else "envelopes")
-        for at, curve in enumerate(envelopes.to_numpy().T)
-    ]
-
-
-def cursor_at(step: float) -> Rule:
-    """Return the mark of a step."""
-    return Rule(Line(math.inf, step), role="cursor")
 
 
 def plot_bundle(
@@ -117,6 +46,8 @@ def plot_bundle(
     runs: Sequence[int] = (),
     step: int | None = None,
     envelopes: pd.DataFrame | None = None,
+    corpus: Corpus | None = None,
+    peaks: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw every run's trajectory, with the 1% to 99% band.
@@ -130,10 +61,15 @@ def plot_bundle(
     runs : sequence of int
         Runs to highlight.
     step : int, optional
-        Colour and count the largest bunches at this step.
+        Colour, letter and count the largest bunches at this step.
     envelopes : DataFrame, optional
         The result of `envelopes`, drawn dashed. Those of another statistic, weighting
         or number of documents are refused.
+    corpus : Corpus, optional
+        The one that the category was cut from. Its words then name the peaks, and its
+        other documents are drawn as a band, for the run that most share at `step`.
+    peaks : bool, default=True
+        Whether to say at each peak of the minimum how many documents enter.
     ax : Axes, optional
         Where to draw.
 
@@ -144,50 +80,75 @@ def plot_bundle(
     check_option("statistic", statistic, STATISTICS)
     if envelopes is not None:
         _check_envelopes(envelopes, bundle, statistic)
-    axes = palette.titled(ax, step_title(bundle), palette.STATISTIC_TITLES[statistic])
+    axes = titled(ax, step_title(bundle), palette.STATISTIC_TITLES[statistic])
     streams = Streams.of(bundle)
     colours = {}
+    dashes = {}
+    letters = []
     largest = () if step is None else streams.at(step)
-    for piece, colour in zip(largest, palette.BUNCH_COLOURS, strict=False):
-        colours[int(streams.stream[piece])] = colour
-        axes.plot([], color=colour, label=f"bunch of {streams.pieces[piece, 3]}")
+    styles = palette.BUNCH_COLOURS, DASHES, ascii_uppercase
+    for piece, colour, dash, letter in zip(largest, *styles, strict=False):
+        run, _, _, size = streams.pieces[piece]
+        colours[stream := int(streams.stream[piece])] = colour
+        dashes[stream] = dash
+        height = np.interp(step or 0, bundle.steps, getattr(bundle, statistic)[run])
+        letters.append(Name(letter, step or 0, float(height), colour=colour))
+        _add_key(axes, f"{letter}: bunch of {size}", colour, dash)
     if len(runs):
-        axes.plot([], color=_SELECTED, label="picked runs")
+        _add_key(axes, "picked runs", _SELECTED)
+
+    marks: list[Mark] = []
+    if corpus is not None and statistic != "gap":
+        run = bundle.bunches(step or streams.telling_step)[0][0]
+        marks += _band_marks(bundle.search(run), corpus)
     curves = BundleMarks(streams, statistic)
-    marks = curves.background(colours) + curves.foreground(colours, runs)
+    marks += curves.background(colours) + curves.foreground(colours, runs, dashes)
     if envelopes is not None:
         marks += envelope_marks(envelopes)
     if step is not None:
         marks.append(cursor_at(step))
-    draw_marks(axes, marks)
+    found = []
+    if peaks and statistic == "min_dissimilarity":
+        documents = None if corpus is None else indexed(corpus.take(bundle.ids))
+        found = named_peaks(streams, documents)
+    rings, names = peak_marks(found, colours)
+    draw_marks(axes, [*marks, rings])
     axes.autoscale_view()
-    palette.add_legend(axes)
+    add_legend(axes)
+    Names([*letters, *names], has_leaders=True).draw(axes)
     return axes
 
 
 def plot_traces(
     search: Search,
     *,
-    groups: Mapping[str, Iterable[Id]] | None = None,
+    groups: Mapping[str, Iterable[Id]] | pd.Series | pd.DataFrame | None = None,
     selection: Iterable[Id] = (),
     step: int | None = None,
     most: int = 2000,
+    corpus: Corpus | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each document's dissimilarity as one search goes on.
+
+    Each group has a heavy median trace with its own dashes, and a label at its end.
+    So the figure can be read in greyscale.
 
     Parameters
     ----------
     search : Search
         One run.
-    groups : mapping of str to ids, optional
-        Documents to colour and name.
+    groups : Series, DataFrame, or mapping of str to ids, optional
+        The result of `find_groups`, or any documents to colour and name.
     selection : iterable of ids
-        Documents to highlight.
+        Documents to highlight. Up to ten are labelled with their ids.
     step : int, optional
         Where to draw a vertical rule.
     most : int, default=2000
         Draw an even sample of this many of each colour; the legend then says so.
+    corpus : Corpus, optional
+        The one that the category was cut from. Its words then name the groups of
+        `find_groups`, and its other documents are drawn as a band.
     ax : Axes, optional
         Where to draw.
 
@@ -195,36 +156,84 @@ def plot_traces(
     -------
     Axes
     """
-    axes = palette.titled(ax, step_title(search), palette.TRACE)
-    steps = thinned(search.steps, 60)
+    named = _named_groups({} if groups is None else groups, corpus)
+    masks = {name: search.ids.isin(list(ids)) for name, ids in named.items()}
+    masks = {name: mask for name, mask in masks.items() if mask.any()}
+    is_selected = search.ids.isin(list(selection))
+    axes = titled(ax, step_title(search), palette.TRACE)
+    steps = thinned(search.steps, _N_STEPS)
     traces = search.dissimilarities(steps)
     data = steps, traces.ravel(), len(steps) * np.arange(len(traces))
-    named = [
-        (name, ids, palette.group_colour(i))
-        for i, (name, ids) in enumerate((groups or {}).items())
-    ]
-    layers = [
-        (name, search.ids.isin(list(ids)), colour)
-        for name, ids, colour in [*named, ("selected", selection, _SELECTED)]
-    ]
-    rest = ~np.any([mask for _, mask, _ in layers], axis=0)
-    for name, mask, colour in [("documents", rest, _GREY), *layers]:
+
+    def draw(mask: Bools, name: str, colour: str, opacity: float, dashes: str) -> None:
         if len(rows := np.flatnonzero(mask)):
             drawn = rows[:: -(-len(rows) // most)]
-            label = f" {name}" + (
-                f" ({len(drawn)} of {len(rows):,})" if len(drawn) < len(rows) else ""
-            )
-            Curves(*data, drawn, colour=colour, opacity=0.6, label=label).draw(axes)
+            Curves(*data, drawn, colour=colour, opacity=opacity).draw(axes)
+            part = f"{len(drawn):,} of " if len(drawn) < len(rows) else ""
+            _add_key(axes, f" {name} ({part}{len(rows):,})", colour, dashes)
+
+    if corpus is not None:
+        draw_marks(axes, _band_marks(search, corpus))
+    draw(
+        ~np.any([*masks.values(), is_selected], axis=0),
+        "documents",
+        _GREY,
+        0.4,
+        "solid",
+    )
+    medians: list[Mark] = []
+    ends = []
+    numbers = colour_numbers(named)
+    for name, mask in masks.items():
+        colour = palette.group_colour(numbers[name])
+        dashes = DASHES[numbers[name] % len(DASHES)]
+        draw(mask, name, colour, 0.35, dashes)
+        median = np.median(traces[mask], axis=0)
+        medians.append(Polyline(steps, median, colour=palette.PAPER, width=5))
+        medians.append(Polyline(steps, median, colour=colour, width=3, dashes=dashes))
+        ends.append((median[-1], short_name(name)))
+    draw_marks(axes, medians)
+    draw(is_selected, "selected", _SELECTED, 0.9, "solid")
+    if is_selected.sum() <= _MOST_LABELLED:
+        ids = map(str, search.ids[is_selected])
+        ends += zip(traces[is_selected, -1], ids, strict=True)
     if step is not None:
         cursor_at(step).draw(axes)
+    axes.margins(x=0)
     axes.autoscale_view()
-    palette.add_legend(axes)
+    label_ends(axes, ends)
+    add_legend(axes)
     return axes
 
 
-def step_title(result: Bundle | Search) -> str:
-    """Return the title of the axis of steps."""
-    return palette.STEP + ("" if result.exact else " (grown in batches)")
+def _add_key(axes: Axes, label: str, colour: str, dashes: str = "solid") -> None:
+    """Add an entry to the legend, by a curve with no points."""
+    nothing = np.empty(0)
+    look = {"colour": colour, "dashes": dashes, "label": label}
+    Polyline(nothing, nothing, width=2.5, **look).draw(axes)
+
+
+def _band_marks(search: Search, corpus: Corpus) -> list[Mark]:
+    """Return the strangers' band, if the corpus has any."""
+    documents = indexed(corpus)
+    if documents.id_index[documents.is_labelled].isin(search.ids).all():
+        return []
+    return stranger_marks(search.band(corpus, steps=thinned(search.steps, _N_STEPS)))
+
+
+def _named_groups(
+    groups: Mapping[str, Iterable[Id]] | pd.Series | pd.DataFrame, corpus: Corpus | None
+) -> Mapping[str, Iterable[Id]]:
+    """Return the ids of each group, under the name that it has in the widgets."""
+    if not isinstance(groups, pd.Series | pd.DataFrame):
+        return groups
+    numbers = group_numbers(groups)
+    terms = {} if corpus is None else describe_groups(corpus, groups).terms
+    return {
+        numbered_name(number, terms.get(number, ())): ids
+        for number, ids in numbers.groupby(numbers).groups.items()
+        if number != -1
+    }
 
 
 def _check_envelopes(envelopes: pd.DataFrame, bundle: Bundle, statistic: str) -> None:

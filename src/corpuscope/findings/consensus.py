@@ -1,5 +1,6 @@
 """The consensus on each text, from its votes and from the audit's models of texts."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from corpuscope.findings.probabilities import averaged
 from corpuscope.findings.vote_model import VoteModel
 from corpuscope.utils.matrices import highest_columns, highest_entries, with_data
 from corpuscope.utils.progress import busy
-from corpuscope.utils.typing import Bools, Floats, Matrix
+from corpuscope.utils.typing import Bools, Floats, Labels, Matrix
 
 # Stored decisions and exports rest on the consensus, so it takes no seed from a user.
 _SEED = 0
@@ -63,12 +64,20 @@ def weigh_votes(
 
     temperature = 1 + _HEAT * _shared_mistakes(votes, with_data(tried, margins))
     consensus = Consensus(votes, chances).tempered(temperature)
-    weighed = corpus.relabelled(dict(enumerate(votes.named(highest_columns(chances)))))
+    weighed = labelled_by(corpus, votes.named(highest_columns(chances)), consensus)
+    if probabilities is None:
+        corpus.by_consensus = weighed
+    return weighed
+
+
+def labelled_by(
+    corpus: IndexedCorpus, labels: Iterable[Labels], consensus: Consensus
+) -> IndexedCorpus:
+    """Return a corpus of votes with a consensus, and with the labels that it chose."""
+    weighed = corpus.relabelled(dict(enumerate(labels)))
     weighed.consensus = consensus
     weighed.notes = corpus.notes
     weighed.origin = replace(corpus.origin, by_majority=corpus)
-    if probabilities is None:
-        corpus.by_consensus = weighed
     return weighed
 
 

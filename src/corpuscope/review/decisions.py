@@ -11,7 +11,7 @@ import pandas as pd
 from corpuscope.corpus.corpus import Corpus, as_corpus, indexed
 from corpuscope.corpus.corrections import NewColumn
 from corpuscope.findings.audit import audit
-from corpuscope.findings.consensus import with_consensus
+from corpuscope.findings.kept_results import kept_consensus
 from corpuscope.review.ledger import Standing
 from corpuscope.review.queue import Options, Queue
 from corpuscope.review.step import (
@@ -68,7 +68,8 @@ class Decisions:
         *,
         reviewer: str | None = None,
     ) -> None:
-        documents = with_consensus(indexed(corpus))
+        file = None if path is None else Path(path).expanduser()
+        documents = kept_consensus(indexed(corpus), file)
         if not isinstance(reviewer, str | None):
             raise TypeError(f"reviewer is a name, not a {type(reviewer).__name__}.")
         self.store = Store(documents, (reviewer or "").strip() or None)

@@ -12,10 +12,10 @@ from corpuscope.corpus.corpus import Corpus, as_corpus, indexed
 from corpuscope.corpus.strata import strata_of
 from corpuscope.files.writing import write_bytes
 from corpuscope.findings.agreement import Agreement
-from corpuscope.findings.audit import audit
 from corpuscope.findings.consensus import with_consensus
 from corpuscope.findings.error_rates import by_value
 from corpuscope.findings.finding import SPOT, frame_of
+from corpuscope.findings.kept_results import kept_audit
 from corpuscope.findings.report import Report, frame_of_leaks
 from corpuscope.findings.report_page import is_page
 from corpuscope.findings.summary import MergePreview
@@ -48,7 +48,8 @@ class Review:
     corpus : Corpus
         It is never changed.
     report : Report, optional
-        An audit of this corpus. Otherwise one is run when it is first needed.
+        An audit of this corpus. Otherwise one is run when it is first needed, and is
+        kept beside the decisions' file for the next time.
     decisions : path-like or Decisions, optional
         A file that keeps each decision as it is made, and is loaded if it exists; or
         decisions about this corpus to go on with.
@@ -133,7 +134,7 @@ class Review:
     def report(self) -> Report:
         """The audit behind the queue. It is of the labels before any decision."""
         if self._report is None:
-            self._report = audit(as_corpus(self._corpus), random_state=self._seed)
+            self._report = kept_audit(self._corpus, self._seed, self.decisions.path)
         return self._report
 
     @cached_property

@@ -72,7 +72,7 @@ def forward_search(
     else:
         rows = _check_start(start, len(ids))
         _check_m0(vectors, len(rows), least_filled=1)
-    return grow(vectors, ids, rows[None], growth).search(0)
+    return _weighted(grow(vectors, ids, rows[None], growth), data, weighting).search(0)
 
 
 @busy("Searching")
@@ -108,7 +108,11 @@ def random_starts(
     """
     vectors, ids = vectors_of(data, weighting)
     starts = draw_starts(vectors, n_starts, m0, generator(random_state))
-    bundle = grow(vectors, ids, starts, growth)
+    return _weighted(grow(vectors, ids, starts, growth), data, weighting)
+
+
+def _weighted(bundle: Bundle, data: Any, weighting: str) -> Bundle:
+    """Note how a corpus's counts became the bundle's vectors."""
     if not isinstance(data, Corpus):
         return bundle
     return replace(bundle, weighting=weighting if indexed(data).counted else "none")
@@ -147,14 +151,13 @@ def robust_start(vectors: Matrix, m0: int, rng: np.random.Generator) -> Ints:
 def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> Bundle:
     """Run the search from each row of `starts`."""
     n = len(ids)
-    n_starts, m0 = starts.shape
+    m0 = starts.shape[1]
     if growth is None:
         growth = GROWTH if n > MAX_EXACT else 0
     if not 0 <= growth <= 1:
         raise ValueError(f"growth must be from 0 to 1, not {growth!r}.")
     used, _ = used_columns(vectors)
-    size = n_starts * (20 * n + 16 * used.shape[1] if growth else 48 * n)
-    check_memory(f"{n_starts:,} starts on {n:,} documents", size, "Use fewer starts.")
+    check_room(len(starts), used.shape, growth)
     if growth:
         history = grow_in_batches(used, starts, batch_steps(m0, n, growth))
     else:
@@ -162,6 +165,13 @@ def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> 
     starts.flags.writeable = history.steps.flags.writeable = False
     statistics = history.nearest_outside, history.farthest_inside
     return Bundle(ids, history.steps, *statistics, vectors, starts, history)
+
+
+def check_room(n_starts: int, shape: tuple[int, int], growth: float) -> None:
+    """Refuse a search of a matrix that would not fit in the memory."""
+    n, width = shape
+    size = n_starts * (20 * n + 16 * width if growth else 48 * n)
+    check_memory(f"{n_starts:,} starts on {n:,} documents", size, "Use fewer starts.")
 
 
 def _check_m0(vectors: Matrix, m0: int, least_filled: int | None = None) -> int:

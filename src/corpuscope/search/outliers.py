@@ -191,7 +191,9 @@ def _fine_weights(corpus: IndexedCorpus, rows: Ints) -> Matrix:
     """Weigh some documents' terms, with their unstemmed words and pairs beside them."""
     counts = corpus.counts[rows]
     # About one, unless they were cut from a corpus in which the term is rarer.
-    specificity = (corpus.idf / inverse_frequency(counts)) ** _SPECIFICITY_POWER
+    specificity = (
+        np.asarray(corpus.idf) / inverse_frequency(counts)
+    ) ** _SPECIFICITY_POWER
     parts = [(counts, specificity)]
     if corpus.preprocessor is not None:
         texts = [corpus.texts[row] for row in rows]

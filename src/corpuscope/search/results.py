@@ -1,20 +1,32 @@
 """One search, and a bundle of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from corpuscope.corpus.corpus import Corpus, indexed
+from corpuscope.corpus.indexed import IndexedCorpus
+from corpuscope.corpus.weighting import weigh
 from corpuscope.search.history import History, Moves
 from corpuscope.utils.checks import check_integer, check_memory, check_option, count
-from corpuscope.utils.matrices import blocks, dense, row_sum, unit_rows, used_columns
+from corpuscope.utils.matrices import (
+    blocks,
+    dense,
+    norms,
+    row_sum,
+    unit_rows,
+    used_columns,
+)
 from corpuscope.utils.progress import busy
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
 STATISTICS = ("min_dissimilarity", "max_dissimilarity", "gap")
+_MOST_STRANGERS = 1000  # Enough for their lowest twentieth.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +36,7 @@ class _Monitored:
     min_dissimilarity: Floats
     max_dissimilarity: Floats
     _vectors: Matrix
+    weighting: str | None = field(default=None, kw_only=True)
 
     @property
     def gap(self) -> Floats:
@@ -71,6 +84,8 @@ class Search(_Monitored):
         inside it, and the first minus the second.
     exact : bool
         False if the subset grew in batches.
+    weighting : str or None
+        As in `Bundle`.
     """
 
     start: Ints
@@ -124,8 +139,57 @@ class Search(_Monitored):
         -------
         ndarray of shape (n_documents, n_steps)
         """
+        return self._dissimilarities(self._vectors, steps)
+
+    @busy("Tracing strangers")
+    def band(
+        self,
+        strangers: Any,
+        quantiles: Sequence[float] = (0.05, 0.5, 1.0),
+        *,
+        steps: Sequence[int] | Ints | None = None,
+    ) -> pd.DataFrame:
+        """Return where documents of other categories lie, at each step.
+
+        This is an empirical envelope. A document whose trace runs above its lowest
+        quantile is as unlike the subset as a stranger is.
+
+        Parameters
+        ----------
+        strangers : Corpus or matrix
+            The corpus that the searched category was cut from: up to 1,000 of its other
+            labelled documents are used. Or rows in the space of the searched ones.
+        quantiles : sequence of float, default=(0.05, 0.5, 1.0)
+            Between 0 and 1.
+        steps : sequence of int, optional
+            By default, all of them.
+
+        Returns
+        -------
+        DataFrame
+            The strangers' dissimilarity: one row a step and one column a quantile.
+        """
+        if isinstance(strangers, Corpus) and self.weighting is not None:
+            corpus = indexed(strangers)
+            searched = np.flatnonzero(corpus.id_index.isin(self.ids))
+            strangers = strangers_in(corpus, searched, self.weighting)
+        if isinstance(strangers, Corpus) or (
+            np.shape(strangers)[1:] != self._vectors.shape[1:]
+        ):
+            raise ValueError(
+                "The strangers must have the terms of the searched documents. Search "
+                "corpus.category(name), and give that corpus."
+            )
+        if not strangers.shape[0]:
+            raise ValueError("There is no labelled document beyond the searched ones.")
+        steps = self.steps if steps is None else np.asarray(steps)
+        return quantile_frame(self._dissimilarities(strangers, steps), quantiles, steps)
+
+    def _dissimilarities(
+        self, rows: Matrix, steps: Sequence[int] | Ints | None
+    ) -> Floats:
         wanted = [self._position(m) for m in (self.steps if steps is None else steps)]
-        n = len(self.ids)
+        n = rows.shape[0]
         check_memory("These traces", 16 * n * len(wanted), "Pass fewer steps.")
         distinct, inverse = np.unique(np.array(wanted, dtype=int), return_inverse=True)
         # Row k of `changes` takes the subset from one wanted step to the next.
@@ -135,9 +199,11 @@ class Search(_Monitored):
             np.append(self.start, self._moves.row),
         )
         signs = np.append(np.ones(len(self.start)), 2.0 * self._moves.enters - 1)
-        changes = sparse.csr_matrix((signs, cells), (len(distinct) + 1, n))
-        vectors, _ = used_columns(self._vectors)
-        units = unit_rows(vectors)
+        changes = sparse.csr_matrix((signs, cells), (len(distinct) + 1, len(self.ids)))
+        vectors, used = used_columns(self._vectors)
+        units = (
+            unit_rows(vectors) if rows is self._vectors else unit_rows(rows)[:, used]
+        )
         total = np.zeros(vectors.shape[1])
         cosines = np.empty((n, len(distinct)))
         for part in blocks(len(distinct), max(n, vectors.shape[1])):
@@ -184,7 +250,6 @@ class Bundle(_Monitored):
 
     starts: Ints
     _history: History
-    weighting: str | None = None
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -203,6 +268,7 @@ class Bundle(_Monitored):
             self._vectors,
             self.starts[run],
             self._history.moves_of(run),
+            weighting=self.weighting,
         )
 
     def bunches(self, m: int) -> list[Ints]:
@@ -246,6 +312,17 @@ class Bundle(_Monitored):
         index = pd.Index(self.steps, name="m")
         runs = pd.RangeIndex(len(self), name="run")
         return pd.DataFrame(self.min_dissimilarity.T, index, runs, copy=True)
+
+
+def strangers_in(corpus: IndexedCorpus, members: Ints, weighting: str) -> Matrix:
+    """Return the vectors of an even sample of the labelled documents beyond some."""
+    is_stranger = corpus.is_labelled.copy()
+    is_stranger[members] = False
+    rows = np.flatnonzero(is_stranger)
+    vectors = corpus.matrix[rows[:: 1 + len(rows) // _MOST_STRANGERS]]
+    if corpus.counted and weighting != "none":
+        vectors = weigh(vectors, weighting, corpus.idf)
+    return vectors[norms(vectors) > 0]
 
 
 def arrivals(search: Search, m: int, since: int | None = None) -> tuple[Ints, Ints]:

@@ -15,12 +15,12 @@ from corpuscope.utils.typing import Ints
 
 #: The stream of the steps at which every run has the same subset.
 COMMON = -1
-# A bunch with a smaller share of the runs is a straggler, and no sign of a group.
-_NOTABLE_SHARE = 0.02
+#: A bunch with a smaller share of the runs is a straggler, and no sign of a group.
+NOTABLE_SHARE = 0.02
 # Curves that are closer than this share of their widest spread look like one.
 _VISIBLE_SHARE = 0.1
 #: As many bunches as a reader can tell apart in one plot.
-MOST_BUNCHES = 6
+MOST_BUNCHES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Streams:
         _, _, last, size = self.pieces.T
         end = last[size < len(self.bundle)].max(initial=0)
         curves = self.bundle.min_dissimilarity[:, : end + 1]
-        low, high = np.quantile(curves, [_NOTABLE_SHARE, 1 - _NOTABLE_SHARE], axis=0)
+        low, high = np.quantile(curves, [NOTABLE_SHARE, 1 - NOTABLE_SHARE], axis=0)
         visible = np.flatnonzero(high - low > _VISIBLE_SHARE * np.max(high - low))
         return int(self.bundle.steps[visible.max(initial=0)])
 

@@ -69,6 +69,9 @@ class MapState(Derived[Layout]):
         self._regions: tuple[int, Regions] | None = None
         self._scheme: tuple[object, Scheme] | None = None
 
+    def _selected(self, change: object) -> None:
+        self.growth = None  # A search's subset would hide the selection.
+
     def compute(self) -> Layout:
         """Return the layout at its first picture."""
         return Layout(self.corpus, self.workspace.seed, self._earlier)

@@ -1,64 +1,36 @@
 """The searches of one category, with their traces and their verdict."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from corpuscope.corpus.corpus import as_corpus
 from corpuscope.corpus.indexed import IndexedCorpus
-from corpuscope.search.forward import GROWTH, random_starts
-from corpuscope.search.groups import describe_groups, find_groups
-from corpuscope.search.outliers import MIN_DOCUMENTS, envelopes, find_outliers
+from corpuscope.figures.search_marks import NamedPeak, named_peaks
+from corpuscope.search.forward import GROWTH, check_room, draw_starts, grow
+from corpuscope.search.outliers import envelopes
 from corpuscope.search.results import Search, thinned
 from corpuscope.search.streams import Streams
-from corpuscope.utils.checks import check_integer, count
-from corpuscope.utils.typing import Floats, Id, Ints
+from corpuscope.state.verdicts import Verdict, verdict_on
+from corpuscope.utils.checks import check_integer
+from corpuscope.utils.matrices import used_columns
+from corpuscope.utils.sampling import generator
+from corpuscope.utils.typing import Floats, Ints, Matrix
 
 MOST_EXACT = 5000  # Beyond this many documents, an exact search does not feel live.
 # Each start costs more in a large category, so that gets fewer.
 _LARGE = 1000
 _STARTS = 500
 _STARTS_IF_LARGE = 100
+# A search in batches shows so many of its runs first. Each lot repeats the one before.
+_FIRST_RUNS = (2, 16)
+_QUICK_VERDICT = 150  # Documents, up to which a verdict is not worth a second picture.
 # The steps at which traces are computed, by the number of documents. Fewer steps in a
 # large category keep the message to the browser small.
 _TRACE_STEPS = {1000: 90, 3000: 45, 100_000: 30, 300_000: 12}
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The outliers, oddest first, and the groups if there are several."""
-
-    sentence: str = ""
-    outliers: tuple[Id, ...] = ()
-    groups: dict[str, tuple[Id, ...]] = field(default_factory=dict)
-
-
-def verdict_on(documents: IndexedCorpus, weighting: str, random_state: int) -> Verdict:
-    """Find a category's outliers and groups, and put them into a sentence."""
-    if len(documents) - len(documents.empty) < MIN_DOCUMENTS:
-        return Verdict("There are too few documents for a verdict.")
-    corpus = as_corpus(documents)
-    odd = find_outliers(corpus, weighting=weighting, random_state=random_state)
-    oddest_first = odd.score[odd.outlier].sort_values(ascending=False, kind="stable")
-    outliers = tuple(oddest_first.index.tolist())
-    found = find_groups(corpus, weighting=weighting, random_state=random_state)
-    groups = {}
-    shape = "one group"
-    if found.max() > 0:
-        for number, terms in describe_groups(corpus, found).terms.items():
-            words = ", ".join(terms[:2])
-            name = f"{number + 1}: {words}" if words else f"Group {number + 1}"
-            groups[name] = tuple(found.index[found == number].tolist())
-        shape = f"{len(groups)} groups"
-    strays = count(len(outliers), "outlier") if outliers else "no outliers"
-    empty = f" ({len(documents.empty):,} with no words)" if documents.empty else ""
-    return Verdict(
-        f"These {len(documents):,} documents form {shape}, with {strays}{empty}.",
-        outliers,
-        groups,
-    )
 
 
 @dataclass(frozen=True)
@@ -72,46 +44,6 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Searches:
-    """A bundle with all that follows from it, or the reason why there is none."""
-
-    category: str
-    settings: Settings
-    documents: IndexedCorpus
-    #: The row of each document in the whole corpus.
-    rows: Ints
-    streams: Streams | None = None
-    verdict: Verdict = field(default_factory=Verdict)
-    envelopes: pd.DataFrame | None = None
-    obstacle: str = ""
-
-    def run(self, seed: int, *, lenient: bool) -> Self:
-        """Search the documents. If `lenient`, too few are reported and not raised."""
-        documents = as_corpus(self.documents)
-        settings = self.settings
-        n = len(documents)
-        m0 = check_integer("m0", settings.m0, 1)
-        if lenient and (n <= m0 or n - len(documents.empty) < m0):
-            obstacle = (
-                f"Too few documents with words to search from m0={m0}. Lower m0, or "
-                "choose a larger category."
-            )
-            return replace(self, obstacle=obstacle)
-        n_starts = settings.n_starts
-        if n_starts is None:
-            n_starts = _STARTS if n <= _LARGE else _STARTS_IF_LARGE
-        growth = GROWTH if n > MOST_EXACT else 0
-        shared: dict[str, Any] = {
-            "m0": m0,
-            "weighting": settings.weighting,
-            "random_state": seed,
-        }
-        bundle = random_starts(documents, n_starts, growth=growth, **shared)
-        simulated = envelopes(documents, **shared) if settings.envelopes else None
-        return replace(self, streams=Streams.of(bundle), envelopes=simulated)
-
-
-@dataclass(frozen=True, eq=False)
 class Traces:
     """The documents' traces in one run, at a bounded number of steps."""
 
@@ -120,13 +52,109 @@ class Traces:
     run: int | None
     steps: Ints
     values: Floats
+    #: Where other categories' documents lie, if there are any.
+    band: pd.DataFrame | None
 
-    @classmethod
-    def of(cls, search: Search, run: int | None) -> Self:
-        """Compute the traces."""
+
+@dataclass(frozen=True, eq=False)
+class Searches:
+    """A bundle with all that follows from it, as far as that is computed."""
+
+    category: str
+    settings: Settings
+    documents: IndexedCorpus
+    #: The row of each document in the whole corpus.
+    rows: Ints
+    #: The vectors of some documents of other categories.
+    strangers: Matrix | None = None
+    #: The number of runs in the end.
+    n_starts: int | None = None
+    streams: Streams | None = None
+    peaks: tuple[NamedPeak, ...] = ()
+    #: The traces of the largest bunch, which are shown first.
+    opening: Traces | None = None
+    verdict: Verdict | None = None
+    envelopes: pd.DataFrame | None = None
+    #: Why there is no bundle, if none will come.
+    obstacle: str = ""
+    #: Yields the same with more computed. None if nothing is left.
+    stages: Iterator[Self] | None = None
+
+    def begin(self, seed: int, *, lenient: bool) -> Self:
+        """Check the settings, and compute what is quick.
+
+        If `lenient`, too few documents are reported and not raised.
+        """
+        settings = self.settings
+        n = len(self.documents)
+        m0 = check_integer("m0", settings.m0, 1)
+        if lenient and (n <= m0 or n - len(self.documents.empty) < m0):
+            obstacle = (
+                f"Too few documents with words to search from m0={m0}. Lower m0, or "
+                "choose a larger category."
+            )
+            return replace(self, obstacle=obstacle, verdict=Verdict())
+        n_starts = settings.n_starts
+        if n_starts is None:
+            n_starts = _STARTS if n <= _LARGE else _STARTS_IF_LARGE
+        vectors = self.documents.vectors(settings.weighting)
+        starts = draw_starts(vectors, n_starts, m0, generator(seed))
+        check_room(n_starts, used_columns(vectors)[0].shape, self._growth)
+        if settings.envelopes:
+            self.documents.own_counts()  # It refuses other vectors.
+        planned = replace(self, n_starts=n_starts)
+        stages = planned._stages(vectors, starts, seed)
+        if n > MOST_EXACT:
+            return replace(planned, stages=stages)
+        first = next(stages)
+        if first.verdict is not None:
+            return first
+        return next(stages) if n <= _QUICK_VERDICT else replace(first, stages=stages)
+
+    def traces(self, search: Search, run: int | None) -> Traces:
+        """Compute the traces of a search of these documents."""
         sizes, n_steps = zip(*_TRACE_STEPS.items(), strict=True)
         steps = thinned(search.steps, int(np.interp(len(search.ids), sizes, n_steps)))
-        return cls(search, run, steps, search.dissimilarities(steps))
+        band = None
+        if self.strangers is not None and self.strangers.shape[0]:
+            band = search.band(self.strangers, steps=steps)
+        return Traces(search, run, steps, search.dissimilarities(steps), band)
+
+    @property
+    def _growth(self) -> float:
+        return GROWTH if len(self.documents) > MOST_EXACT else 0
+
+    def _stages(self, vectors: Matrix, starts: Ints, seed: int) -> Iterator[Self]:
+        """Yield the first runs, then any verdict that is lacking, then more runs."""
+        settings = self.settings
+        sizes = [size for size in _FIRST_RUNS if self._growth and size < len(starts)]
+        result = self
+        for size in (*sizes, len(starts)):
+            result = result._searched(vectors, starts[:size])
+            if settings.envelopes and size == len(starts):
+                simulated = envelopes(
+                    as_corpus(self.documents),
+                    m0=settings.m0,
+                    weighting=settings.weighting,
+                    random_state=seed,
+                )
+                result = replace(result, envelopes=simulated)
+            yield result
+            if result.verdict is None:
+                verdict = verdict_on(self.documents, settings.weighting, seed)
+                yield (result := replace(result, verdict=verdict))
+
+    def _searched(self, vectors: Matrix, starts: Ints) -> Self:
+        documents = self.documents
+        bundle = grow(vectors, documents.id_index, starts, self._growth)
+        weighting = self.settings.weighting if documents.counted else "none"
+        streams = Streams.of(bundle := replace(bundle, weighting=weighting))
+        run = int(bundle.bunches(streams.telling_step)[0][0])
+        opening = self.opening
+        if opening is None or opening.run != run:
+            opening = self.traces(bundle.search(run), run)
+        peaks = tuple(named_peaks(streams, documents))
+        return replace(self, streams=streams, peaks=peaks, opening=opening)
 
 
 def nearest_step(steps: Ints, m: float) -> int:

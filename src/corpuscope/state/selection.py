@@ -10,6 +10,7 @@ import traitlets
 from numpy.typing import ArrayLike
 
 from corpuscope.corpus.corpus import Corpus, indexed
+from corpuscope.figures.group_names import colour_numbers, numbered_name, short_name
 from corpuscope.utils.checks import check_option, quoted
 from corpuscope.utils.typing import Bools, Floats, Id, Ints
 
@@ -82,8 +83,9 @@ class Selection(traitlets.HasTraits):
         """
         if not self.ids:
             raise ValueError("Select some documents first, then keep them as a group.")
-        spare = (f"Group {number}" for number in range(1, len(self.groups) + 2))
-        name = (name or "").strip() or next(n for n in spare if n not in self.groups)
+        taken = set(map(short_name, self.groups))
+        spare = next(number for number in count(1) if str(number) not in taken)
+        name = (name or "").strip() or numbered_name(spare, ())
         if self.groups.get(name, self.ids) != self.ids:
             warnings.warn(f"Replaced the group {quoted(name)}.", stacklevel=2)
         self.groups = self.groups | {name: self.ids}
@@ -105,18 +107,15 @@ class Selection(traitlets.HasTraits):
         return self._remembered("groups", self._numbered)
 
     def _numbered(self, groups: dict[str, tuple[Id, ...]]) -> list[Group]:
-        """Give each name the number that it last had, or else the first free one."""
-        owners = {n: name for name, n in self._numbers.items() if name in groups}
-        numbers = {name: n for n, name in owners.items()}
-        free = (n for n in count() if n not in owners)
-        kept = []
-        for name, ids in groups.items():
-            number = numbers[name] if name in numbers else next(free)
-            # The latest go last, so that they keep a number that an older name had too.
-            self._numbers.pop(name, None)
-            self._numbers[name] = number
-            kept.append(Group(name, self._indexed.rows_of(ids), number))
-        return kept
+        """Give each group its colour, which it gets again if it is brought back."""
+        numbers = colour_numbers(groups, self._numbers)
+        # The latest go last, so that they keep a number that an older name had too.
+        older = {name: n for name, n in self._numbers.items() if name not in numbers}
+        self._numbers = older | numbers
+        return [
+            Group(name, self._indexed.rows_of(ids), numbers[name])
+            for name, ids in groups.items()
+        ]
 
     def _remembered(self, name: str, compute: Callable[[Any], T]) -> T:
         """Look rows up once for all views, and not once for each."""

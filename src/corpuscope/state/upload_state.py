@@ -19,7 +19,7 @@ from corpuscope.corpus.vote_columns import VoteOption
 from corpuscope.datasets.scipy_docs import load_scipy_docs
 from corpuscope.files.reading import read_table
 from corpuscope.files.table import Reading
-from corpuscope.findings.audit import audit
+from corpuscope.findings.kept_results import kept_audit
 from corpuscope.review.decisions import Decisions
 from corpuscope.review.journal import Journal
 from corpuscope.review.review import Review
@@ -148,7 +148,8 @@ class UploadState(traitlets.HasTraits):
         if (source := indexed(corpus).origin.source) is not None:
             self.vote_option = source.vote_option
         self.columns = _columns_of(upload, corpus)
-        self.review = Review(corpus, audit(corpus, random_state=0), decisions)
+        report = kept_audit(decisions.store.corpus, 0, upload.decisions)
+        self.review = Review(corpus, report, decisions)
 
 
 def _with_options(upload: Upload, changes: dict[str, Any]) -> Upload:

@@ -179,9 +179,11 @@ class Workspace(traitlets.HasTraits):
         return said
 
     def close(self) -> None:
-        """Stop following the decisions, which may outlive the workspace."""
+        """Stop following the decisions and the selection, which may outlive it."""
         if self._follow in self.store.listeners:
             self.store.listeners.remove(self._follow)
+            for state in self.states.values():
+                state.close()
 
     def _is_emptied(self, name: object) -> bool:
         category = self.corpus.name_of.get(key_of(name))
@@ -209,6 +211,17 @@ class State(traitlets.HasTraits):
         self.corpus = workspace.corpus
         self.selection = workspace.selection
         workspace.states[type(self)] = self
+        self.selection.observe(self._selected, "ids")
+
+    def finish(self) -> None:
+        """Wait for any work that was left to the background."""
+
+    def close(self) -> None:
+        """Stop following the selection, and end any work."""
+        self.selection.unobserve(self._selected, "ids")
+
+    def _selected(self, change: object) -> None:
+        """Follow a change of the selection."""
 
 
 class Derived(State, Generic[Result]):
@@ -228,6 +241,11 @@ class Derived(State, Generic[Result]):
     def outdated(self) -> bool:
         """Whether the result is missing, or what it depends on has changed."""
         return self.sources() != self._computed_from
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether `finish` has something to wait for."""
+        return False
 
     def sources(self) -> tuple[object, ...]:
         """Return what the result depends on, such as the ledger's revision."""

@@ -200,6 +200,15 @@ def report_to(reporter: Callable[[Stage], None], delay: float) -> Iterator[None]
             timer.join()
 
 
+@contextmanager
+def watched(tick: Callable[[Stage], None]) -> Iterator[None]:
+    """Call `tick` with the stage whenever the block's work has advanced."""
+    job = _Job(Stage("Working"))
+    job.tick = lambda: tick(job.stage)
+    with _running(job):
+        yield
+
+
 def reports_to(reporter: Callable[[Stage], None]) -> bool:
     """Tell whether progress goes to this reporter already."""
     job = _job.get()

@@ -7,6 +7,7 @@ export { default as header } from "./core/header.js";
 export { default as list } from "./core/list.js";
 export { Plot as plot } from "./core/plot.js";
 export { revive } from "./core/revive.js";
+export { default as status } from "./core/status.js";
 export { default as toolbar } from "./core/toolbar.js";
 export { default as desk } from "./desk/desk.js";
 export { default as queue } from "./desk/queue.js";

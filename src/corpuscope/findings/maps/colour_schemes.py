@@ -11,13 +11,14 @@ import pandas as pd
 
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.strata import Strata
-from corpuscope.figures.map_marks import Dots, Level, Name, by_zoom
+from corpuscope.figures.legends import Key
+from corpuscope.figures.map_marks import Dots, Level
+from corpuscope.figures.names import Name, by_zoom
 from corpuscope.figures.palette import (
     NEW_COLOURS,
     PALETTE,
     STATUS_COLOURS,
     VALUE_COLOURS,
-    Key,
     commonest_first,
 )
 from corpuscope.findings.maps.layout import Layout

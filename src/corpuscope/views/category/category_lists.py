@@ -28,6 +28,7 @@ class DocumentsView(ListView):
     """
 
     name = "documents"
+    _steps_open = True
     _shows_search = True
     _shows_plane = True
 
@@ -153,6 +154,10 @@ class DocumentsView(ListView):
         if column == "id":
             return corpus.ids_at(keys)
         return [corpus.heading(row) for row in keys]
+
+    def _opened(self) -> int | None:
+        focus = self._selection.focus
+        return None if focus is None else self._corpus.row_of[focus]
 
     def _classes_of(self, key: int) -> dict[str, object]:
         return {

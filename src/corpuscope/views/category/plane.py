@@ -6,6 +6,7 @@ import numpy as np
 
 from corpuscope.category.lines import Line
 from corpuscope.category.scores import spelled_score
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import POSITIVE, TEST, Cloud, Mark, Rule
 from corpuscope.figures.palette import (
     AXIS_TITLES,
@@ -16,7 +17,6 @@ from corpuscope.figures.palette import (
     REGION_COLOUR,
     TRIED_COLOUR,
     UNLABELLED_COLOUR,
-    Key,
 )
 from corpuscope.figures.plane_plots import (
     DIAGONAL_MARK,
@@ -35,6 +35,7 @@ from corpuscope.views.core.scatter import (
     Scatter,
     colouring,
     colouring_by,
+    group_tags,
 )
 
 _MOST_RINGS_IN_A_PAIR = 150  # More than elsewhere, since its colours matter more.
@@ -110,6 +111,9 @@ class PlaneView(Scatter):
         marks = [cloud, DIAGONAL_MARK, *self._region(), *tried, line_mark(state.line)]
         if 0 < np.count_nonzero(selected := coloured.selected) <= _MOST_LARGE_RINGS:
             marks.append(ring_mark(cloud.x[selected], cloud.y[selected], radius=10))
+        if not state.workspace.column:
+            place = cloud.x, cloud.y, coloured.layers
+            marks.append(group_tags(*place, coloured.keys, len(_COLOURS)))
         legend = self._legend(coloured, cloud, len(tried))
         return {"title": self._title(), "legend": legend, "marks": marks}
 
@@ -154,7 +158,7 @@ class PlaneView(Scatter):
             Key(result.against or "the rest", rest, "●"),
         ]
         if coloured.keys and not (coloured.layers == POSITIVE).any():
-            keys[0] = Key(f"{result.category}, in its groups' colours", INK, "●")
+            del keys[0]  # All its documents are in their groups' colours.
         if (coloured.layers == _UNLABELLED).any():
             keys.append(Key("unlabelled", unlabelled, "●"))
         return keys

@@ -1,5 +1,6 @@
 """The toolbars of a plane: what it compares, its line, and merges and splits."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -24,6 +25,8 @@ _FITS = {
     "far": ("FAR", "Focused Angular Region, with the paper's settings for Reuters"),
     "svm": ("SVM", "A linear SVM in these two dimensions"),
 }
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_EITHER = re.compile(r"[^,]*,(?!000)\d{3}")  # Nobody ends decimals in three zeros.
 _ADVICE = {
     "merge": "The audit cannot tell these two apart.",
     "split": "The audit finds that these stand well apart.",
@@ -152,9 +155,16 @@ class PlaneControls(SideMenus):
 
 
 def _read_number(name: str, typed: str) -> float:
-    """Read a number as people type it."""
+    """Read a number as people type it, with a comma for thousands or for decimals."""
+    plain = typed.strip().replace("−", "-")
+    is_grouped = _THOUSANDS.fullmatch(plain)
+    if is_grouped and _EITHER.fullmatch(plain):
+        raise ValueError(
+            f"The {name} {plain} may be {plain.replace(',', '')} or "
+            f"{plain.replace(',', '.')}. Type one of those."
+        )
     try:
-        return float(typed.replace(",", ".").replace("−", "-"))
+        return float(plain.replace(",", "" if is_grouped else "."))
     except ValueError:
         raise ValueError(f"The {name} must be a number, not {typed!r}.") from None
 

@@ -2,7 +2,7 @@
 
 from corpuscope.corpus.passages import count_pages, page_of, tinted
 from corpuscope.corpus.strata import columns_of
-from corpuscope.figures.palette import PALETTE
+from corpuscope.figures.palette import TINTS
 from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.search_state import SearchState
 from corpuscope.state.workspace import Workspace
@@ -54,7 +54,7 @@ class ReaderView(View):
             "key": key if pulls and corpus.preprocessor else None,
             "page": self._page,
             "pages": pages,
-            "palette": PALETTE,
+            "palette": TINTS,
         }
 
     def _labels(self, row: int) -> str:

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib import colors
 
 from corpuscope.category.lines import Line, neighbourhood
-from corpuscope.figures.palette import INK, Key
+from corpuscope.figures.legends import Key
+from corpuscope.figures.palette import INK
 from corpuscope.figures.plane_plots import f1_heat_map, spot_mark
 from corpuscope.state.plane_state import PlaneState
 from corpuscope.state.workspace import Workspace

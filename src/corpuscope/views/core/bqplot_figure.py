@@ -17,11 +17,12 @@ from corpuscope.utils.bidi import isolated
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Pixels around the data, for tick labels as long as "-0.035" and for the titles.
-_MARGIN = {"left": 61, "right": 14, "top": 6, "bottom": 36}
+# Pixels around the data, for tick labels as long as "-0.035" and for the titles. The
+# style sheet lays the y axis's title above it, where no tick label can reach it.
+_MARGIN = {"left": 42, "right": 12, "top": 21, "bottom": 35}
 _PLACES = {
     "x": {"side": "bottom", "label_offset": "30px"},
-    "y": {"side": "left", "label_offset": "50px"},
+    "y": {"side": "left", "label_offset": "10px", "label_location": "end"},
 }
 
 _POINTS_A_PIXEL = 0.75

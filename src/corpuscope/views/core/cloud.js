@@ -12,7 +12,8 @@ const NOWHERE = -1;
 const DOT_OPACITY = 0.65;
 const CROSS = { least: 2, extra: 0.5 };
 // Added to a dot's radius.
-const RING = { outer: 3.5, inner: 1.8 };
+const RING = { outer: 3.2, inner: 1.8 };
+const SELECTED_EXTRA = 0.6;
 // Beyond this, the dots are kept as a picture, and a drag paints only the crosses.
 const MOST_REPAINTED = 20_000;
 // Among so many, one cross stands for all the errors in a square of this side.
@@ -50,6 +51,8 @@ class Cloud {
   ringed = true;
   /** @type {Uint8Array | null} */
   backdrop = null;
+  /** @type {number[] | null} The selected points that are drawn: one for each square. */
+  topmost = null;
   /** The key of the view for which the points were placed. */
   placed = "";
   nSquares = 0;
@@ -76,6 +79,7 @@ class Cloud {
     this.colours = colours;
     this.ringed = ringed;
     this.backdrop = null;
+    this.topmost = null;
     this.selected = [];
     for (let i = 0; i < this.layers.length; i++) {
       if (this.layers[i] & SELECTED) this.selected.push(i);
@@ -116,7 +120,7 @@ class Cloud {
   }
 
   /**
-   * From the bottom: the rest, the category, the errors, and the selected points.
+   * From the bottom: the rest, the category, their errors, and the selected points.
    * @param {Raster} raster
    * @param {Zoom} zoom
    * @param {string} paper
@@ -131,9 +135,11 @@ class Cloud {
       this.paintDots(raster, zoom, crowd);
       this.backdrop = crowd ? raster.pixels.slice() : null;
     }
+    if (key !== this.placed || !this.topmost) this.topmost = this.thinned();
     this.placed = key;
     this.paintCrosses(raster, zoom);
     if (this.ringed) this.paintRings(raster, zoom, paper);
+    else this.paintSelected(raster, zoom, this.topmost);
   }
 
   /**
@@ -175,9 +181,7 @@ class Cloud {
 
   /** @param {number} point */
   colourOf(point) {
-    const layer = this.layers[point];
-    const chosen = layer & SELECTED && !this.ringed;
-    return this.colours[chosen ? this.colours.length - 1 : layer & ~SELECTED];
+    return this.colours[this.layers[point] & ~SELECTED];
   }
 
   /**
@@ -187,17 +191,15 @@ class Cloud {
    */
   paintDots(raster, zoom, all) {
     const { x, y, flags, layers, pixelOf } = this;
-    const plain = raster.stamp("dot", this.radius, DOT_OPACITY);
-    const bold = raster.stamp("dot", this.radius + 1);
-    for (const pass of this.selected.length ? [0, POSITIVE, SELECTED] : [0, POSITIVE]) {
+    const dot = raster.stamp("dot", this.radius, DOT_OPACITY);
+    for (const pass of [0, POSITIVE]) {
       const depth = new Uint8Array(Math.ceil(zoom.width) * Math.ceil(zoom.height));
-      const dot = pass === SELECTED && !this.ringed ? bold : plain;
       let layer = NOWHERE;
       for (let i = 0; i < x.length; i++) {
         const pixel = pixelOf[i];
         // Unlabelled points lie with the category's, above the mass of the rest.
         const side = i < flags.length ? flags[i] & POSITIVE : POSITIVE;
-        if ((layers[i] & SELECTED || side) !== pass) continue;
+        if (side !== pass || layers[i] & SELECTED) continue;
         if (pixel === NOWHERE || depth[pixel] === SOLID_DEPTH) continue;
         if (!all && this.isWrong(i)) continue;
         depth[pixel]++;
@@ -220,7 +222,8 @@ class Cloud {
     for (let k = 0; k < nErrors; k++) {
       const i = errors[k];
       const square = squareOf[i];
-      if (square === NOWHERE || layers[i] <= highest[square]) continue;
+      if (square === NOWHERE || layers[i] & SELECTED) continue;
+      if (layers[i] <= highest[square]) continue;
       squares[square] = i;
       highest[square] = layers[i];
     }
@@ -229,6 +232,35 @@ class Cloud {
       if (i === NOWHERE) continue;
       raster.use(this.colourOf(i));
       raster.point(cross, zoom.px(x[i]), zoom.py(y[i]));
+    }
+  }
+
+  /** Return the first selected point of each square. */
+  thinned() {
+    const isTaken = new Uint8Array(this.nSquares);
+    return this.selected.filter((i) => {
+      const square = this.squareOf[i];
+      if (square === NOWHERE || isTaken[square]) return false;
+      isTaken[square] = 1;
+      return true;
+    });
+  }
+
+  /**
+   * @param {Raster} raster
+   * @param {Zoom} zoom
+   * @param {number[]} points
+   */
+  paintSelected(raster, zoom, points) {
+    const dot = raster.stamp("dot", this.radius + SELECTED_EXTRA);
+    const cross = this.cross(raster);
+    raster.use(this.colours[this.colours.length - 1]);
+    for (const i of points) {
+      raster.point(
+        this.isWrong(i) ? cross : dot,
+        zoom.px(this.x[i]),
+        zoom.py(this.y[i]),
+      );
     }
   }
 

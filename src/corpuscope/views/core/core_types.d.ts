@@ -53,7 +53,7 @@ type Limits = [number, number, number, number];
 type Counts = Record<"tp" | "fp" | "fn" | "tn", number>;
 /** A text in parts, each with its pull from -1 to 1. */
 type Pieces = [string, number][];
-type Palette = Record<"rest" | "category" | "selected", string>;
+type Palette = Record<"toward" | "away", string>;
 type Theme = Record<"ink" | "paper" | "typeface", string>;
 // biome-ignore lint/suspicious/noExplicitAny: each script states what it decodes to
 type Encoded = any;
@@ -81,6 +81,8 @@ interface Emphasis {
   home: Limits;
   legend?: [string, string, string][];
   caption?: string;
+  /** Whether Python has more to compute, which it does only while it is asked to. */
+  is_unfinished?: boolean;
   marks?: Mark[];
 }
 
@@ -107,6 +109,7 @@ interface ListScene {
   query: string;
   columns: [string, string][];
   rows: Row[];
+  steps_open: boolean;
   sort: [string, boolean] | null;
   first: number;
   total: number;

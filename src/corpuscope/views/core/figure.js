@@ -1,6 +1,7 @@
 // Keeping the bqplot figure, which lies over the canvas, in step with it and legible.
 
 const CHARACTER_WIDTH = 7;
+const MOST_LETTERS = 6; // A longer label fits beside the y axis only in small type.
 const LABEL_GAP = 4;
 const LABEL_HEIGHT = 18;
 
@@ -28,6 +29,7 @@ export function thinTicks(root, { width, height }, hasWholeX = false) {
       Number(text.replace("−", "-").replace(/,/g, "")),
     );
     const longest = Math.max(...texts.map((text) => text.length));
+    axis.classList.toggle("cs-long", upright && longest > MOST_LETTERS);
     const needed = upright ? LABEL_HEIGHT : longest * CHARACTER_WIDTH + LABEL_GAP;
     const room = (upright ? height : width) / labels.length;
     const every = Math.ceil(needed / room);

@@ -1,7 +1,7 @@
 // One page of a list that Python searches, sorts and pages.
 
 import { directionOf, isolated } from "./bidi.js";
-import { make, modeOf, scrollTo, whole } from "./dom.js";
+import { make, modeOf, scrollTo, swallow, whole } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const TYPING_REST_MS = 250;
@@ -13,7 +13,7 @@ export default class List extends Panel {
   range = make("span", { class: "cs-range" });
   previous = this.pager(-1, { title: "Previous page" });
   next = this.pager(1, { title: "Next page" });
-  body = make("div", { class: "cs-rows" });
+  body = make("div", { class: "cs-rows", tabindex: -1 });
   note = make("div", { class: "cs-footer" });
   /** The keys of the rows on the page. While they stay, so does the scrolling. */
   keys = "";
@@ -30,6 +30,7 @@ export default class List extends Panel {
       const search = () => this.ask("search", { query: this.search.value });
       this.timer = setTimeout(search, TYPING_REST_MS);
     });
+    this.on(this.body, "keydown", (event) => this.step(event));
     // A page is laid out after its lists are filled, which can hide the open row.
     const resized = new ResizeObserver(() => {
       this.opened = "";
@@ -38,6 +39,24 @@ export default class List extends Panel {
     resized.observe(this.body);
     this.signal.addEventListener("abort", () => resized.disconnect());
     super.start();
+  }
+
+  /**
+   * Go to the row above or below, for an arrow key.
+   * @param {KeyboardEvent} event
+   */
+  step(event) {
+    const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!by) return;
+    swallow(event);
+    if (this.models.channel.get("scene").steps_open) {
+      // The rows are replaced meanwhile, and a turned page has none of them.
+      this.body.focus({ preventScroll: true });
+      return this.ask("step", { by }, true);
+    }
+    const row = /** @type {Element} */ (event.target).closest("tbody tr");
+    const next = by > 0 ? row?.nextElementSibling : row?.previousElementSibling;
+    if (next instanceof HTMLElement) next.focus();
   }
 
   update() {

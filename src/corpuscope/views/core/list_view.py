@@ -1,5 +1,6 @@
 """The base class of the lists: searching, sorting and paging."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,10 @@ class ListView(View):
     _kind = "table"
     _page_size = 25
     _is_sortable = True
+    #: Whether the arrow keys open rows. Where that leads away, they move the focus.
+    _steps_open = False
+    #: Gets a row's `key`, and the click's `mode`, `twice` and `column`.
+    _on_open: Callable[..., None]
     _page = 0
     _query = ""
     #: The key of a row whose page is to be shown next.
@@ -31,6 +36,10 @@ class ListView(View):
     def _values(self, column: str, keys: Ints) -> Any:
         """Return a column's values for some rows."""
         raise NotImplementedError
+
+    def _opened(self) -> int | None:
+        """Return the key of the open row, from which the arrow keys step."""
+        return None
 
     def _classes_of(self, key: int) -> dict[str, object]:
         """Tell which CSS classes a row has."""
@@ -49,6 +58,7 @@ class ListView(View):
         keys = self._keys()
         if self._sort[0] in columns:
             keys = self._sorted(keys)
+        self._order = keys
         if len(at := np.flatnonzero(keys == self._sought)):
             self._page = int(at[0]) // self._page_size
         self._sought = None
@@ -69,6 +79,7 @@ class ListView(View):
             "total": len(keys),
             "sort": self._sort if self._is_sortable else None,
             "query": self._query,
+            "steps_open": self._steps_open,
         } | words
 
     def _sorted(self, keys: Ints) -> Ints:
@@ -88,6 +99,15 @@ class ListView(View):
         self._sort = (column, self._sort == (column, False))
         self._page = 0
         self._changed()
+
+    def _on_step(self, by: int) -> None:
+        """Open the row below the open one or above it, on whichever page that is."""
+        if len(order := self._order):
+            at = np.flatnonzero(order == self._opened())
+            key = order[np.clip(at[0] + by, 0, len(order) - 1) if len(at) else 0]
+            self._on_open(key=int(key), mode="replace", twice=False, column=0)
+            self._sought = int(key)
+            self._changed()
 
     def _on_page(self, by: int) -> None:
         self._page += by

@@ -1,4 +1,4 @@
-// The marks, as figures/marks.py and figures/map_marks.py describe their fields.
+// The marks, as figures/marks.py, map_marks.py and names.py describe their fields.
 
 type Numbers = ArrayLike<number>;
 
@@ -95,6 +95,8 @@ interface Name {
   zooms: [number, number];
   colour: string;
   width: number;
+  key: number | null;
+  is_pinned: boolean;
 }
 
 interface Names extends Look {
@@ -105,6 +107,7 @@ interface Names extends Look {
   room: [number, number];
   shifts: number[];
   most_tags: number;
+  has_leaders: boolean;
 }
 
 type Mark =

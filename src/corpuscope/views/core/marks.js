@@ -5,7 +5,7 @@ import { cloudOf } from "./cloud.js";
 import { make, shape, whole } from "./dom.js";
 import { paintDots } from "./dots.js";
 import { nameElements } from "./names.js";
-import { Raster } from "./raster.js";
+import { Raster, themed } from "./raster.js";
 
 /** @import { Zoom } from "./zoom.js" */
 
@@ -147,9 +147,9 @@ export class Painter {
    * @param {Mark} mark
    */
   raster(mark) {
-    this.pending ??= new Raster(this.context, this.isBlank ? this.theme.paper : null);
+    this.pending ??= new Raster(this.context, this.theme, this.isBlank);
     this.isBlank = false;
-    this.pending.use(this.colourOf(mark));
+    this.pending.use(mark.colour);
     return this.pending;
   }
 
@@ -159,17 +159,12 @@ export class Painter {
    */
   pen(mark) {
     const pen = this.finish();
-    pen.fillStyle = this.colourOf(mark);
-    pen.strokeStyle = this.colourOf(mark);
+    pen.fillStyle = themed(mark.colour, this.theme);
+    pen.strokeStyle = pen.fillStyle;
     pen.globalAlpha = each(mark.opacity, 0);
     pen.lineWidth = each(mark.width, 0);
     pen.setLineDash(dashesOf(mark));
     return pen;
-  }
-
-  /** @param {Mark} mark */
-  colourOf({ colour }) {
-    return colour === "currentColor" ? this.theme.ink : colour;
   }
 
   /**
@@ -288,7 +283,7 @@ export class Painter {
       const [width, height] = [size[at] * zoom.kx, size[at] * zoom.ky];
       const opacity = each(mark.opacity, at);
       pen.globalAlpha = opacity;
-      pen.fillStyle = this.colourOf(mark);
+      pen.fillStyle = themed(mark.colour, theme);
       pen[mark.is_filled ? "fillRect" : "strokeRect"](left, top, width, height);
       if (!numbers || width < NUMBER.width || height < NUMBER.height) continue;
       pen.globalAlpha = 1;

@@ -1,6 +1,8 @@
-// The names on the map, chosen by the rules of `Names.placed` in figures/map_marks.py.
+// Words on a plot, chosen by the rules of `Names.placed` in figures/names.py.
 
 import { clamp, shape } from "./dom.js";
+
+const PADDING = 4;
 
 /** @import { Zoom } from "./zoom.js" */
 
@@ -10,7 +12,8 @@ import { clamp, shape } from "./dom.js";
  * @param {Zoom} zoom
  * @returns {SVGElement[]}
  */
-export function nameElements({ names, span, type, room, shifts, most_tags }, zoom) {
+export function nameElements(mark, zoom) {
+  const { names, span, type, room, shifts, most_tags, has_leaders } = mark;
   const [left, right] = zoom.limits;
   const doublings = Math.max(0, Math.round(Math.log2(span / (right - left))));
   /** @type {[Name, number, number][]} */
@@ -18,10 +21,11 @@ export function nameElements({ names, span, type, room, shifts, most_tags }, zoo
   const tags = new Set();
   for (const name of names) {
     const [u0, v0] = [zoom.px(name.x), zoom.py(name.y)];
-    const isInView = u0 >= 0 && v0 >= 0 && u0 <= zoom.width && v0 <= zoom.height;
+    const isInView =
+      u0 > zoom.width ? name.is_pinned : u0 >= 0 && v0 >= 0 && v0 <= zoom.height;
     if (!isInView || doublings < name.zooms[0] || doublings > name.zooms[1]) continue;
     if (name.colour && (tags.size === most_tags || tags.has(name.text))) continue;
-    const u = clamp(u0, name.width / 2, zoom.width - name.width / 2);
+    const u = clamp(u0, name.width / 2 + 1, zoom.width - name.width / 2 - 1);
     const isFree = (/** @type {number} */ v) =>
       placed.every(
         ([other, at, down]) =>
@@ -33,10 +37,36 @@ export function nameElements({ names, span, type, room, shifts, most_tags }, zoo
     placed.push([name, u, v]);
     if (name.colour) tags.add(name.text);
   }
-  return placed.flatMap(([{ text, colour, width }, x, y]) => {
+  const leaders = placed
+    .filter(([name]) => has_leaders && name.x <= right)
+    .map(([name, x2, y2]) => {
+      const [x1, y1] = [zoom.px(name.x), zoom.py(name.y)];
+      return shape("line", { class: "cs-leader", x1, y1, x2, y2 });
+    });
+  const labels = placed.flatMap(([name, x, y]) => {
+    const { colour, width, key } = name;
+    const text = name.x > right ? `${name.text} →` : name.text;
     const words = shape("text", { class: colour ? "cs-tag" : "cs-place", x, y }, text);
     if (!colour) return [words];
-    const box = { x: x - width / 2, y: y - type / 2 - 1, width, height: type + 2 };
-    return [shape("rect", { ...box, class: "cs-tag", stroke: colour }), words];
+    const height = type + PADDING;
+    const box = { x: x - width / 2, y: y - height / 2, width, height };
+    const look = { class: "cs-tag", stroke: colour, "data-key": key ?? undefined };
+    return [shape("rect", { ...box, ...look }), words];
   });
+  return [...leaders, ...labels];
+}
+
+/**
+ * Return the key of the name that is under the pointer, if it has one.
+ * @param {SVGElement} layer
+ * @param {Point} at
+ */
+export function keyAt(layer, [u, v]) {
+  for (const frame of layer.querySelectorAll("rect[data-key]")) {
+    const { x, y, width, height } = /** @type {SVGRectElement} */ (frame).getBBox();
+    if (u >= x && u <= x + width && v >= y && v <= y + height) {
+      return Number(frame.getAttribute("data-key"));
+    }
+  }
+  return null;
 }

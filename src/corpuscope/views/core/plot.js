@@ -13,7 +13,11 @@ const CLICK_PIXELS = 3; // A press that moves no further is a click.
 // A double click in one tab must not end as a click on the tab that it opens.
 const DOUBLE_CLICK_MS = 250;
 const TIP_OFFSET = 14;
+const REST_MS = 60; // Between two rounds of refining, so that other messages get in.
+// So many dots take longer to paint than a frame lasts.
+const CROWD = 50_000;
 const SIDES = ["top", "right", "bottom", "left"];
+const USER_MARK = ".bqplot .mark";
 const BACKWARDS = "Nothing is in view: each scale's min must be below its max.";
 
 /**
@@ -26,7 +30,7 @@ export class Plot extends Panel {
   scene = decodeScene(this.models.channel.get("scene"));
   /** @type {E} */
   emphasis = decode(this.models.channel.get("emphasis"), this.scene);
-  zoom = new Zoom(this.models.x, this.models.y);
+  zoom = new Zoom(this.models.x, this.models.y, () => this.redraw());
   /** @type {Drag | null} */
   drag = null;
   /** @type {{key: string, pixels: ImageData} | null} The picture of the scene's marks. */
@@ -34,8 +38,13 @@ export class Plot extends Panel {
   /** The serial number of the scene that is loaded, and of the one on the canvas. */
   loaded = 0;
   drawn = 0;
+  /** The limits for which the canvas was last painted. */
+  painted = this.zoom.limits;
   frameRequest = 0;
   hovered = "";
+  isRefining = false;
+  /** @type {HTMLCanvasElement | null} A copy of that picture, while the view moves. */
+  still = null;
   /** @type {Theme} */
   theme = { ink: "", paper: "", typeface: "" };
 
@@ -54,12 +63,14 @@ export class Plot extends Panel {
   guide = make("div", { class: "cs-guide" });
   legend = make("div", { class: "cs-legend" });
   footer = make("div", { class: "cs-footer" });
+  progress = make("span", { class: "cs-refining", role: "status" });
 
   start() {
     const { figure, tool, x, y } = this.models;
     const frame = make("div", { class: "cs-frame" }, this.area, this.guide);
-    this.el.append(this.title, frame, this.legend, this.footer);
+    this.el.append(this.title, frame, this.legend, this.footer, this.progress);
     this.bindPointer();
+    this.bindUserMarks();
     this.watchControls();
     this.onButton("reset", () => this.zoom.reset());
     for (const model of [x, y, figure, tool]) {
@@ -130,7 +141,36 @@ export class Plot extends Panel {
       this.loaded = this.scene.serial;
       this.follow();
     }
+    this.root.classList.toggle("cs-final", !this.emphasis.is_unfinished);
+    this.refine();
     this.redraw();
+  }
+
+  catchUp() {
+    super.catchUp();
+    this.refine();
+  }
+
+  /** A failure or an interrupt ends the refining, and the next gesture resumes it. */
+  settled() {
+    this.refine();
+  }
+
+  /** Python works only when asked, so a plot that is not on screen costs nothing. */
+  async refine() {
+    if (this.isRefining) return;
+    this.isRefining = true;
+    while (this.visible && this.emphasis.is_unfinished && !this.signal.aborted) {
+      // The marks must hold still under a brush.
+      if (!this.drag) {
+        const said = await this.link.ask("refine", {}, { quiet: true });
+        if (typeof said !== "string") break;
+        this.progress.textContent = said;
+      }
+      await new Promise((rested) => setTimeout(rested, REST_MS));
+    }
+    this.progress.textContent = "";
+    this.isRefining = false;
   }
 
   redraw() {
@@ -162,7 +202,13 @@ export class Plot extends Panel {
     if (guide) return;
     const { backgroundColor, color, fontFamily } = getComputedStyle(this.root);
     this.theme = { ink: color, paper: backgroundColor, typeface: fontFamily };
-    this.paint(this.context(width, height));
+    if (this.zoom.isMoving && this.isCrowded && this.drawn === this.scene.serial) {
+      this.stretch(width, height);
+    } else {
+      this.still = null;
+      this.paint(this.context(width, height));
+      this.painted = this.zoom.limits;
+    }
     this.drawn = this.scene.serial;
     this.drawOverlay();
     if (this.area.dataset.size !== `${width} ${height}`) {
@@ -206,6 +252,29 @@ export class Plot extends Panel {
     return [...this.scene.marks, ...this.marks];
   }
 
+  get isCrowded() {
+    return this.allMarks.some((mark) => "layers" in mark && mark.layers.length > CROWD);
+  }
+
+  /**
+   * Move and scale the last picture. The dots are painted anew when the view rests.
+   * @param {number} width
+   * @param {number} height
+   */
+  stretch(width, height) {
+    const { canvas, zoom } = this;
+    if (!this.still) {
+      this.still = make("canvas", { width: canvas.width, height: canvas.height });
+      this.still
+        .getContext("2d", { willReadFrequently: true })
+        ?.drawImage(canvas, 0, 0);
+    }
+    const [left, right, bottom, top] = this.painted;
+    const [u, v] = [zoom.px(left), zoom.py(top)];
+    const context = this.context(width, height);
+    context.drawImage(this.still, u, v, zoom.px(right) - u, zoom.py(bottom) - v);
+  }
+
   /** @param {CanvasRenderingContext2D} context */
   paint(context) {
     const { scene, zoom, theme } = this;
@@ -239,7 +308,7 @@ export class Plot extends Panel {
 
   bindPointer() {
     const area = this.area;
-    this.on(area, "pointerdown", (event) => this.press(event));
+    this.on(area, "pointerdown", (event) => this.press(event, event.pointerId));
     // Jupyter would select text or cells, and take a right click for its menu.
     this.on(area, "mousedown", swallow);
     this.on(area, "contextmenu", swallow);
@@ -259,7 +328,8 @@ export class Plot extends Panel {
       this.update();
     });
     this.on(area, "pointerleave", () => this.hideTip());
-    this.on(area, "wheel", (event) => {
+    this.on(this.root, "wheel", (event) => {
+      if (!this.isOverData(event)) return;
       if (!this.ready || this.drag || !this.zoom.turn(event, this.where(event))) return;
       event.preventDefault();
       this.hideTip();
@@ -269,12 +339,44 @@ export class Plot extends Panel {
     });
   }
 
-  /** @param {PointerEvent} event */
-  press(event) {
+  /** @param {Event} event */
+  isOverData({ target }) {
+    return target instanceof Element && target.closest(`.cs-area, ${USER_MARK}`);
+  }
+
+  /** A user's marks keep their clicks, but a drag that begins on one is the plot's. */
+  bindUserMarks() {
+    /** @type {MouseEvent | null} */
+    let pressed = null;
+    // A mark that can be moved itself stops this event.
+    this.on(this.root, "mousedown", (event) => {
+      pressed = this.isOverData(event) ? event : null;
+      if (pressed) swallow(event);
+    });
+    this.on(
+      this.root,
+      "contextmenu",
+      (event) => this.isOverData(event) && swallow(event),
+    );
+    this.on(this.root, "pointermove", (event) => {
+      if (!event.buttons) pressed = null;
+      if (!pressed) return;
+      const way = Math.hypot(event.x - pressed.x, event.y - pressed.y);
+      if (way <= CLICK_PIXELS) return;
+      this.press(pressed, event.pointerId);
+      pressed = null;
+    });
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @param {number} pointer
+   */
+  press(event, pointer) {
     if (!this.ready) return;
     const at = this.where(event);
     this.hideTip();
-    this.area.setPointerCapture(event.pointerId);
+    this.area.setPointerCapture(pointer);
     this.area.focus({ preventScroll: true });
     const own = event.button === 0 ? this.grab(at) : this.zoom.pan(at);
     this.drag = own ?? (this.tool === "pan" ? this.zoom.pan(at) : this.brushing(at));

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import ipywidgets
 import numpy as np
 
+from corpuscope.figures.legends import Key, add_legend, titled
 from corpuscope.figures.marks import Mark, draw_marks
-from corpuscope.figures.palette import Key, add_legend, titled
 from corpuscope.utils.disk import atomic
 from corpuscope.utils.typing import FilePath, Floats, Ints
 from corpuscope.views.core.bqplot_figure import Frame, draw_user_marks
 from corpuscope.views.core.channel import Scene
-from corpuscope.views.core.view import LOCAL, View
+from corpuscope.views.core.view import LOCAL, View, changing_state
 
 if TYPE_CHECKING:
     import bqplot
@@ -29,6 +29,10 @@ _TOOLS = {
 }
 _NO_DATA = [0.0, 1.0, 0.0, 1.0]
 _THUMBNAIL_KEYS = 6
+# A static figure's plot is about so high for its width, between its titles.
+_ASPECT = 0.62
+_TITLE_INCHES = 0.7
+_PIXELS_ACROSS = 1200
 #: Types of array that `decode.js` cannot read, and the type that each is sent as.
 _SENT_AS = {"b1": "u1", "i8": "i4", "i1": "i4", "i2": "i4"}
 
@@ -44,6 +48,7 @@ class Plot(View):
     _script = "plot"
     _kind = "plot"
     _tools: ClassVar[tuple[str, ...]] = ("box", "pan")
+    _background = ("refine",)
     _drawn: tuple[Any, ...] | None = None
     _framed: object = None
 
@@ -57,18 +62,27 @@ class Plot(View):
         """The "x" and "y" scales. Their `min` and `max` are the zoom."""
         return dict(self._frame.scales)
 
-    def figure(self) -> Figure:
-        """Return what is on screen, as a matplotlib figure."""
+    def figure(self, *, width: float = 6) -> Figure:
+        """Return what is on screen, as a matplotlib figure of `width` inches."""
         from matplotlib.figure import Figure  # Slow to import.
 
-        figure = Figure(figsize=(6, 4.8), layout="constrained")
-        self._paint(figure.add_subplot(), sketch=False)
+        with changing_state(self._status.working()):
+            self.catch_up()
+            for state in list(self._workspace.states.values()):
+                state.finish()
+        height = _ASPECT * width + _TITLE_INCHES
+        figure = Figure(figsize=(width, height), layout="constrained")
+        self._paint(ax := figure.add_subplot(), sketch=False)
+        if (legend := ax.get_legend()) is not None:  # It takes no room from the plot.
+            figure.set_figheight(
+                height + legend.get_window_extent().height / figure.dpi
+            )
         return figure
 
-    def save(self, path: FilePath) -> None:
+    def save(self, path: FilePath, *, width: float = 6) -> None:
         """Save `figure` as PNG, SVG or PDF, by the path's ending."""
         with atomic(Path(path).expanduser()) as temporary:
-            self.figure().savefig(temporary, dpi=200)
+            self.figure(width=width).savefig(temporary, dpi=_PIXELS_ACROSS / width)
 
     def sketch(self, ax: Axes) -> None:
         """Draw a thumbnail, for which speed matters more than detail."""
@@ -170,7 +184,7 @@ class Plot(View):
         marks = [*self.scene.get("marks", ()), *self.emphasis.get("marks", ())]
         draw_marks(ax, (mark.sketched() if sketch else mark for mark in marks))
         draw_user_marks(ax, self.bqplot.marks, self.scales)
-        ax.set_title(self._heading(), size="medium", parse_math=False)
+        ax.set_title(self._heading(), size="medium", parse_math=False, wrap=True)
         add_legend(ax, self._keys()[: _THUMBNAIL_KEYS if sketch else None])
 
 

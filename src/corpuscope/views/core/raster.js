@@ -33,6 +33,15 @@ export function bytesOf(colour) {
   return bytes;
 }
 
+/**
+ * Return a colour for a canvas, which knows nothing of the page's text.
+ * @param {string} colour
+ * @param {Theme} theme
+ */
+export function themed(colour, { ink }) {
+  return colour === "currentColor" ? ink : colour;
+}
+
 /** Places are given in the page's pixels, of which a sharp screen makes several. */
 export class Raster {
   ratio = window.devicePixelRatio;
@@ -42,25 +51,27 @@ export class Raster {
 
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {string | null} paper The colour to begin with, if the canvas is blank.
+   * @param {Theme} theme
+   * @param {boolean} isBlank Whether to begin with the paper, and not with the canvas.
    */
-  constructor(context, paper) {
+  constructor(context, theme, isBlank) {
+    this.theme = theme;
     this.context = context;
     this.width = context.canvas.width;
     this.height = context.canvas.height;
-    this.image = paper
+    this.image = isBlank
       ? context.createImageData(this.width, this.height)
       : context.getImageData(0, 0, this.width, this.height);
     this.pixels = new Uint8Array(this.image.data.buffer);
-    if (paper) {
-      const [packed] = new Uint32Array(bytesOf(paper).buffer);
+    if (isBlank) {
+      const [packed] = new Uint32Array(bytesOf(theme.paper).buffer);
       new Uint32Array(this.pixels.buffer).fill(packed);
     }
   }
 
   /** @param {string} colour */
   use(colour) {
-    this.useBytes(bytesOf(colour));
+    this.useBytes(bytesOf(themed(colour, this.theme)));
   }
 
   /** @param {Uint8ClampedArray} bytes */

@@ -11,8 +11,8 @@ const TINT = { least: 15, range: 35 };
  * @param {number} pull From -1 to 1.
  * @param {Palette} palette
  */
-export function tint(words, pull, { category, selected }) {
-  const colour = pull > 0 ? category : selected;
+export function tint(words, pull, { toward, away }) {
+  const colour = pull > 0 ? toward : away;
   const opacity = TINT.least + TINT.range * Math.abs(pull);
   const style = `background:color-mix(in srgb, ${colour} ${opacity}%, transparent)`;
   return make("mark", { class: pull > 0 ? "cs-toward" : "cs-away", style }, words);

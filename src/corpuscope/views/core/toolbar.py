@@ -178,6 +178,8 @@ class Toolbar(View):
 class StatusBar(Toolbar):
     """Progress, the last error, what was last done, or else a hint."""
 
+    _script = "status"
+
     def __init__(self, status: Status, name: str = "status") -> None:
         self.name = name
         super().__init__(status, (status, "progress error news hint"))
@@ -187,7 +189,7 @@ class StatusBar(Toolbar):
 
     def _describe(self) -> Scene:
         # Other panels speak of a lost kernel only when they are used.
-        return {"announces": True}
+        return {"announces": True, "error": self._status.error}
 
     def _build(self) -> list[Any]:
         bar = self._control(FloatProgress, "progress", "cs-hidden", max=1)
@@ -204,8 +206,7 @@ class StatusBar(Toolbar):
         elif self._status.news:
             self._say("message", self._status.news, "news")
         else:
-            hint = "" if self.name == "footer" else self._status.hint
-            self._say("message", hint, "faint")
+            self._say("message", self._status.hint, "faint")
 
 
 class Starter(Toolbar):

@@ -6,7 +6,7 @@ const PIXELS_A_LINE = 30; // Some wheels count in lines.
 const MOST_PIXELS_A_TURN = 300;
 const PIXELS_A_FOLD = 500; // The turn of the wheel that zooms by a factor of e.
 const SMALLEST_SHARE = 1e-4;
-const WHEEL_REST_MS = 120;
+const REST_MS = 120;
 
 export class Zoom {
   /** @type {Limits} */
@@ -19,12 +19,16 @@ export class Zoom {
   kx = 1;
   ky = 1;
   timer = 0;
+  /** Whether the wheel or a drag is changing the view. */
+  isMoving = false;
 
   /**
    * @param {Model} x
    * @param {Model} y
+   * @param {() => void} rested Called when the view has stopped moving.
    */
-  constructor(x, y) {
+  constructor(x, y, rested) {
+    this.rested = rested;
     this.scales = [x, y];
   }
 
@@ -73,14 +77,19 @@ export class Zoom {
    * @param {Limits} limits
    */
   show([left, right, bottom, top]) {
+    this.isMoving = true;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.save(), REST_MS);
     this.scales[0].set({ min: left, max: right });
     this.scales[1].set({ min: bottom, max: top });
     this.fit(this.width, this.height);
   }
 
-  /** Let Python know, when a gesture ends. */
+  /** Let Python know, when a gesture ends or pauses. */
   save() {
     clearTimeout(this.timer);
+    if (this.isMoving) this.rested();
+    this.isMoving = false;
     for (const scale of this.scales) if (scale.comm_live) scale.save_changes();
   }
 
@@ -112,8 +121,6 @@ export class Zoom {
         y + (top - y) * factor,
       ]);
     }
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.save(), WHEEL_REST_MS);
     return true;
   }
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpuscope.figures.palette import PALETTE
+from corpuscope.figures.palette import TINTS
 from corpuscope.findings.finding import SPOT
 from corpuscope.review.check import in_full
 from corpuscope.review.queue import REFIT, REVISITS
@@ -52,7 +52,7 @@ class DeskView(View):
             "labels": self._workspace.ledger.names(),
             "definitions": list(self._workspace.store.bookkeeping.definitions.items()),
             "commands": _COMMANDS,
-            "palette": PALETTE,
+            "palette": TINTS,
         }
         if (suspect := desk.suspect) is None:
             self.emphasis = {"guide": self._guide(), "subject": ""}

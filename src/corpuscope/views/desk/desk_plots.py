@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from corpuscope.category.planes import default_space
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Band, Cloud, Mark, Polyline
-from corpuscope.figures.palette import GROUP_COLOURS, PALETTE, Key
+from corpuscope.figures.palette import GROUP_COLOURS, PALETTE
 from corpuscope.figures.plane_plots import DIAGONAL_MARK, ring_mark
 from corpuscope.review.queue import SAMPLES
 from corpuscope.review.sample import described, draw_in_force, read_part
@@ -21,8 +22,8 @@ _COLOURS = (PALETTE["category"], GROUP_COLOURS[0])
 _ROOM = 0.08  # Of the range, so that the ring is whole.
 # Labels are in the legend, since an axis has no room for a long one.
 _TITLES = {
-    "energy": ("Energy in the blue label", "In the green"),
-    "evidence": ("Evidence for the blue label", "For the green"),
+    "energy": ("Energy in the blue label", "In the amber"),
+    "evidence": ("Evidence for the blue label", "For the amber"),
 }
 
 _MOST_POINTS = 400  # More than the plot has pixels.

@@ -26,6 +26,7 @@ class QueueView(ListView):
     name = "queue"
     _script = "queue"
     _is_sortable = False
+    _steps_open = True
 
     def __init__(self, workspace: Workspace) -> None:
         self._desk = workspace.state(DeskState)
@@ -77,7 +78,8 @@ class QueueView(ListView):
         if column == "proposed":
             proposals = map(self._desk.queue.proposed, rows)
             return [
-                ledger.verdict(row) or (spelled(own.proposed) if own else "")
+                ledger.verdict(row)
+                or (f"proposed: {spelled(own.proposed)}" if own else "")
                 for row, own in zip(rows, proposals, strict=True)
             ]
         if self._desk.listing == REFIT:  # A model's change would sway the reader.
@@ -91,6 +93,10 @@ class QueueView(ListView):
             own and ("copies differ" if is_open else own)
             for own, is_open in zip(verdicts, are_open, strict=True)
         ]
+
+    def _opened(self) -> int | None:
+        cursor = self._desk.cursor
+        return cursor.position if cursor else None
 
     def _classes_of(self, key: int) -> dict[str, object]:
         desk = self._desk

@@ -5,9 +5,10 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Points, Polyline
-from corpuscope.figures.palette import PALETTE, PAPER, STEP, Key
-from corpuscope.figures.search_plots import cursor_at
+from corpuscope.figures.palette import PALETTE, PAPER, STEP
+from corpuscope.figures.search_marks import cursor_at
 from corpuscope.state.map_state import MapState
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.checks import count
@@ -86,11 +87,6 @@ class GrowthView(Plot):
         )
         return f"Set apart by: {', '.join(words)}" if words else ""
 
-    def _ticks(self) -> dict[int, str]:
-        n = len(self._workspace.corpus)
-        sizes = (first * 10**power for power in range(len(str(n))) for first in (1, 3))
-        return {round(_DECADE * np.log10(m)): f"{m:,}" for m in sizes if m < n}
-
     def _buttons(self) -> list[Any]:
         actions = {
             "play": ("play", "Grow the subset until the next end of a group"),
@@ -108,8 +104,11 @@ class GrowthView(Plot):
         self._frame.name_ticks(self._shown_ticks())
 
     def _shown_ticks(self) -> dict[int, str]:
+        n = len(self._workspace.corpus)
+        sizes = (first * 10**power for power in range(len(str(n))) for first in (1, 3))
+        ticks = {round(_DECADE * np.log10(m)): f"{m:,}" for m in sizes if m < n}
         left, right, *_ = self.emphasis["home"]
-        return {at: name for at, name in self._ticks().items() if left <= at <= right}
+        return {at: name for at, name in ticks.items() if left <= at <= right}
 
     def _set_ticks(self, ax: Any) -> None:
         ticks = self._shown_ticks()

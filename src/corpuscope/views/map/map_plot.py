@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from corpuscope.figures.map_marks import Names
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Points
-from corpuscope.figures.palette import PALETTE, Key
+from corpuscope.figures.names import Names
+from corpuscope.figures.palette import PALETTE
 from corpuscope.review.step import spelled
 from corpuscope.state.map_state import MapState
 from corpuscope.state.selection import inside_polygon
@@ -34,7 +35,6 @@ class MapView(Plot):
     name = "map"
     _script = "map"
     _tools = ("lasso", "box", "pan")
-    _background = ("refine",)
 
     def __init__(self, workspace: Workspace) -> None:
         self._state = state = workspace.state(MapState)
@@ -44,10 +44,6 @@ class MapView(Plot):
             (workspace, "column"),
         )
         super().__init__(workspace, *followed)
-        # A search's subset would hide a selection that was made elsewhere.
-        self._watch(
-            workspace.selection, "ids", lambda _: setattr(state, "growth", None)
-        )
 
     def _sources(self) -> tuple[Any, ...]:
         return self._state.version, self._state.scheme.names
@@ -66,7 +62,6 @@ class MapView(Plot):
             "x": x,
             "y": y,
             "names": Names(names, extent[1] - extent[0]),
-            "is_final": layout.is_final,
         }
 
     def _emphasise(self) -> Scene:
@@ -83,6 +78,7 @@ class MapView(Plot):
             "legend": scheme.keys(state.result),
             "codes": scheme.used,
             "is_lit": fades,
+            "is_unfinished": not state.result.is_final,
             "marks": marks,
         }
 

@@ -1,9 +1,5 @@
 // What the map and its curve get from Python.
 
-interface MapScene extends Scene {
-  is_final: boolean;
-}
-
 interface MapEmphasis extends Emphasis {
   /** What each entry of the legend selects. */
   codes: number[];

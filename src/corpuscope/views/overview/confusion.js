@@ -3,7 +3,7 @@
 import { shape } from "../core/dom.js";
 import { Plot } from "../core/plot.js";
 
-const NAME = { height: 12, gap: 5, widest: 60, longest: 30 };
+const NAME = { height: 12, least: 10, gap: 5, widest: 60, longest: 30 };
 const LEAST_REACH = 3; // Pixels around a cell that still point at it.
 
 /** @extends {Plot<ConfusionScene, Emphasis>} */
@@ -17,16 +17,6 @@ export default class ConfusionPlot extends Plot {
 
   load() {
     this.pointed = null;
-  }
-
-  /** Whether every other name is on the right, as rows are lower than a line of text. */
-  get staggered() {
-    return this.margin.right >= this.margin.left;
-  }
-
-  inset() {
-    super.inset();
-    this.root.classList.toggle("cs-staggered", this.staggered);
   }
 
   overlay() {
@@ -44,24 +34,49 @@ export default class ConfusionPlot extends Plot {
     ];
   }
 
+  /** Where rows are lower than a line of text, the most confused get their names. */
+  namedRows() {
+    const { zoom, pointed, size } = this;
+    const errorsOf = (/** @type {number} */ row) =>
+      this.scene.counts.subarray(row * size, (row + 1) * size).reduce((a, b) => a + b);
+    const errors = this.scene.names.map((_, row) => errorsOf(row));
+    const rows = [...errors.keys()].sort((a, b) => errors[b] - errors[a]);
+    /** @type {number[]} */
+    const named = [];
+    for (const row of pointed ? [pointed.row, pointed.column, ...rows] : rows) {
+      const y = this.middleOf(row);
+      const isFree = named.every(
+        (other) => Math.abs(row - other) * zoom.ky >= NAME.least,
+      );
+      if (isFree && y >= 0 && y <= zoom.height) named.push(row);
+    }
+    return named.sort((a, b) => a - b);
+  }
+
+  /** @param {number} row */
+  middleOf(row) {
+    return this.zoom.py(this.size - row) + this.zoom.ky / 2;
+  }
+
   rowNames() {
-    const { zoom, pointed, staggered } = this;
+    const { pointed, zoom } = this;
     const width = this.margin.left - NAME.gap;
-    const room = staggered ? 2 * zoom.ky : zoom.ky;
-    return this.scene.names.flatMap((name, row) => {
-      const y = zoom.py(this.size - row) + zoom.ky / 2;
-      if (y < 0 || y > zoom.height) return [];
-      const onRight = staggered && row % 2 === 1;
+    const size =
+      (zoom.ky < NAME.least ? NAME.height : Math.min(zoom.ky, NAME.height)) - 1;
+    return this.namedRows().flatMap((row) => {
+      const y = this.middleOf(row);
       const isPointed = row === pointed?.row || row === pointed?.column;
-      const size = Math.min(room, NAME.height) - 1;
       const attributes = {
-        x: onRight ? zoom.width + NAME.gap : -NAME.gap,
+        x: -NAME.gap,
         y,
         class: isPointed ? "cs-name cs-pointed" : "cs-name",
         style: `font-size:${size}px`,
-        "text-anchor": onRight ? "start" : "end",
+        "text-anchor": "end",
       };
-      return shape("text", attributes, this.fitted(name, size, width));
+      return [
+        shape("line", { class: "cs-leader", x1: 1 - NAME.gap, x2: 0, y1: y, y2: y }),
+        shape("text", attributes, this.fitted(this.scene.names[row], size, width)),
+      ];
     });
   }
 
@@ -71,7 +86,7 @@ export default class ConfusionPlot extends Plot {
     const depth = this.margin.bottom - NAME.gap;
     const upright = depth > 2 * NAME.height;
     const lying = { class: "cs-name", y: zoom.height + NAME.height };
-    if (this.staggered && zoom.kx < NAME.widest) {
+    if (!upright && zoom.kx < NAME.widest) {
       const place = { ...lying, x: zoom.width / 2, "text-anchor": "middle" };
       return [shape("text", place, "taken for (in the same order)")];
     }

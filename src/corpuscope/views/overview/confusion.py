@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Boxes, Mark
-from corpuscope.figures.palette import PALETTE, Key
+from corpuscope.figures.palette import PALETTE
 from corpuscope.findings import wording
 from corpuscope.state import navigation
 from corpuscope.state.overview_state import OverviewState
@@ -21,11 +22,11 @@ from corpuscope.views.core.plot import Plot
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_ON_ONE_SIDE = 36  # The names that fit down the side of a small window.
+_MOST_UPRIGHT = 36  # Columns whose names fit under them in a small window.
 _MOST_LYING = 4  # Columns whose names fit under them without being turned.
 # Pixels for a name, by its length, and around the square.
 _LETTER = 7
-_NAME_ROOM = (40, 165)
+_NAME_ROOM = (40, 200)
 _MOST_UNDER = 100
 _MARGIN = {"right": 8, "top": 4, "bottom": 22}
 _LINES_OF_TYPE = 240  # Points down the side of a static figure.
@@ -111,6 +112,8 @@ class ConfusionView(Plot):
         caption = "A row is a label, and a cell what its documents were taken for."
         if size < n_categories:
             caption += f" These are the {size} most confused of {n_categories:,}."
+        if size > _MOST_UPRIGHT:
+            caption += " Zoom in for more names."
         return emphasis | {"marks": [marked], "legend": legend, "caption": caption}
 
     def _refresh(self) -> None:
@@ -119,9 +122,7 @@ class ConfusionView(Plot):
         longest = max(map(len, names), default=0)
         room = int(np.clip(_LETTER * (longest + 2), *_NAME_ROOM))
         margin = _MARGIN | {"left": room}
-        if len(names) > _MOST_ON_ONE_SIDE:
-            margin["right"] = room
-        elif len(names) > _MOST_LYING:
+        if _MOST_LYING < len(names) <= _MOST_UPRIGHT:
             margin["bottom"] = min(room, _MOST_UNDER)
         self._frame.hide_axes(margin)
 

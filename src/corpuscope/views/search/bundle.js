@@ -1,6 +1,8 @@
-// The bundle: its bunches' labels, and playing the search step by step.
+// The bundle: its bunches' labels, its peaks, and playing the search step by step.
 
+import { nearestDot } from "../core/cloud.js";
 import { make, modeOf, whole } from "../core/dom.js";
+import { keyAt } from "../core/names.js";
 import { PlayingPlot } from "./playing.js";
 
 const FRAME_MS = 100;
@@ -26,14 +28,14 @@ export default class BundlePlot extends PlayingPlot {
    * A bunch's label stands above the plot, where it can cover no curve.
    * @param {Bunch} bunch
    */
-  label({ run, size, colour, group }) {
+  label({ run, size, colour, sign, group }) {
     const like = group === null ? "" : `Like the group “${group}”. `;
     const onclick = (/** @type {MouseEvent} */ event) =>
       this.ask("click", { run, step: this.emphasis.step, mode: modeOf(event) }, true);
     return make(
       "button",
       { title: `${like}Click to select its documents`, onclick },
-      make("i", { style: `background:${colour}` }),
+      make("i", { style: `--colour:${colour}` }, sign),
       whole(size),
       make("span", {}, size === 1 ? " run" : " runs"),
     );
@@ -46,7 +48,29 @@ export default class BundlePlot extends PlayingPlot {
   }
 
   /** @param {Point} at */
+  cursor(at) {
+    return this.peakAt(at) === null ? super.cursor(at) : "pointer";
+  }
+
+  /** @param {Point} at */
+  grab(at) {
+    return keyAt(this.layer, at) === null ? super.grab(at) : null;
+  }
+
+  /**
+   * Return the number of the peak whose label or ring is under the pointer, if any.
+   * @param {Point} at
+   */
+  peakAt(at) {
+    const rings = this.marks.find((mark) => mark.role === "peak");
+    const ring = rings?.kind === "Points" ? nearestDot(rings, at, this.zoom) : null;
+    return keyAt(this.layer, at) ?? ring;
+  }
+
+  /** @param {Point} at */
   target(at) {
+    const peak = this.peakAt(at);
+    if (peak !== null) return { peak };
     const curve = this.nearest(at);
     return curve && { run: curve.row, step: curve.step };
   }

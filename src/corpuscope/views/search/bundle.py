@@ -3,39 +3,41 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import ipywidgets
 import numpy as np
 import pandas as pd
 
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Mark, Points, Polyline
+from corpuscope.figures.names import Name, Names
 from corpuscope.figures.palette import (
-    BUNCH_COLOURS,
-    GROUP_COLOURS,
     INK,
     PALETTE,
     PAPER,
     STATISTIC_TITLES,
-    Key,
-    group_colour,
 )
-from corpuscope.figures.search_plots import BundleMarks, cursor_at, envelope_marks
+from corpuscope.figures.search_marks import (
+    STRANGERS_KEY,
+    BundleMarks,
+    cursor_at,
+    envelope_marks,
+    peak_marks,
+    stranger_marks,
+)
 from corpuscope.search.results import arrivals, leaders_at
-from corpuscope.search.streams import COMMON, MOST_BUNCHES, Streams
+from corpuscope.search.streams import COMMON, MOST_BUNCHES
 from corpuscope.state.search_state import SearchState
 from corpuscope.state.selection import Group
 from corpuscope.state.workspace import Workspace
+from corpuscope.utils.bidi import embedded
 from corpuscope.utils.checks import count
 from corpuscope.utils.typing import Floats, Ints
 from corpuscope.views.core.channel import Scene
 from corpuscope.views.core.view import LOCAL
+from corpuscope.views.search.bunch_looks import GroupMatcher, Look
 from corpuscope.views.search.forward_plot import ForwardPlot, limits
-
-# A bunch is like a group if they have this share of their mean size in common, or if
-# the group holds this share of the bunch's subset.
-_LEAST_SHARED = 0.5
 
 # The plot opens on the steps where bunches differ, and this share more, to show that
 # they merge. It opens on all steps if that is most of them anyway, or very few.
@@ -46,51 +48,9 @@ _FEWEST_STEPS = 10
 _UNSETTLED = 0.1
 # Play goes step by step, unless that would take over a minute.
 _MOST_FRAMES = 600
+_PEAK_ROOM = 0.22  # Of the values' range, above them, for the peaks' labels.
+_UNNAMED = Look(PALETTE["rest"], "")
 _MOST_NAMED = 4  # Ids that fit in the caption, for each of In and Out.
-
-
-class GroupMatcher:
-    """Matches the streams of one bundle with groups."""
-
-    def __init__(self, streams: Streams, rows: Ints) -> None:
-        """`rows` has each searched document's row in the whole corpus."""
-        self._streams = streams
-        self._rows = rows
-        # The cursor moves far more often than a stream changes its run.
-        self._search = lru_cache(2 * MOST_BUNCHES)(streams.bundle.search)
-
-    def groups_at(self, step: int, groups: list[Group]) -> list[Group | None]:
-        """Return the group that each of the largest streams is like, if any."""
-        n_streams = min(MOST_BUNCHES, int(self._streams.stream.max()) + 1)
-        # Beyond the palette a colour is used twice, and would name the wrong group.
-        groups = [group for group in groups if group.number < len(GROUP_COLOURS)]
-        pairs = []
-        for stream in range(n_streams if groups else 0):
-            run, nearest = self._streams.nearest(stream, step)
-            subset = self._rows[self._search(run).subset(nearest)]
-            for position, group in enumerate(groups):
-                shared = np.isin(subset, group.rows, kind="table").sum()
-                mean_size = (len(subset) + len(group.rows)) / 2
-                if shared >= _LEAST_SHARED * min(len(subset), mean_size):
-                    ended = nearest != step
-                    pairs.append((ended, -shared / mean_size, stream, position))
-
-        # Streams at the cursor choose first, then the closer, then the larger.
-        matches: list[Group | None] = [None] * n_streams
-        taken = set()
-        for *_, stream, position in sorted(pairs):
-            if matches[stream] is None and position not in taken:
-                matches[stream] = groups[position]
-                taken.add(position)
-        return matches
-
-
-def _colours_of(matches: list[Group | None]) -> list[str]:
-    """Give each stream its group's colour, or else one that no group has."""
-    return [
-        BUNCH_COLOURS[stream] if group is None else group_colour(group.number)
-        for stream, group in enumerate(matches)
-    ]
 
 
 class BundleView(ForwardPlot):
@@ -104,29 +64,42 @@ class BundleView(ForwardPlot):
         self._whole = whole
         state = workspace.state(SearchState)
         state.refresh()
-        self._seen = state.result, state.step
+        self._seen: tuple[object, int] = (None, state.step)
         followed = (state, "runs statistic since"), (state.selection, "ids groups")
         super().__init__(workspace, *followed)
 
     def _sources(self) -> tuple[object, ...]:
-        return self._state.result, self._state.statistic
+        state = self._state
+        return state.result.streams or state.obstacle, state.statistic
+
+    def _subject(self) -> object:
+        return super()._subject(), self._state.statistic, self._whole
 
     def _envelopes(self) -> pd.DataFrame | None:
         state = self._state
         simulated = state.statistic == "min_dissimilarity"
         return state.result.envelopes if simulated else None
 
+    def _band(self) -> pd.DataFrame | None:
+        state = self._state
+        return None if state.statistic == "gap" else state.traces.band
+
     def _describe(self) -> Scene:
         state = self._state
         if (streams := state.result.streams) is None:
-            return {"guide": state.result.obstacle}
+            return {"guide": state.obstacle}
         self._values: Floats = getattr(streams.bundle, state.statistic)
         self._matcher = GroupMatcher(streams, state.result.rows)
+        #: The groups that were last matched, and the streams' looks by them.
+        self._looks: tuple[object, dict[int, Look]] = (None, {})
         self._marks = marks = BundleMarks(streams, state.statistic)
         envelopes = self._envelopes()
         curves = [] if envelopes is None else [curve for _, curve in envelopes.items()]
         title = STATISTIC_TITLES[state.statistic]
-        extent = self._axes(np.concatenate([marks.values, *curves]), title)
+        edge = [] if (band := self._band()) is None else [band.iloc[:, 0]]
+        extent = self._axes(
+            np.concatenate([marks.values, *curves, *edge]), title, _PEAK_ROOM
+        )
         # Single precision halves the message, and is finer than any zoom.
         marks.values = marks.values.astype(np.float32)
         return extent | {
@@ -149,7 +122,7 @@ class BundleView(ForwardPlot):
             return None
         settled = values[:, int(_UNSETTLED * n_steps) : n_steps]
         shown = [settled.ravel(), *(curve.loc[:end] for curve in envelopes)]
-        return limits(steps[:n_steps], np.concatenate(shown))
+        return limits(steps[:n_steps], np.concatenate(shown), _PEAK_ROOM)
 
     def _home(self) -> list[float]:
         opening = self.scene.get("opening")
@@ -157,56 +130,76 @@ class BundleView(ForwardPlot):
 
     def _compose(self) -> None:
         state = self._state
-        result, step = self._seen
+        subject = super()._subject()
+        seen_subject, step = self._seen
         opening = self.scene.get("opening")
-        if state.result is not result:
+        if seen_subject not in (None, subject):
             self._whole = False
         elif opening and state.step != step and state.step > opening[1]:
             # The cursor must not leave the plot, but a user's own zoom is kept.
             self._whole = self._whole or self._frame.limits == opening
-        self._seen = state.result, state.step
+        self._seen = subject, state.step
         super()._compose()
 
     def _emphasise(self) -> Scene:
         state = self._state
         if (streams := state.result.streams) is None:
             return {"title": "Searches"}
-        bundle = streams.bundle
-        matches = self._matcher.groups_at(state.step, state.selection.kept)
-        colours = dict(enumerate(_colours_of(matches)))
+        if self._looks[0] is not (groups := state.selection.kept):
+            self._looks = groups, self._matcher.looks(groups)
+        looks = self._looks[1]
+        colours = {stream: look.colour for stream, look in looks.items()}
         pieces = streams.at(state.step)
         alike = () if state.runs else self._like_selection()
-        names = {stream: group.name for stream, group in enumerate(matches) if group}
         bunches = [
             {
                 "run": int(streams.pieces[piece, 0]),
                 "size": int(streams.pieces[piece, 3]),
-                "colour": colours.get(streams.stream[piece], PALETTE["rest"]),
-                "group": names.get(streams.stream[piece]),
             }
+            | looks.get(streams.stream[piece], _UNNAMED)._asdict()
             for piece in pieces[:MOST_BUNCHES]
         ]
+        band = self._band()
         return {
-            "title": count(len(bundle), "search", "searches"),
+            "title": self._title(),
             "step": state.step,
             "legend": self._legend(bool(alike)),
             "caption": self._caption(len(pieces)),
             "bunches": bunches,
             "marks": [
+                *(() if band is None else stranger_marks(band)),
                 *self._marks.foreground(colours, state.runs or alike),
                 *self._comparisons(),
                 cursor_at(state.step),
-                *map(self._dot, reversed(bunches)),
+                *self._labels(bunches, colours),
             ],
         }
+
+    def _title(self) -> str:
+        state = self._state
+        if (n := len(state.bundle)) == state.n_starts:
+            return count(n, "search", "searches")
+        return f"{n:,} of {state.n_starts:,} searches"
+
+    def _labels(self, bunches: list[Scene], colours: dict[int, str]) -> list[Mark]:
+        """Return the peaks with their words, and the bunches' dots with their signs."""
+        state = self._state
+        has_peaks = state.statistic == "min_dissimilarity"
+        rings, names = peak_marks(state.result.peaks if has_peaks else (), colours)
+        dots = list(map(self._dot, bunches))
+        names += [
+            Name(bunch["sign"], dot.x[0], dot.y[0], colour=dot.colour)
+            for bunch, dot in zip(bunches, dots, strict=True)
+            if bunch["sign"]
+        ]
+        return [*reversed(dots), rings, Names(names, has_leaders=True)]
 
     def _like_selection(self) -> tuple[int, ...]:
         """Return the runs of the bunch whose subset is like the selection, if any."""
         state = self._state
-        selected = [Group("", state.selection.rows, 0)]
-        matches = self._matcher.groups_at(state.step, selected)
-        for stream in (at for at, match in enumerate(matches) if match):
-            run, step = state.streams.nearest(stream, state.step)
+        selected = Group("", state.selection.rows, 0)
+        for stream in self._matcher.match([selected] if len(selected.rows) else []):
+            _, run, step = self._matcher.closest(stream, selected)
             leaders = leaders_at(state.bundle, step)
             return tuple(np.flatnonzero(leaders == leaders[run]).tolist())
         return ()
@@ -234,10 +227,12 @@ class BundleView(ForwardPlot):
         state = self._state
         grey = PALETTE["rest"]
         streams = state.streams.stream
+        band = self._band()
         entries = (
             ((streams >= MOST_BUNCHES).any(), Key("few runs", grey, "—")),
             ((streams == COMMON).any(), Key("all runs", grey, "▬")),
             (True, Key("1–99% of runs", f"{grey}55", "■")),
+            (band is not None and band.min().min() < self._home()[3], STRANGERS_KEY),
             (state.runs, Key(f"{len(state.runs)} picked", PALETTE["selected"], "▬")),
             (is_any_alike, Key("like the selection", PALETTE["selected"], "▬")),
             (self._envelopes() is not None, Key("envelopes", INK, "╌")),
@@ -295,8 +290,11 @@ class BundleView(ForwardPlot):
 
     def _keys(self) -> list[Key]:
         bunches = [
-            Key(count(bunch["size"], "run"), bunch["colour"], "▬")
+            Key(
+                f"{bunch['sign']} ({count(bunch['size'], 'run')})", bunch["colour"], "▬"
+            )
             for bunch in self.emphasis["bunches"]
+            if bunch["sign"]
         ]
         return bunches + super()._keys()
 
@@ -316,12 +314,20 @@ class BundleView(ForwardPlot):
     def _on_brush(self, path: list[list[float]], mode: str) -> None:
         self._state.brush_runs(np.array(path), mode)
 
-    def _on_click(self, mode: str, run: int | None = None, step: int = 0) -> None:
+    def _on_click(
+        self, mode: str, run: int | None = None, step: int = 0, peak: int | None = None
+    ) -> None:
+        if peak is not None:
+            return self._state.pick_peak(peak, mode)
         self._state.pick(
             () if run is None else self._bunch(run, step).tolist(), step, mode
         )
 
-    def _on_hover(self, run: int, step: int) -> str:
+    def _on_hover(self, run: int = 0, step: int = 0, peak: int | None = None) -> str:
+        if peak is not None:
+            named = self._state.result.peaks[peak]
+            label = embedded(named.label(len(named.words)))
+            return f"A peak at m = {named.peak.step:,}\n{label}\nClick to select them."
         entered, _ = arrivals(self._state.bundle.search(run), step)
         who = f"\nEnters here: {self._name_of(entered[0])}" if len(entered) else ""
         size = count(len(self._bunch(run, step)), "run")

@@ -32,6 +32,7 @@ export class ForwardPlot extends Plot {
   }
 
   settled() {
+    super.settled();
     if (this.scene.guide) return;
     this.follow();
     this.drawOverlay();
@@ -58,8 +59,16 @@ export class ForwardPlot extends Plot {
   }
 
   /** @param {Point} at */
-  cursor([u]) {
-    return Math.abs(u - this.zoom.px(this.step)) < GRIP_PIXELS ? "ew-resize" : "";
+  isOnCursor([u]) {
+    return Math.abs(u - this.zoom.px(this.step)) < GRIP_PIXELS;
+  }
+
+  /**
+   * @param {Point} at
+   * @returns {string}
+   */
+  cursor(at) {
+    return this.isOnCursor(at) ? "ew-resize" : "";
   }
 
   /**
@@ -67,7 +76,7 @@ export class ForwardPlot extends Plot {
    * @returns {Drag | null}
    */
   grab(at) {
-    if (!this.cursor(at)) return null;
+    if (!this.isOnCursor(at)) return null;
     const [left, right] = this.zoom.limits;
     const first = Math.max(this.steps[0], Math.ceil(left));
     const last = Math.min(this.lastStep, Math.floor(right));

@@ -3,17 +3,26 @@
 import { ForwardPlot } from "./forward.js";
 
 /**
+ * The playback that is under way, by its button. All showings of a plot share it.
+ * @type {WeakMap<Model, {player: object}>}
+ */
+const playbacks = new WeakMap();
+
+/**
  * @template {ForwardScene} S
  * @template {ForwardEmphasis} E
  * @extends {ForwardPlot<S, E>}
  */
 export class PlayingPlot extends ForwardPlot {
-  /** @type {symbol | null} Identifies the playback that is under way. */
-  playing = null;
+  get playing() {
+    return playbacks.get(this.models.play);
+  }
 
   start() {
     this.onButton("play", () => (this.playing ? this.pause() : this.play()));
-    this.signal.addEventListener("abort", () => this.pause());
+    this.signal.addEventListener("abort", () => {
+      if (this.playing?.player === this) this.pause();
+    });
     super.start();
   }
 
@@ -31,8 +40,8 @@ export class PlayingPlot extends ForwardPlot {
   }
 
   async play() {
-    const turn = Symbol();
-    this.playing = turn;
+    const turn = { player: this };
+    playbacks.set(this.models.play, turn);
     this.models.play.set({ description: "pause" });
     if (this.step === this.lastStep) await this.ask("step", { step: this.steps[0] });
     while (this.playing === turn) {
@@ -46,7 +55,7 @@ export class PlayingPlot extends ForwardPlot {
   }
 
   pause() {
-    this.playing = null;
+    playbacks.delete(this.models.play);
     this.models.play.set({ description: "play" });
   }
 }

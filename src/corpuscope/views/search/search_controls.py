@@ -85,14 +85,17 @@ class SearchControls(Toolbar):
                 "envelopes": bool(settings.envelopes),
             }
         self._set(values)
-        self.controls["outliers"].disabled = not result.verdict.outliers
+        self.controls["outliers"].disabled = not state.verdict.outliers
         self.controls["restart"].disabled = not (state.selection.ids and state.shown)
-        self._say("verdict", result.verdict.sentence, "strong")
-        if state.shown is None:
+        if result.verdict is None:
+            self._say("verdict", "Looking for outliers and groups…", "faint")
+        else:
+            self._say("verdict", result.verdict.sentence, "strong")
+        if result.obstacle:
             self.controls["more"].value = True  # The remedy is to lower m0.
 
     def _select_outliers(self) -> None:
-        self._state.selection.ids = self._state.result.verdict.outliers
+        self._state.selection.ids = self._state.verdict.outliers
 
     def _restart(self) -> None:
         self._state.start_from(self._state.selection.ids)

@@ -14,6 +14,7 @@ interface Bunch {
   run: number;
   size: number;
   colour: string;
+  sign: string;
   group: string | null;
 }
 

@@ -5,13 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Curves, Mark, Points
-from corpuscope.figures.palette import PALETTE, TRACE, Key
-from corpuscope.figures.search_plots import cursor_at
+from corpuscope.figures.names import Names
+from corpuscope.figures.palette import PALETTE, TRACE
+from corpuscope.figures.search_marks import STRANGERS_KEY, cursor_at, stranger_marks
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.typing import Bools, Ints
 from corpuscope.views.core.channel import Scene
-from corpuscope.views.core.scatter import colouring
+from corpuscope.views.core.scatter import colouring, group_tags
 from corpuscope.views.search.forward_plot import ForwardPlot
 
 _MOST = 4000  # More traces than this only darken the picture.
@@ -58,9 +60,12 @@ class TracesView(ForwardPlot):
                 "guide": "Each document's trace appears here once there is a search."
             }
         self._rows = self._sample()
-        # One range for all runs, so that switching between them keeps the zoom.
+        # In tenths, so that switching between runs seldom moves the axis.
+        top = max(
+            shown.values.max(), 0 if shown.band is None else shown.band.max().max()
+        )
         low = np.floor(10 * shown.values.min()) / 10
-        high = np.ceil(10 * shown.values.max() - 1e-6) / 10
+        high = np.ceil(10 * top - 1e-6) / 10
         return self._axes(np.array([low, high]), TRACE) | {
             "steps": shown.steps,
             "rows": self._rows,
@@ -68,6 +73,7 @@ class TracesView(ForwardPlot):
                 np.uint16
             ),
             "offsets": len(shown.steps) * np.arange(len(self._rows)),
+            "marks": [] if shown.band is None else stranger_marks(shown.band),
         }
 
     def _emphasise(self) -> Scene:
@@ -78,24 +84,34 @@ class TracesView(ForwardPlot):
         layers, selected, colours, groups = colouring(
             state.selection, state.result.rows[self._rows], members
         )
+        names = self._names(layers, groups)
         layers[selected] = len(colours) - 1
         legend = [Key("in the subset", PALETTE["category"], "●")]
         if (layers == 0).any():
             legend.append(Key("outside", PALETTE["rest"], "—"))
         legend += groups
         if selected.any():
-            legend.append(Key("selected", PALETTE["selected"], "■"))
-        drawn = len(self._rows)
-        n = len(state.result.rows)
-        sample = f"{drawn:,} of {n:,} are drawn; a brush reaches all."
+            legend.append(Key("selected", PALETTE["selected"], "—"))
+        captions = []
+        if shown.band is not None:
+            legend.append(STRANGERS_KEY)
+            captions.append("A trace in the shaded band behaves like a stranger.")
+        if (drawn := len(self._rows)) < (n := len(state.result.rows)):
+            captions.append(f"{drawn:,} of {n:,} are drawn; a brush reaches all.")
         run = "your search" if shown.run is None else f"run {shown.run}"
         return {
             "title": f"Documents in {run}",
             "step": state.shown_step(),
-            "marks": list(self._marks(layers, colours, members)),
+            "marks": [*self._marks(layers, colours, members), names],
             "legend": legend,
-            "caption": sample if drawn < n else "",
+            "caption": " ".join(captions),
         }
+
+    def _names(self, layers: Ints, groups: list[Key]) -> Names:
+        """Return each group's number, at the end of its median trace."""
+        traces = self._state.traces
+        ends = traces.values[self._rows, -1]
+        return group_tags(np.full(len(ends), traces.steps[-1]), ends, layers, groups)
 
     def _marks(
         self, layers: Ints, colours: list[str], members: Bools
@@ -119,7 +135,7 @@ class TracesView(ForwardPlot):
         step = self._state.shown_step()
         yield self._dots(self._rows[members], step)
         if are_few:
-            yield curves(rows[is_selected], colour=colours[-1], width=1.3)
+            yield curves(rows[is_selected], colour=colours[-1], width=1.2, opacity=0.85)
         yield cursor_at(step)
 
     def _dots(self, rows: Ints, step: int) -> Points:

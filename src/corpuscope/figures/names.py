@@ -1,0 +1,160 @@
+"""Words on a plot, which keep clear of each other."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from corpuscope.figures.marks import POINTS_A_PIXEL, Mark, pixels_of
+from corpuscope.figures.palette import on_white
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+#: More doublings of the zoom than a plot allows.
+DEEPEST = 99
+
+_TYPE = 12  # The height of a name's letters, in pixels.
+# Their mean width in heights, for a region and for a value. East Asian ones are square.
+_LETTERS = (0.62, 0.55)
+_MOST_LETTERS = 30
+_ROOM = (10, 7)  # Kept free beside a name, and above and below it.
+_SHIFTS = (0, -13, 13)  # Up or down, for a name whose own place is taken.
+_LEADERS = (-19, 19, -39, 39, -59, 59)
+_PADDING = 6  # Within the frame of a value's name.
+_MOST_TAGS = 14  # Values named at once. More would hide the dots.
+
+
+class Name(NamedTuple):
+    """Words at a place: a region's, or with a `colour` those of a value."""
+
+    text: str
+    x: float
+    y: float
+    #: The fewest and the most doublings of the zoom at which it shows.
+    zooms: tuple[int, int] = (0, DEEPEST)
+    colour: str = ""
+    #: What a script tells Python when it is pointed at, if it can be.
+    key: int | None = None
+    #: Whether it comes to the edge when its place is to the right of the view.
+    is_pinned: bool = False
+
+    @property
+    def shown(self) -> str:
+        """The text, cut to a length that leaves room for others."""
+        is_short = len(self.text) <= _MOST_LETTERS
+        return self.text if is_short else f"{self.text[: _MOST_LETTERS - 1]}…"
+
+    @property
+    def width(self) -> float:
+        """About how many pixels `shown` takes."""
+        is_wide = (unicodedata.east_asian_width(own) in "WF" for own in self.shown)
+        letter = _LETTERS[bool(self.colour)]
+        letters = sum(1 if wide else letter for wide in is_wide)
+        return _TYPE * letters + _PADDING * bool(self.colour)
+
+
+#: A name with its pixels from the top left corner.
+Placed: TypeAlias = tuple[Name, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Mark):
+    """Names, of which those show that suit the zoom and cover no earlier one."""
+
+    names: Sequence[Name]
+    #: The width of the whole plot, against which the zoom is measured.
+    span: float = 1
+    #: Whether each stands off its place, with a line to it.
+    has_leaders: bool = False
+
+    @property
+    def shifts(self) -> tuple[int, ...]:
+        """The pixels down from its place at which a name is tried, in order."""
+        return _LEADERS if self.has_leaders else _SHIFTS
+
+    def for_browser(self) -> dict[str, Any]:
+        """Return what the script needs to choose and draw them."""
+        names = [
+            own._asdict() | {"text": own.shown, "width": own.width}
+            for own in self.names
+        ]
+        rules = {
+            "type": _TYPE,
+            "room": _ROOM,
+            "shifts": self.shifts,
+            "most_tags": _MOST_TAGS,
+        }
+        return super().for_browser() | rules | {"names": names}
+
+    def placed(
+        self, limits: Sequence[float], width: float, height: float
+    ) -> list[Placed]:
+        """Return the names that show. `names.js` chooses by the same rules."""
+        left, right, bottom, top = limits
+        zoom = max(round(math.log2(self.span / (right - left))), 0)
+        tags: set[str] = set()
+        placed: list[Placed] = []
+        for name in self.names:
+            u = width * (name.x - left) / (right - left)
+            v = height * (top - name.y) / (top - bottom)
+            is_in_view = 0 <= u <= width and 0 <= v <= height
+            is_in_view |= name.is_pinned and u > width
+            if not is_in_view or not name.zooms[0] <= zoom <= name.zooms[1]:
+                continue
+            if name.colour and (len(tags) == _MOST_TAGS or name.text in tags):
+                continue
+            u = min(max(u, name.width / 2), width - name.width / 2)
+            for shift in self.shifts:
+                down = min(max(v + shift, _TYPE), height - _TYPE)
+                if not any(_overlap((name, u, down), other) for other in placed):
+                    placed.append((name, u, down))
+                    tags |= {name.text} if name.colour else set()
+                    break
+        return placed
+
+    def draw(self, ax: Axes) -> None:
+        """Draw them with matplotlib."""
+        width, height = pixels_of(ax)
+        for name, u, v in self.placed([*ax.get_xlim(), *ax.get_ylim()], width, height):
+            box = {
+                "boxstyle": "round,pad=0.15",
+                "fc": "#fffc",
+                "ec": on_white(name.colour) or "none",
+            }
+            leader = {"arrowstyle": "-", "lw": 0.6, "shrinkA": 0, "shrinkB": 2}
+            has_leader = self.has_leaders and name.x <= ax.get_xlim()[1]
+            ax.annotate(
+                name.shown,
+                (name.x, name.y),
+                (u / width, 1 - v / height),
+                textcoords="axes fraction",
+                arrowprops=leader if has_leader else None,
+                annotation_clip=False,
+                color=on_white(self.colour),
+                size=POINTS_A_PIXEL * _TYPE,
+                weight="normal" if name.colour else "bold",
+                bbox=box,
+                ha="center",
+                va="center",
+                parse_math=False,
+                in_layout=False,
+            )
+
+
+def by_zoom(levels: Sequence[Sequence[Name]]) -> list[Name]:
+    """Have each list of names show at one doubling of the zoom, and the last beyond."""
+    return [
+        name._replace(zooms=(zoom, zoom if zoom + 1 < len(levels) else DEEPEST))
+        for zoom, names in enumerate(levels)
+        for name in names
+    ]
+
+
+def _overlap(first: Placed, second: Placed) -> bool:
+    (name, u, v), (other, at, down) = first, second
+    reach = (name.width + other.width) / 2 + _ROOM[0]
+    return abs(u - at) <= reach and abs(v - down) <= _TYPE + _ROOM[1]
