@@ -10,7 +10,7 @@ from unittest.mock import patch
 rough = patch("corpuscope.findings.maps.layout._SAMPLES", (100, 2000))
 rough.start()
 e = cs.MapExplorer(docs, random_state=int(time.time()))
-assert not e.views["map"].scene["is_final"]
+assert e.views["map"].emphasis["is_unfinished"]
 e
 """
 

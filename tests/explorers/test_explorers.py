@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 
 import corpuscope as cs
 from corpuscope.search import forward
-from corpuscope.state import search_state
+from corpuscope.state import searches
 from corpuscope.views.core.channel import Assets
 from tests.conftest import texts_on
 
@@ -86,7 +86,7 @@ def test_settings_recompute_and_an_interrupt_changes_nothing(topics, monkeypatch
     def interrupt(*args, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(search_state, "verdict_on", interrupt)
+    monkeypatch.setattr(searches, "verdict_on", interrupt)
     with pytest.raises(KeyboardInterrupt):
         explorer.category = "cod"
     explorer.step = 9

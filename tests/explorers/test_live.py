@@ -5,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import corpuscope as cs
-from corpuscope.review import review
+from corpuscope.findings import kept_results
 from corpuscope.state import searches
 from corpuscope.state.placement import Placer
 from tests.conftest import texts_on
@@ -29,7 +29,7 @@ def numbers(bench):
 def work(monkeypatch):
     """The names of the slow computations, as they are called."""
     done = []
-    slow = {"audit": review, "random_starts": searches, "place": Placer}
+    slow = {"audit": kept_results, "grow": searches, "place": Placer}
 
     def noting(compute):
         def noted(*values, **options):
@@ -78,7 +78,7 @@ def test_a_tab_computes_nothing_until_it_is_opened(topics, work):
     bench.decisions.relabel("a0", "ant")
     assert work == ["audit"]
     bench.tab = "category"
-    assert (sorted(work), seen) == (["audit", "place", "random_starts"], ["category"])
+    assert (sorted(work), seen) == (["audit", "grow", "place"], ["category"])
     work.clear()
     bench.decisions.keep("a1")
     assert bench.scores.tp

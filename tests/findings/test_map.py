@@ -13,7 +13,7 @@ from sklearn.preprocessing import normalize
 
 import corpuscope as cs
 from corpuscope.corpus.corpus import indexed
-from corpuscope.figures.names import Names
+from corpuscope.figures.name_marks import Names
 from corpuscope.figures.palette import NEW_COLOURS
 from corpuscope.findings.maps import colour_schemes, layout, neighbour_graph, tsne
 from corpuscope.findings.maps.layout import Layout

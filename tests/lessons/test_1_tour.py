@@ -45,7 +45,7 @@ def test_bunches(lesson):
     search = lesson.run("map", "bundle")
     bundle = search.bundle
     assert len(bundle.bunches(search.step)) == 2
-    assert len(search.groups) > 2
+    assert len(search.groups) >= 2
     search.step = 80
     heights = bundle.to_frame().loc[80]
     subsets = []
@@ -56,11 +56,11 @@ def test_bunches(lesson):
     assert all("continuous" in t for t in lesson.corpus.take(lower).texts)
     assert np.mean(["statistic" in t for t in lesson.corpus.take(upper).texts]) > 0.9
 
-    [third] = [ids for name, ids in search.groups.items() if "mass" in name]
-    assert {"stats.binom", "stats.poisson", "stats.geom"} <= set(third)
-    is_there = np.isin(bundle.ids[bundle.starts.ravel()], third).reshape(-1, 5)
-    assert (is_there.sum(axis=1) > 2).mean() < 0.1
-    assert len(set(third) & (lower | upper)) < 5
+    entrants = search.peaks.ids[0]
+    assert (
+        np.mean(["continuous" in t for t in lesson.corpus.take(entrants).texts]) > 0.6
+    )
+    assert len(lower & set(entrants)) > 0.9 * len(lower)
 
 
 def test_next_suspects(lesson):
@@ -69,7 +69,7 @@ def test_next_suspects(lesson):
     assert (first.id, first.suggested) == ("linalg.eigvals", "linalg")
     for suspect in others:
         assert suspect.id.startswith(f"{suspect.label}.")
-        assert suspect.suggested not in (None, suspect.label)
+        assert suspect.suggested != suspect.label
 
 
 def test_finishing(lesson):

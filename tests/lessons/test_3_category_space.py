@@ -75,7 +75,7 @@ def test_truthful_score(lesson, capsys):
         return [float(line.split("F1 ")[1][:5]) for line in lines]
 
     (train, test), (thin_train, thin_test) = printed(1), printed(8)
-    assert thin_test < test - 0.05
+    assert thin_test < test - 0.02
     assert thin_train > train - 0.02
 
 

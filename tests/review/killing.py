@@ -3,6 +3,7 @@
 It runs as a program of its own, since it forks: ``python killing.py FOLDER KILLS``.
 """
 
+import gc
 import itertools
 import os
 import random
@@ -51,6 +52,8 @@ def main(folder, n_kills):
     warnings.simplefilter("ignore")
     corpus, rng = cs.Corpus([f"oil {i}" for i in range(500)]), random.Random(0)
     n_confirmed = n_lost = 0
+    cs.Decisions(corpus, folder / "first.jsonl").drop(0)  # So that no writer imports.
+    gc.freeze()  # A writer's collection would copy every page of its parent's.
     for start in range(0, n_kills, KILLS_A_FILE):
         path, confirmed = folder / f"{start}.jsonl", set()
         for first in range(start, start + KILLS_A_FILE, N_WRITERS):

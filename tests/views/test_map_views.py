@@ -189,7 +189,7 @@ def test_refining_keeps_the_zoom_and_the_selection(topics, monkeypatch):
     first = view.scene["x"]
     view.scales["x"].min = 50
     explorer.selection = topics.ids[:2]
-    while not view.scene["is_final"]:
+    while view.emphasis["is_unfinished"]:
         send(explorer, "map", "refine")
     assert view.scene["x"] == pytest.approx(explorer.coordinates.x, abs=1e-4)
     assert (view.scene["x"] != first).any()

@@ -48,7 +48,7 @@ def test_the_zoom_and_a_users_marks_are_kept_and_the_legend_covers_nothing(bench
     [line] = [line for line in ax.lines if line.get_color() == "lime"]
     assert line.get_xydata().tolist() == [[x.min, y.min], [x.max, y.max]]
     assert ax.collections[-1].get_offsets().tolist() == line.get_xydata().tolist()
-    assert [text.get_text() for text in ax.texts] == ["$a", "b$"]
+    assert [text.get_text() for text in ax.texts[-2:]] == ["$a", "b$"]
     legend, page = ax.get_legend().get_window_extent(), ax.figure.bbox
     assert legend.y1 < ax.xaxis.label.get_window_extent().y0
     assert page.contains(legend.x0, legend.y0)

@@ -5,6 +5,12 @@ import pytest
 import corpuscope as cs
 from corpuscope.figures.palette import BUNCH_COLOURS, GROUP_COLOURS
 from corpuscope.views.core.channel import Assets, Channel, Script, parts_of
+from tests.conftest import texts_on
+
+
+def two_groups():
+    texts = texts_on("ant", 40) + texts_on("bee", 25) + texts_on("cod", 20)
+    return cs.ForwardSearchExplorer(cs.Corpus(texts, ["mixed"] * 65 + ["cod"] * 20))
 
 
 def colours(explorer):
@@ -38,12 +44,17 @@ def test_a_bunch_has_a_groups_colour_only_if_they_share_documents(reuters):
     names = {colour: name for name, colour in colours(explorer).items()}
     bunches = view.emphasis["bunches"]
     assert [names[bunch["colour"]] for bunch in bunches[:2]] == ["mine 0", "mine 1"]
-    for explorer.step in range(10, 200, 7):
-        for bunch in view.emphasis["bunches"]:
-            subset = set(bundle.ids[bundle.search(bunch["run"]).subset(explorer.step)])
-            if bunch["colour"] in GROUP_COLOURS:
-                group = set(groups[names[bunch["colour"]]])
-                assert len(subset & group) >= min(len(subset), len(group)) / 2
+    looks = {bunch["run"]: (bunch["colour"], bunch["sign"]) for bunch in bunches[:2]}
+    for step in range(explorer.step, 200):  # As in play, until they merge.
+        explorer.step = step
+        if len(bundle.bunches(step)) < len(bunches):
+            break
+        now = {b["run"]: (b["colour"], b["sign"]) for b in view.emphasis["bunches"]}
+        assert looks.items() <= now.items()
+    explorer.groups = {"others": reuters.category("wheat").ids}
+    assert not {bunch["colour"] for bunch in view.emphasis["bunches"]} & {
+        *GROUP_COLOURS
+    }
     assert not set(BUNCH_COLOURS) & set(GROUP_COLOURS)
 
 
@@ -64,8 +75,9 @@ def test_a_setting_keeps_the_selection_and_the_colours(docs, setting, value):
     assert "mine" in after
 
 
-def test_forgetting_a_group_recolours_no_other_and_it_returns_in_its_colour(docs):
-    explorer = cs.ForwardSearchExplorer(docs, "stats")
+def test_forgetting_a_group_recolours_no_other_and_it_returns_in_its_colour():
+    explorer = two_groups()
+    explorer.groups |= {"mine": explorer.bundle.ids[:5]}
     groups, before = explorer.groups, colours(explorer)
     first, second, third = groups
     explorer.groups = {third: groups[third]}
@@ -136,3 +148,64 @@ def test_all_views_share_one_copy_of_the_scripts_which_outlives_them(topics):
     assert all(len(script._esm) < len(assets.script) / 20 for script in scripts)
     first.close()
     assert Assets.shared() is assets
+
+
+def test_a_group_has_one_number_and_colour_in_python_and_in_every_plot():
+    explorer = two_groups()
+    found = cs.find_groups(explorer.corpus.category("mixed"))
+    bundle, traces = (explorer.views[name] for name in ("bundle", "traces"))
+    expected = {("0", GROUP_COLOURS[0]), ("1", GROUP_COLOURS[1])}
+    for name, ids in explorer.groups.items():
+        assert ids == tuple(found.index[found == int(name[0])])
+    assert {(b["sign"], b["colour"]) for b in bundle.emphasis["bunches"]} >= expected
+    assert {(n.text, n.colour) for n in traces.emphasis["marks"][-1].names} == expected
+
+
+def test_a_peak_says_what_enters_and_selects_it():
+    explorer = two_groups()
+    bundle = explorer.views["bundle"]
+    number = int(explorer.peaks["step"].idxmax())
+    labels = {name.key: name.text for name in bundle.emphasis["marks"][-1].names}
+    assert labels[number].startswith("25 enter last: bee")
+    bundle._on_click("replace", peak=number)
+    assert explorer.selection == explorer.peaks.ids[number] == tuple(range(40, 65))
+    assert explorer.search.subset(explorer.step).tolist() == list(range(40))
+
+
+def test_picking_keeps_the_traces_zoom_and_clearing_ends_the_pick():
+    explorer = two_groups()
+    scale = explorer.views["traces"].scales["x"]
+    scale.max = 30
+    for bunch in explorer.bundle.bunches(8):
+        explorer.runs = bunch
+        assert scale.max == 30
+    explorer.views["groups"].controls["clear"].click()
+    assert explorer.runs == ()
+
+
+def test_the_arrow_keys_step_through_the_list_across_its_pages():
+    explorer = two_groups()
+    documents = explorer.views["documents"]
+    explorer.selection = ()
+    with documents._answering():
+        documents._on_open(24, "replace", False)
+    documents._on_step(1)
+    assert (explorer.focus, documents.scene["first"]) == (25, 25)
+    explorer.selection = [7, 9]
+    for by, focus in ((1, 9), (1, 9), (-1, 7)):
+        documents._on_step(by)
+        assert (explorer.focus, explorer.selection) == (focus, (7, 9))
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [("-1,000", -1000), ("−2,500.5", -2500.5), ("0,125", 0.125), ("1,5", 1.5)],
+)
+def test_a_typed_comma_is_for_thousands_or_for_decimals(topics, typed, number):
+    explorer = cs.CategorySpaceExplorer(topics)
+    field = explorer.views["line"].controls["intercept"]
+    field.value = typed
+    assert explorer.line.intercept == number
+    field.value = "1,234"
+    assert "may be 1234 or 1.234" in explorer._workspace.status.error
+    assert explorer.line.intercept == number

@@ -212,7 +212,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         if state.outdated or state.is_unfinished:
             with self._working():
                 state.refresh()
-                state.finish()
+                state.complete()
         return state
 
     def _box(

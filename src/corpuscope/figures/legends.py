@@ -34,11 +34,13 @@ _SIGNS: dict[str, dict[str, Any]] = {
     "┄": {"ls": ":"},
 }
 # In heights of the legend's type: the mean letter, and an entry's sign with its gaps.
-_LETTER = 0.58
-_SIGN = 3
+_LETTER = 0.55
+_SIGN = 2.6
+_INTO_MARGINS = 1.12
 _LONGEST_LABEL = 34
+_NARROW_INCHES = 3.2  # A narrower plot, as in a journal's column, has smaller type.
 _MOST_KEYS = 24
-_LABEL_SPACING = 1.25  # Between labels beside a plot, in heights of their type.
+_LABEL_SPACING = 1.3  # Between labels beside a plot, in heights of their type.
 
 
 def titled(ax: Axes | None, x: str, y: str) -> Axes:
@@ -49,6 +51,10 @@ def titled(ax: Axes | None, x: str, y: str) -> Axes:
         _, ax = pyplot.subplots(figsize=(6, 4), layout="constrained")
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
+    if ax.bbox.width < _NARROW_INCHES * ax.figure.dpi:
+        ax.tick_params(labelsize="small")
+        ax.xaxis.label.set_fontsize("small")
+        ax.yaxis.label.set_fontsize("small")
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
@@ -83,6 +89,8 @@ def add_legend(ax: Axes, keys: Sequence[Key] | None = None) -> None:
         inches = (bottom - ax.bbox.y0) / figure.dpi
         drop = ScaledTranslation(0, inches, figure.dpi_scale_trans)
         width, _ = _size_in_type(ax)
+        if len(figure.axes) == 1:  # It may reach into the margins.
+            width *= _INTO_MARGINS
         place = {
             "loc": "upper center",
             "bbox_to_anchor": (0.5, 0),
@@ -98,6 +106,7 @@ def add_legend(ax: Axes, keys: Sequence[Key] | None = None) -> None:
 
 def label_ends(ax: Axes, heights: Sequence[tuple[float, str]]) -> None:
     """Write words beside the right ends of some curves, moved apart where they meet."""
+    lay_out(ax)
     bottom, top = ax.get_ylim()
     _, height = _size_in_type(ax)
     ordered = sorted(heights, reverse=True)
@@ -117,6 +126,13 @@ def label_ends(ax: Axes, heights: Sequence[tuple[float, str]]) -> None:
             va="center",
             parse_math=False,
         )
+
+
+def lay_out(ax: Axes) -> None:
+    """Give some axes the size that they will have, so that labels can be placed."""
+    figure: Any = ax.figure.figure  # That of a subfigure is the whole one.
+    if (engine := figure.get_layout_engine()) is not None:
+        engine.execute(figure)
 
 
 def _shortened(label: str, most: int = _LONGEST_LABEL) -> str:

@@ -30,10 +30,10 @@ _DASHES = {
     "solid": "-",
     "dashed": "--",
     "dotted": ":",
-    # These are for static figures alone, where they tell curves apart in greyscale.
     "dash and dot": "-.",
     "long": (0, (8, 2)),
 }
+#: They tell groups and bunches apart in greyscale.
 DASHES = tuple(_DASHES)
 ZORDER = 1  # The same for all marks, so that a later one covers an earlier one.
 # More points than this make an SVG or a PDF slow to open, and become pixels in it.

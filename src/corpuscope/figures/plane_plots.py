@@ -63,7 +63,7 @@ def region_marks(x: Floats, y: Floats, positive: Bools, vertex: float) -> list[M
 def ring_mark(x: Floats, y: Floats, radius: float) -> Points:
     """Return rings that make a few documents easy to find."""
     edge = palette.PALETTE["selected"]
-    return Points(x, y, radius, edge, colour="none", width=2.5, role="ring")
+    return Points(x, y, radius, edge, colour="none", width=1.8, role="ring")
 
 
 def f1_heat_map(x: Floats, y: Floats, positive: Bools, centre: Line) -> HeatMap:

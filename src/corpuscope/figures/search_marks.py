@@ -11,8 +11,8 @@ from corpuscope.category.lines import Line
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.figures import palette
 from corpuscope.figures.legends import Key
-from corpuscope.figures.marks import Band, Curves, Mark, Points, Polyline, Rule
-from corpuscope.figures.names import Name
+from corpuscope.figures.marks import DASHES, Band, Curves, Mark, Points, Polyline, Rule
+from corpuscope.figures.name_marks import Name
 from corpuscope.search.peaks import Peak, peaks_of
 from corpuscope.search.results import Bundle, Search
 from corpuscope.search.streams import COMMON, MOST_BUNCHES, Streams
@@ -24,11 +24,14 @@ _THICKEST = 4.0
 # A thinner curve is drawn one pixel wide, which a canvas does much faster.
 _HAIRLINE = 1.3
 _HALO = 3  # What a picked curve adds to its width, to be seen behind its stream.
+_PICKED_INK = 2  # The opacity of thin picked curves, times the root of their number.
 _GREY = palette.PALETTE["rest"]
 _SELECTED = palette.PALETTE["selected"]
 _MOST_WORDS = 6
 _LABEL_WORDS = 2
 
+#: The room above a bundle for its peaks' labels, as a share of its values' range.
+PEAK_ROOM = 0.25
 STRANGERS_KEY = Key("95% of other categories", f"{palette.STRANGER_COLOUR}55", "■")
 
 
@@ -74,6 +77,20 @@ def peak_marks(
     x, y = np.array([(name.x, name.y) for name in names]).reshape(-1, 2).T
     look: dict[str, Any] = {"colour": palette.PAPER, "width": 1.5, "role": "peak"}
     return Points(x, y, 3, palette.INK, **look), names
+
+
+def median_marks(steps: Ints, median: Floats, number: int) -> list[Mark]:
+    """Return a group's median trace, whose dashes tell it apart without its colour."""
+    return [
+        Polyline(steps, median, colour=palette.PAPER, width=5.5),
+        Polyline(steps, median, colour=palette.group_colour(number), width=3.5),
+        Polyline(steps, median, width=1.1, dashes=dashes_of(number)),
+    ]
+
+
+def dashes_of(number: int) -> str:
+    """Return the dashes of a group's median trace."""
+    return DASHES[number % len(DASHES)]
 
 
 def stranger_marks(band: pd.DataFrame) -> list[Mark]:
@@ -147,10 +164,11 @@ class BundleMarks:
             return [*major]
         picked = streams.taken_by(np.array(runs))
         is_heavy = self._widths(picked) >= _HAIRLINE
-        look: dict[str, Any] = {"colour": _SELECTED, "opacity": 0.8}
         # A heavy stream would hide the halo of a few runs, so those go on top.
-        halo = self._curves(picked[is_heavy], _HALO, **look)
-        return [halo, *major, self._curves(picked[~is_heavy], **look)]
+        halo = self._curves(picked[is_heavy], _HALO, colour=_SELECTED, opacity=0.8)
+        opacity = np.clip(_PICKED_INK / np.sqrt(len(runs)), 0.1, 0.9)
+        thin = self._curves(picked[~is_heavy], colour=_SELECTED, opacity=opacity)
+        return [halo, *major, thin]
 
     def _widths(self, pieces: Ints) -> Floats:
         share = pieces[:, 3] / len(self._streams.bundle)

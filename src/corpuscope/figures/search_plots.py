@@ -12,13 +12,16 @@ import pandas as pd
 from corpuscope.corpus.corpus import Corpus, indexed
 from corpuscope.figures import palette
 from corpuscope.figures.group_names import colour_numbers, numbered_name, short_name
-from corpuscope.figures.legends import add_legend, label_ends, titled
+from corpuscope.figures.legends import add_legend, label_ends, lay_out, titled
 from corpuscope.figures.marks import DASHES, Curves, Mark, Polyline, draw_marks
-from corpuscope.figures.names import Name, Names
+from corpuscope.figures.name_marks import Name, Names
 from corpuscope.figures.search_marks import (
+    PEAK_ROOM,
     BundleMarks,
     cursor_at,
+    dashes_of,
     envelope_marks,
+    median_marks,
     named_peaks,
     peak_marks,
     step_title,
@@ -114,8 +117,14 @@ def plot_bundle(
     rings, names = peak_marks(found, colours)
     draw_marks(axes, [*marks, rings])
     axes.autoscale_view()
+    if names:
+        bottom, top = axes.get_ylim()
+        highest = max(name.y for name in names)
+        axes.set_ylim(bottom, max(top, highest + PEAK_ROOM * (top - bottom)))
     add_legend(axes)
-    Names([*letters, *names], has_leaders=True).draw(axes)
+    lay_out(axes)
+    letters.sort(key=lambda name: -name.y)
+    Names([*names, *letters], has_leaders=True).draw(axes)
     return axes
 
 
@@ -185,12 +194,10 @@ def plot_traces(
     ends = []
     numbers = colour_numbers(named)
     for name, mask in masks.items():
-        colour = palette.group_colour(numbers[name])
-        dashes = DASHES[numbers[name] % len(DASHES)]
-        draw(mask, name, colour, 0.35, dashes)
+        number = numbers[name]
+        draw(mask, name, palette.group_colour(number), 0.3, dashes_of(number))
         median = np.median(traces[mask], axis=0)
-        medians.append(Polyline(steps, median, colour=palette.PAPER, width=5))
-        medians.append(Polyline(steps, median, colour=colour, width=3, dashes=dashes))
+        medians += median_marks(steps, median, number)
         ends.append((median[-1], short_name(name)))
     draw_marks(axes, medians)
     draw(is_selected, "selected", _SELECTED, 0.9, "solid")
@@ -201,8 +208,8 @@ def plot_traces(
         cursor_at(step).draw(axes)
     axes.margins(x=0)
     axes.autoscale_view()
-    label_ends(axes, ends)
     add_legend(axes)
+    label_ends(axes, ends)
     return axes
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import fields
 from functools import cache
 from importlib.metadata import version
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -117,9 +118,9 @@ def _report_from(
         seed,
         evidence,
         ReasonTerms(corpus, {category: own.core for category, own in searches.items()}),
-        Unlabelled(rows, Suggestions(*suggestions), tuple(map(Topic._make, topics))),
-        list(map(Copies._make, copies)),
+        Unlabelled(rows, Suggestions(*suggestions), tuple(starmap(Topic, topics))),
+        list(starmap(Copies, copies)),
         Twins(*leaks),
-        tuple(map(Finding._make, findings)),
+        tuple(starmap(Finding, findings)),
     )
     return report_of(result, *summary)

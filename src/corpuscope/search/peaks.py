@@ -8,12 +8,18 @@ import numpy as np
 from corpuscope.search.streams import COMMON, MOST_BUNCHES, NOTABLE_SHARE, Streams
 from corpuscope.utils.typing import Floats, Ints
 
-_MOST_PEAKS = 4  # More labels would hide the curves.
-# A peak stands out by this share of its curve's range, and by so many usual steps.
-_LEAST_SHARE = 0.05
-_LEAST_STEPS = 5
+_MOST_PEAKS = 3  # Besides that of the last entrants. More labels would hide the curves.
+# A peak stands out by this share of its curve's range, and by so many of the usual
+# moves from half its step to twice its step.
+_LEAST_SHARE = 0.02
+_LEAST_MOVES = 6
 _SETTLED = 3  # In starts' sizes. Smaller subsets swing by chance.
-_LAST_SHARE = 0.1  # Of the documents. A leap among these last is that of outliers.
+# In this last share of the steps, a curve ends in a peak if it bends up so sharply that
+# it lies a share of its range below the straight line to its end.
+_LAST_SHARE = 0.25
+_LEAST_BEND = 0.06
+_LEAST_LEAP = 0.12  # Of the range, in one step.
+_ROUNDING = 1e-9
 
 
 class Peak(NamedTuple):
@@ -37,14 +43,19 @@ def peaks_of(streams: Streams) -> list[Peak]:
     found = [peak for number in numbers for peak in _peaks_in(streams, number)]
     kept: list[Peak] = []
     for peak in sorted(found, key=lambda own: -own.prominence):
-        if not any(_are_alike(peak.rows, other.rows) for other in kept):
+        has_room = len(kept) < _MOST_PEAKS or (
+            peak.is_last and len(kept) == _MOST_PEAKS
+        )
+        if has_room and not any(_are_alike(peak, other) for other in kept):
             kept.append(peak)
-    return kept[:_MOST_PEAKS]
+    return kept
 
 
-def _are_alike(first: Ints, second: Ints) -> bool:
+def _are_alike(first: Peak, second: Peak) -> bool:
     """Tell whether two peaks share most of their entrants, and so say the same."""
-    return 2 * len(np.intersect1d(first, second)) > max(len(first), len(second))
+    sizes = len(first.rows), len(second.rows)
+    size = min(sizes) if first.is_last and second.is_last else max(sizes)
+    return 2 * len(np.intersect1d(first.rows, second.rows)) > size
 
 
 def _peaks_in(streams: Streams, stream: int) -> Iterator[Peak]:
@@ -65,7 +76,9 @@ def _peaks_in(streams: Streams, stream: int) -> Iterator[Peak]:
             is_last = end == len(steps)
             after = search.subset(len(bundle.ids) if is_last else int(steps[end]))
             rows = np.setdiff1d(after, search.subset(step := int(steps[at])))
-            yield Peak(step, float(curve[at]), prominence, stream, run, rows, is_last)
+            yield Peak(
+                step, float(curve[at]), float(prominence), stream, run, rows, is_last
+            )
 
 
 def _summits(curve: Floats, steps: Ints) -> Iterator[tuple[int, int, float]]:
@@ -75,17 +88,27 @@ def _summits(curve: Floats, steps: Ints) -> Iterator[tuple[int, int, float]]:
     first = int(np.searchsorted(steps, _SETTLED * steps[0]))
     if len(settled := curve[first:]) < 2:
         return
-    rises = np.diff(settled)
-    least = max(_LEAST_SHARE * np.ptp(settled), _LEAST_STEPS * np.median(np.abs(rises)))
-    places, found = find_peaks(settled, prominence=least)
-    end = 0
+    span = np.ptp(settled)
+    moves = np.abs(np.diff(curve, prepend=curve[0]))
+    places, found = find_peaks(settled, prominence=max(_LEAST_SHARE * span, _ROUNDING))
+    reaches_end = False
     for at, prominence in zip(places + first, found["prominences"], strict=True):
-        higher = np.flatnonzero(curve[at:] > curve[at])
-        end = max(end, own_end := at + higher[0] if len(higher) else len(curve))
-        yield int(at), int(own_end), float(prominence)
+        is_near = (steps >= steps[at] / 2) & (steps <= 2 * steps[at])
+        if prominence >= _LEAST_MOVES * np.median(moves[is_near]):
+            higher = np.flatnonzero(curve[at:] > curve[at])
+            reaches_end |= not len(higher)
+            yield (
+                int(at),
+                int(at + higher[0]) if len(higher) else len(curve),
+                prominence,
+            )
 
-    # Outliers that are unlike each other make a leap, with no fall after it.
-    late = np.where(steps[first + 1 :] >= (1 - _LAST_SHARE) * steps[-1], rises, 0)
-    if end < len(curve) and late.max() > least:
-        leap = int(np.argmax(late > max(least, late.max() / 2)))
-        yield first + leap + 1, len(curve), float(late.max())
+    # Outliers that are unlike each other make the curve rise to its end.
+    late = int(np.searchsorted(steps, (1 - _LAST_SHARE) * steps[-1]))
+    chord = np.interp(steps[late:], steps[[late, -1]], curve[[late, -1]])
+    bends = chord - curve[late:]
+    # A leap lifts the rest of the curve above that line, and so hides its own bend.
+    leaps = np.diff(curve[late:], append=curve[-1])
+    bends = leaps if leaps.max() > _LEAST_LEAP * span else bends
+    if not reaches_end and bends.max() > max(_LEAST_BEND * span, _ROUNDING):
+        yield late + int(bends.argmax()) + 1, len(curve), bends.max()

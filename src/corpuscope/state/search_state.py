@@ -195,7 +195,7 @@ class SearchState(PerCategory[Searches]):
             with busy("Searching"):
                 self.refine(wait=True)
 
-    def finish(self) -> None:
+    def complete(self) -> None:
         """Wait for every stage."""
         while self.task is not None:
             with busy("Searching"):

@@ -213,7 +213,7 @@ class State(traitlets.HasTraits):
         workspace.states[type(self)] = self
         self.selection.observe(self._selected, "ids")
 
-    def finish(self) -> None:
+    def complete(self) -> None:
         """Wait for any work that was left to the background."""
 
     def close(self) -> None:
@@ -244,7 +244,7 @@ class Derived(State, Generic[Result]):
 
     @property
     def is_unfinished(self) -> bool:
-        """Whether `finish` has something to wait for."""
+        """Whether `complete` has something to wait for."""
         return False
 
     def sources(self) -> tuple[object, ...]:

@@ -13,7 +13,7 @@ from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.corpus.strata import Strata
 from corpuscope.figures.legends import Key
 from corpuscope.figures.map_marks import Dots, Level
-from corpuscope.figures.names import Name, by_zoom
+from corpuscope.figures.name_marks import Name, by_zoom
 from corpuscope.figures.palette import (
     NEW_COLOURS,
     PALETTE,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpuscope.figures.legends import Key
-from corpuscope.figures.names import Names, Placed
+from corpuscope.figures.name_marks import Names, Placed
 from corpuscope.findings.maps import colour_schemes
 from corpuscope.findings.maps.layout import Layout
 from corpuscope.findings.maps.regions import regions_of

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import fcluster, ward
 from sklearn.preprocessing import normalize
 
 from corpuscope.corpus.weighting import strongest
-from corpuscope.figures.names import Name, by_zoom
+from corpuscope.figures.name_marks import Name, by_zoom
 from corpuscope.findings.maps.layout import Layout
 from corpuscope.findings.maps.neighbour_graph import graph_of
 from corpuscope.utils.matrices import dense, row_sum, sums_by

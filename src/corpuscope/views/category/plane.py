@@ -6,8 +6,10 @@ import numpy as np
 
 from corpuscope.category.lines import Line
 from corpuscope.category.scores import spelled_score
+from corpuscope.figures.group_names import short_name
 from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import POSITIVE, TEST, Cloud, Mark, Rule
+from corpuscope.figures.name_marks import Name, Names
 from corpuscope.figures.palette import (
     AXIS_TITLES,
     GROUP_COLOURS,
@@ -35,7 +37,6 @@ from corpuscope.views.core.scatter import (
     Scatter,
     colouring,
     colouring_by,
-    group_tags,
 )
 
 _MOST_RINGS_IN_A_PAIR = 150  # More than elsewhere, since its colours matter more.
@@ -112,8 +113,7 @@ class PlaneView(Scatter):
         if 0 < np.count_nonzero(selected := coloured.selected) <= _MOST_LARGE_RINGS:
             marks.append(ring_mark(cloud.x[selected], cloud.y[selected], radius=10))
         if not state.workspace.column:
-            place = cloud.x, cloud.y, coloured.layers
-            marks.append(group_tags(*place, coloured.keys, len(_COLOURS)))
+            marks.append(_group_tags(cloud, coloured.keys))
         legend = self._legend(coloured, cloud, len(tried))
         return {"title": self._title(), "legend": legend, "marks": marks}
 
@@ -211,3 +211,13 @@ class PlaneView(Scatter):
 
     def _on_count(self, name: str, part: str, mode: str) -> None:
         self._state.select_count(name, part, mode)
+
+
+def _group_tags(cloud: Cloud, groups: list[Key]) -> Names:
+    """Return each group's number or name at its median, for those who see no colour."""
+    tags = []
+    for layer, (label, colour, _) in enumerate(groups, len(_COLOURS)):
+        if (own := cloud.layers == layer).any():
+            x, y = np.median([cloud.x[own], cloud.y[own]], axis=1)
+            tags.append(Name(short_name(label), x, y, colour=colour))
+    return Names(tags, has_leaders=True)

@@ -1,4 +1,4 @@
-// The marks, as figures/marks.py, map_marks.py and names.py describe their fields.
+// The marks, as figures/marks.py, map_marks.py and name_marks.py describe their fields.
 
 type Numbers = ArrayLike<number>;
 
@@ -6,7 +6,7 @@ interface Look {
   colour: string;
   width: number | Numbers;
   opacity: number | Numbers;
-  dashes: "solid" | "dashed" | "dotted";
+  dashes: "solid" | "dashed" | "dotted" | "dash and dot" | "long";
   role: string;
 }
 
@@ -97,6 +97,7 @@ interface Name {
   width: number;
   key: number | null;
   is_pinned: boolean;
+  tries: Point[];
 }
 
 interface Names extends Look {
@@ -105,7 +106,7 @@ interface Names extends Look {
   span: number;
   type: number;
   room: [number, number];
-  shifts: number[];
+  edge: number;
   most_tags: number;
   has_leaders: boolean;
 }

@@ -9,13 +9,15 @@ import { Raster, themed } from "./raster.js";
 
 /** @import { Zoom } from "./zoom.js" */
 
-const DASH = { dashed: 5, dotted: 1.5, gap: 3.5 };
+const { short, dash, long, gap } = { short: 1.5, dash: 5, long: 11, gap: 3.5 };
+const DASHES = {
+  solid: [],
+  dashed: [dash, gap],
+  dotted: [short, gap],
+  "dash and dot": [dash, gap, short, gap],
+  long: [long, gap],
+};
 const NUMBER = { size: 11, width: 20, height: 13 }; // And the least box that holds one.
-
-/** @param {Mark} mark */
-function dashesOf({ dashes }) {
-  return dashes === "solid" ? [] : [DASH[dashes], DASH.gap];
-}
 
 /**
  * Return a value that is given for all of a mark's parts, or for each.
@@ -73,7 +75,7 @@ export function elementsOf(mark, zoom) {
     class: mark.role && `cs-${mark.role}`,
     opacity: each(mark.opacity, 0),
     "stroke-width": each(mark.width, 0),
-    "stroke-dasharray": dashesOf(mark).join(" "),
+    "stroke-dasharray": DASHES[mark.dashes].join(" "),
   };
   if (mark.kind === "Rule") {
     const points = endsOf(mark.line, zoom).join(" ");
@@ -163,7 +165,7 @@ export class Painter {
     pen.strokeStyle = pen.fillStyle;
     pen.globalAlpha = each(mark.opacity, 0);
     pen.lineWidth = each(mark.width, 0);
-    pen.setLineDash(dashesOf(mark));
+    pen.setLineDash(DASHES[mark.dashes]);
     return pen;
   }
 

@@ -1,4 +1,4 @@
-// Words on a plot, chosen by the rules of `Names.placed` in figures/names.py.
+// Words on a plot, chosen by the rules of `Names.placed` in figures/name_marks.py.
 
 import { clamp, shape } from "./dom.js";
 
@@ -13,7 +13,7 @@ const PADDING = 4;
  * @returns {SVGElement[]}
  */
 export function nameElements(mark, zoom) {
-  const { names, span, type, room, shifts, most_tags, has_leaders } = mark;
+  const { names, span, type, room, edge, most_tags, has_leaders } = mark;
   const [left, right] = zoom.limits;
   const doublings = Math.max(0, Math.round(Math.log2(span / (right - left))));
   /** @type {[Name, number, number][]} */
@@ -25,16 +25,20 @@ export function nameElements(mark, zoom) {
       u0 > zoom.width ? name.is_pinned : u0 >= 0 && v0 >= 0 && v0 <= zoom.height;
     if (!isInView || doublings < name.zooms[0] || doublings > name.zooms[1]) continue;
     if (name.colour && (tags.size === most_tags || tags.has(name.text))) continue;
-    const u = clamp(u0, name.width / 2 + 1, zoom.width - name.width / 2 - 1);
-    const isFree = (/** @type {number} */ v) =>
+    const half = name.width / 2 + 1;
+    const tries = name.tries.map(([du, dv]) => [
+      clamp(Math.min(u0, zoom.width) + du, half, zoom.width - half),
+      clamp(name.key === null ? v0 + dv : dv, edge, zoom.height - edge),
+    ]);
+    const free = tries.find(([u, v]) =>
       placed.every(
         ([other, at, down]) =>
           Math.abs(u - at) > (name.width + other.width) / 2 + room[0] ||
           Math.abs(v - down) > type + room[1],
-      );
-    const v = shifts.map((by) => clamp(v0 + by, type, zoom.height - type)).find(isFree);
-    if (v === undefined) continue;
-    placed.push([name, u, v]);
+      ),
+    );
+    if (!free) continue;
+    placed.push([name, free[0], free[1]]);
     if (name.colour) tags.add(name.text);
   }
   const leaders = placed

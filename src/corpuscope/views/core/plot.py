@@ -69,7 +69,7 @@ class Plot(View):
         with changing_state(self._status.working()):
             self.catch_up()
             for state in list(self._workspace.states.values()):
-                state.finish()
+                state.complete()
         height = _ASPECT * width + _TITLE_INCHES
         figure = Figure(figsize=(width, height), layout="constrained")
         self._paint(ax := figure.add_subplot(), sketch=False)
@@ -184,7 +184,12 @@ class Plot(View):
         marks = [*self.scene.get("marks", ()), *self.emphasis.get("marks", ())]
         draw_marks(ax, (mark.sketched() if sketch else mark for mark in marks))
         draw_user_marks(ax, self.bqplot.marks, self.scales)
-        ax.set_title(self._heading(), size="medium", parse_math=False, wrap=True)
+        ax.set_title(
+            self._heading(),
+            size=ax.xaxis.label.get_fontsize(),
+            parse_math=False,
+            wrap=True,
+        )
         add_legend(ax, self._keys()[: _THUMBNAIL_KEYS if sketch else None])
 
 

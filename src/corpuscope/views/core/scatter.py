@@ -5,10 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from corpuscope.corpus.strata import Strata
-from corpuscope.figures.group_names import short_name
 from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Cloud
-from corpuscope.figures.names import Name, Names
 from corpuscope.figures.palette import (
     N_COMMON_VALUES,
     PALETTE,
@@ -76,25 +74,6 @@ def colouring(
     return Colouring(
         layers[rows], selected[rows], [*colours, PALETTE["selected"]], keys
     )
-
-
-def group_tags(
-    x: Floats,
-    y: Floats,
-    layers: Ints,
-    groups: list[Key],
-    first: int = len(BASE_COLOURS),
-) -> Names:
-    """Return each group's number or name at its median, for those who see no colour.
-
-    The groups have the layers from `first` on.
-    """
-    tags = []
-    for layer, (label, colour, _) in enumerate(groups, first):
-        if (own := layers == layer).any():
-            across, up = np.median([x[own], y[own]], axis=1)
-            tags.append(Name(short_name(label), across, up, colour=colour))
-    return Names(tags)
 
 
 def colouring_by(selection: Selection, rows: Ints, strata: Strata) -> Colouring:

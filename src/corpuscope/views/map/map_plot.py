@@ -6,7 +6,7 @@ import numpy as np
 
 from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Points
-from corpuscope.figures.names import Names
+from corpuscope.figures.name_marks import Names
 from corpuscope.figures.palette import PALETTE
 from corpuscope.review.step import spelled
 from corpuscope.state.map_state import MapState

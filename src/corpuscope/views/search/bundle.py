@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Mark, Points, Polyline
-from corpuscope.figures.names import Name, Names
+from corpuscope.figures.name_marks import Name, Names
 from corpuscope.figures.palette import (
     INK,
     PALETTE,
@@ -19,6 +19,7 @@ from corpuscope.figures.palette import (
     STATISTIC_TITLES,
 )
 from corpuscope.figures.search_marks import (
+    PEAK_ROOM,
     STRANGERS_KEY,
     BundleMarks,
     cursor_at,
@@ -48,7 +49,6 @@ _FEWEST_STEPS = 10
 _UNSETTLED = 0.1
 # Play goes step by step, unless that would take over a minute.
 _MOST_FRAMES = 600
-_PEAK_ROOM = 0.22  # Of the values' range, above them, for the peaks' labels.
 _UNNAMED = Look(PALETTE["rest"], "")
 _MOST_NAMED = 4  # Ids that fit in the caption, for each of In and Out.
 
@@ -98,7 +98,7 @@ class BundleView(ForwardPlot):
         title = STATISTIC_TITLES[state.statistic]
         edge = [] if (band := self._band()) is None else [band.iloc[:, 0]]
         extent = self._axes(
-            np.concatenate([marks.values, *curves, *edge]), title, _PEAK_ROOM
+            np.concatenate([marks.values, *curves, *edge]), title, PEAK_ROOM
         )
         # Single precision halves the message, and is finer than any zoom.
         marks.values = marks.values.astype(np.float32)
@@ -122,7 +122,7 @@ class BundleView(ForwardPlot):
             return None
         settled = values[:, int(_UNSETTLED * n_steps) : n_steps]
         shown = [settled.ravel(), *(curve.loc[:end] for curve in envelopes)]
-        return limits(steps[:n_steps], np.concatenate(shown), _PEAK_ROOM)
+        return limits(steps[:n_steps], np.concatenate(shown), PEAK_ROOM)
 
     def _home(self) -> list[float]:
         opening = self.scene.get("opening")
@@ -187,11 +187,12 @@ class BundleView(ForwardPlot):
         has_peaks = state.statistic == "min_dissimilarity"
         rings, names = peak_marks(state.result.peaks if has_peaks else (), colours)
         dots = list(map(self._dot, bunches))
-        names += [
+        signs = [
             Name(bunch["sign"], dot.x[0], dot.y[0], colour=dot.colour)
             for bunch, dot in zip(bunches, dots, strict=True)
             if bunch["sign"]
         ]
+        names += sorted(signs, key=lambda name: -name.y)
         return [*reversed(dots), rings, Names(names, has_leaders=True)]
 
     def _like_selection(self) -> tuple[int, ...]:
@@ -299,7 +300,7 @@ class BundleView(ForwardPlot):
         return bunches + super()._keys()
 
     def _heading(self) -> str:
-        return f"{super()._heading()}, with the bunches at m = {self._state.step:,}"
+        return f"{super()._heading()}, bunches at m = {self._state.step:,}"
 
     def _bunch(self, run: int, step: int) -> Ints:
         return next(bunch for bunch in self._state.bundle.bunches(step) if run in bunch)

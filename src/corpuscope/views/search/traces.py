@@ -5,15 +5,21 @@ from functools import partial
 
 import numpy as np
 
+from corpuscope.figures.group_names import short_name
 from corpuscope.figures.legends import Key
 from corpuscope.figures.marks import Curves, Mark, Points
-from corpuscope.figures.names import Names
-from corpuscope.figures.palette import PALETTE, TRACE
-from corpuscope.figures.search_marks import STRANGERS_KEY, cursor_at, stranger_marks
+from corpuscope.figures.name_marks import Name, Names
+from corpuscope.figures.palette import GROUP_COLOURS, PALETTE, TRACE, group_colour
+from corpuscope.figures.search_marks import (
+    STRANGERS_KEY,
+    cursor_at,
+    median_marks,
+    stranger_marks,
+)
 from corpuscope.state.workspace import Workspace
 from corpuscope.utils.typing import Bools, Ints
 from corpuscope.views.core.channel import Scene
-from corpuscope.views.core.scatter import colouring, group_tags
+from corpuscope.views.core.scatter import colouring
 from corpuscope.views.search.forward_plot import ForwardPlot
 
 _MOST = 4000  # More traces than this only darken the picture.
@@ -22,7 +28,7 @@ _RESOLUTION = 32_000  # Levels for each unit of dissimilarity, which is at most 
 # Traces fade with the root of their number, so that a crowd shows its density. These
 # are the opacities before that, and the limits after it.
 _PLAIN_INK = 5
-_SELECTED_INK = 9
+_SELECTED_INK = 5
 _OPACITIES = (0.1, 0.8)
 # Factors on the opacity, for traces inside the subset and outside it.
 _INSIDE = 1.5
@@ -84,7 +90,6 @@ class TracesView(ForwardPlot):
         layers, selected, colours, groups = colouring(
             state.selection, state.result.rows[self._rows], members
         )
-        names = self._names(layers, groups)
         layers[selected] = len(colours) - 1
         legend = [Key("in the subset", PALETTE["category"], "●")]
         if (layers == 0).any():
@@ -102,21 +107,32 @@ class TracesView(ForwardPlot):
         return {
             "title": f"Documents in {run}",
             "step": state.shown_step(),
-            "marks": [*self._marks(layers, colours, members), names],
+            "marks": list(self._marks(layers, colours, members)),
             "legend": legend,
             "caption": " ".join(captions),
         }
 
-    def _names(self, layers: Ints, groups: list[Key]) -> Names:
-        """Return each group's number, at the end of its median trace."""
-        traces = self._state.traces
-        ends = traces.values[self._rows, -1]
-        return group_tags(np.full(len(ends), traces.steps[-1]), ends, layers, groups)
+    def _medians(self) -> tuple[list[Mark], Names]:
+        """Return each group's median trace, and its number at the end of that."""
+        state = self._state
+        traces = state.traces
+        marks = []
+        names = []
+        for group in state.selection.kept[: len(GROUP_COLOURS)]:
+            is_member = np.isin(state.result.rows[self._rows], group.rows)
+            if is_member.any():
+                median = np.median(traces.values[self._rows[is_member]], axis=0)
+                marks += median_marks(traces.steps, median, group.number)
+                place = traces.steps[-1], median[-1]
+                colour = group_colour(group.number)
+                names.append(Name(short_name(group.name), *place, colour=colour))
+        names.sort(key=lambda name: -name.y)
+        return marks, Names(names, has_leaders=True)
 
     def _marks(
         self, layers: Ints, colours: list[str], members: Bools
     ) -> Iterator[Mark]:
-        """Yield the traces by colour, the subset's dots, and the cursor."""
+        """Yield the traces by colour, the medians, the subset's dots and the cursor."""
         data = self.scene["steps"], self.scene["levels"], self.scene["offsets"]
         curves = partial(Curves, *data, scale=1 / _RESOLUTION, role="run")
         rows = np.arange(len(layers), dtype=np.uint16)
@@ -132,11 +148,14 @@ class TracesView(ForwardPlot):
                 if len(own := rows[side & (layers == layer)]):
                     shade = min(factor * opacity, 1)
                     yield curves(own, colour=colour, opacity=shade, is_dense=True)
+        medians, names = self._medians()
+        yield from medians
         step = self._state.shown_step()
         yield self._dots(self._rows[members], step)
         if are_few:
             yield curves(rows[is_selected], colour=colours[-1], width=1.2, opacity=0.85)
         yield cursor_at(step)
+        yield names
 
     def _dots(self, rows: Ints, step: int) -> Points:
         """Return dots where some traces cross a step."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from corpuscope.figures.marks import POINTS_A_PIXEL, Mark, pixels_of
+from corpuscope.figures.marks import POINTS_A_PIXEL, ZORDER, Mark, pixels_of
 from corpuscope.figures.palette import on_white
 
 if TYPE_CHECKING:
@@ -23,7 +23,18 @@ _LETTERS = (0.62, 0.55)
 _MOST_LETTERS = 30
 _ROOM = (10, 7)  # Kept free beside a name, and above and below it.
 _SHIFTS = (0, -13, 13)  # Up or down, for a name whose own place is taken.
-_LEADERS = (-19, 19, -39, 39, -59, 59)
+_FAR_SHIFTS = (
+    0,
+    20,
+    40,
+    60,
+    -20,
+    -40,
+    -60,
+)  # Names from the top down keep their order.
+_CALLOUT_ROWS = (10, 30, 50, 70)  # From the top of the plot.
+_CALLOUT_SHIFTS = (0, 0.5, -0.5, 1, -1)  # Sideways, in the name's own widths.
+_EDGE = 10  # From a name's middle to the top or the bottom of the plot.
 _PADDING = 6  # Within the frame of a value's name.
 _MOST_TAGS = 14  # Values named at once. More would hide the dots.
 
@@ -37,7 +48,8 @@ class Name(NamedTuple):
     #: The fewest and the most doublings of the zoom at which it shows.
     zooms: tuple[int, int] = (0, DEEPEST)
     colour: str = ""
-    #: What a script tells Python when it is pointed at, if it can be.
+    #: What a script tells Python when it is pointed at. A name that has one is a
+    #: callout, and stands at the top of the plot.
     key: int | None = None
     #: Whether it comes to the edge when its place is to the right of the view.
     is_pinned: bool = False
@@ -68,27 +80,31 @@ class Names(Mark):
     names: Sequence[Name]
     #: The width of the whole plot, against which the zoom is measured.
     span: float = 1
-    #: Whether each stands off its place, with a line to it.
+    #: Whether each may stand well off its place, with a line to it.
     has_leaders: bool = False
-
-    @property
-    def shifts(self) -> tuple[int, ...]:
-        """The pixels down from its place at which a name is tried, in order."""
-        return _LEADERS if self.has_leaders else _SHIFTS
 
     def for_browser(self) -> dict[str, Any]:
         """Return what the script needs to choose and draw them."""
         names = [
-            own._asdict() | {"text": own.shown, "width": own.width}
+            own._asdict()
+            | {"text": own.shown, "width": own.width, "tries": self._tries(own)}
             for own in self.names
         ]
         rules = {
             "type": _TYPE,
             "room": _ROOM,
-            "shifts": self.shifts,
+            "edge": _EDGE,
             "most_tags": _MOST_TAGS,
         }
         return super().for_browser() | rules | {"names": names}
+
+    def _tries(self, name: Name) -> list[tuple[float, float]]:
+        """Return the pixels rightward and downward at which to try a name, in order."""
+        if name.key is not None:
+            return [
+                (by * name.width, v) for v in _CALLOUT_ROWS for by in _CALLOUT_SHIFTS
+            ]
+        return [(0, by) for by in (_FAR_SHIFTS if self.has_leaders else _SHIFTS)]
 
     def placed(
         self, limits: Sequence[float], width: float, height: float
@@ -107,11 +123,13 @@ class Names(Mark):
                 continue
             if name.colour and (len(tags) == _MOST_TAGS or name.text in tags):
                 continue
-            u = min(max(u, name.width / 2), width - name.width / 2)
-            for shift in self.shifts:
-                down = min(max(v + shift, _TYPE), height - _TYPE)
-                if not any(_overlap((name, u, down), other) for other in placed):
-                    placed.append((name, u, down))
+            half = name.width / 2 + 1
+            for du, dv in self._tries(name):
+                across = min(max(min(u, width) + du, half), width - half)
+                down = dv if name.key is not None else v + dv
+                down = min(max(down, _EDGE), height - _EDGE)
+                if not any(_overlap((name, across, down), other) for other in placed):
+                    placed.append((name, across, down))
                     tags |= {name.text} if name.colour else set()
                     break
         return placed
@@ -119,21 +137,19 @@ class Names(Mark):
     def draw(self, ax: Axes) -> None:
         """Draw them with matplotlib."""
         width, height = pixels_of(ax)
-        for name, u, v in self.placed([*ax.get_xlim(), *ax.get_ylim()], width, height):
-            box = {
-                "boxstyle": "round,pad=0.15",
-                "fc": "#fffc",
-                "ec": on_white(name.colour) or "none",
-            }
-            leader = {"arrowstyle": "-", "lw": 0.6, "shrinkA": 0, "shrinkB": 2}
-            has_leader = self.has_leaders and name.x <= ax.get_xlim()[1]
-            ax.annotate(
-                name.shown,
-                (name.x, name.y),
-                (u / width, 1 - v / height),
-                textcoords="axes fraction",
-                arrowprops=leader if has_leader else None,
-                annotation_clip=False,
+        left, right, bottom, top = limits = [*ax.get_xlim(), *ax.get_ylim()]
+        for name, u, v in self.placed(limits, width, height):
+            x = left + (right - left) * u / width
+            y = top - (top - bottom) * v / height
+            if self.has_leaders and name.x <= right:
+                look: dict[str, Any] = {"scalex": False, "scaley": False, "lw": 0.5}
+                ax.plot([name.x, x], [name.y, y], c="black", zorder=ZORDER, **look)
+            edge = on_white(name.colour) or "none"
+            box = {"boxstyle": "round,pad=0.15", "fc": "#fffe", "ec": edge}
+            ax.text(
+                x,
+                y,
+                f"{name.shown} →" if name.x > right else name.shown,
                 color=on_white(self.colour),
                 size=POINTS_A_PIXEL * _TYPE,
                 weight="normal" if name.colour else "bold",
