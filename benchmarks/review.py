@@ -1,6 +1,7 @@
 """How soon the workbench opens, and how soon a decision shows."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -22,7 +23,7 @@ READING_MS = 300  # Between two keys. Nobody reads a suspect sooner.
 GENERATE = f"""
 import sys; sys.path.append({str(Path(__file__).parents[1])!r})
 from benchmarks.problems import generated_texts
-corpus = cs.Corpus(*generated_texts(100_000, {N_CATEGORIES}))
+corpus = cs.Corpus(*generated_texts({{n}}, {N_CATEGORIES}))
 report = cs.audit(corpus, random_state=0)
 """
 BANKING = f"""
@@ -32,6 +33,13 @@ rows = banking77("train", "test")
 corpus = cs.Corpus(rows.text, rows.true)
 report = cs.audit(corpus, random_state=0)
 """
+CATEGORY_SIGHTS = {
+    "the plane": "[data-view=plane] .cs-area[data-view]",
+    "the first runs": "[data-view=bundle] .cs-area[data-view]",
+    "all 100 runs": "[data-view=bundle].cs-final",
+}
+FIRST_PICTURE = {100_000: 2, 1_000_000: 10}  # The target, in seconds.
+DESK_SHOWN = "document.querySelector('[data-view=desk] .cs-text')"
 OVERVIEW_SHOWN = """() => {
   const has = (view, part) => document.querySelector(`[data-view=${view}] ${part}`);
   const isFull = has("pairs", "tbody tr") && has("categories", "tbody tr");
@@ -51,6 +59,55 @@ def overview(browser, server):
     return time
 
 
+def category_tab(browser, server, n):
+    """Time each picture of the largest category, in a fresh kernel and page."""
+    notebook = driver.Notebook(browser, server, width=1280, height=800)
+    notebook.run(GENERATE.format(n=n))
+    began = perf_counter()
+    notebook.start("cs.explore(corpus, report=report, tab='category')", wait=False)
+    for words, sight in CATEGORY_SIGHTS.items():
+        is_there = f"document.querySelector({sight!r})"
+        notebook.page.wait_for_function(is_there, polling=50, timeout=600_000)
+        target = f"{FIRST_PICTURE[n]} s" if "plane" in words else ""
+        seconds = perf_counter() - began
+        yield f"Category tab, {n:,} documents: {words}", f"{seconds:.1f} s", "", target
+    notebook.close()
+
+
+def coming_back(browser, folder):
+    """Time the audit of a file, and its desk: at first, and when the audit is kept."""
+    texts, labels = generated_texts(100_000, N_CATEGORIES)
+    cs.Corpus(texts, labels).write(folder / "large.csv")
+
+    def audit():
+        review = cs.Review(cs.read(folder / "large.csv"), decisions=folder / "d.jsonl")
+        return timed(lambda: review.report)
+
+    def desk(load):
+        began = perf_counter()
+        load()
+        page.wait_for_function(DESK_SHOWN, polling=50, timeout=600_000)
+        return perf_counter() - began
+
+    def row(work, first, again):
+        ratio = f"{again:.1f} s, {again / first:.2f} of the first"
+        return f"{work} again, 100,000 documents", ratio, f"first {first:.1f} s", "0.1"
+
+    yield row("The audit", audit(), audit())
+    times = []
+    for _ in range(2):
+        began = perf_counter()
+        with (
+            driver.command(folder, "demo", "large.csv") as address,
+            browser.new_page() as page,
+        ):
+            serving = perf_counter() - began
+            loading = desk(partial(page.goto, address))
+            times.append((serving + loading, loading, desk(page.reload)))
+    yield row("`demo FILE` to the desk", times[0][0], times[1][0])
+    yield row("Its page to the desk", times[0][1], times[0][2])
+
+
 def opening(n):
     texts, labels = generated_texts(n, N_CATEGORIES)
     counting = timed(lambda: cs.Preprocessor().fit_transform(texts))
@@ -59,7 +116,7 @@ def opening(n):
     report = cs.audit(corpus, random_state=0)
     auditing = perf_counter() - began
     found = []
-    for tab, target in ((None, "1"), ("overview", ""), ("category", "")):
+    for tab, target in ((None, "1"), ("overview", "")):
         seconds = timed(lambda tab=tab: cs.explore(corpus, report=report, tab=tab))
         where = f", on its {tab.capitalize()} tab" if tab else ""
         found.append(
@@ -134,7 +191,7 @@ def rows():
         server = driver.Server(Path(folder))
         try:
             notebook = driver.Notebook(browser, server, width=1280, height=800)
-            notebook.run(GENERATE)
+            notebook.run(GENERATE.format(n=100_000))
             notebook.show("e = cs.explore(corpus, report=report, decisions='d'); e")
             work = "Key press to the next suspect, 100,000 documents"
             yield timing(work, presses(notebook), "median under 100 ms")
@@ -161,6 +218,9 @@ def rows():
 
             times = [overview(browser, server) for _ in range(N_OPENINGS)]
             yield timing("A cell to the Overview, Banking77", times, "under 2,000 ms")
+            for n in FIRST_PICTURE:
+                yield from category_tab(browser, server, n)
+            yield from coming_back(browser, Path(folder))
         finally:
             server.close()
     for n in (100_000, 1_000_000):

@@ -3,6 +3,20 @@ import pytest
 from tests.browser import driver
 from tests.conftest import unavailable
 
+# Many tests open the same category, whose verdict takes a second.
+PREPARATION = """
+import time
+from corpuscope.state import searches, verdicts
+
+def verdict_once(documents, *settings, known={}):
+    if (key := (documents.ids, *settings)) not in known:
+        known[key] = verdicts.verdict_on(documents, *settings)
+    return known[key]
+
+searches.verdict_on = verdict_once
+docs = cs.datasets.load_scipy_docs()
+"""
+
 
 @pytest.fixture(scope="package")
 def browser():
@@ -21,7 +35,7 @@ def server(browser, tmp_path_factory):
 
 def notebook_with_docs(browser, server):
     notebook = driver.Notebook(browser, server)
-    notebook.run("import time; docs = cs.datasets.load_scipy_docs()")
+    notebook.run(PREPARATION)
     yield notebook
     notebook.close()
 

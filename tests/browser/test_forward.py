@@ -98,10 +98,10 @@ def test_the_cursor_is_dragged_played_nudged_and_set(lab, plots):
     expect(bundle.area).to_contain_text("m = 33")
 
 
-def test_a_click_on_a_bunch_and_hovering(lab, plots):
+def test_a_click_on_a_bunch_or_a_peak_and_hovering(lab, plots):
     bundle, traces = plots
     bunch = lab.value("e.bundle.bunches(e.step)[0]")
-    bundle.button(f"{len(bunch)} runs").click()
+    bundle.root.locator(".cs-bunches button", has_text=f"{len(bunch)} runs").click()
     assert lab.value("e.runs") == bunch
     highest, value = lab.value(
         "[(d := e.search.dissimilarities()[:, -1]).argmax(), d.max()]"
@@ -110,6 +110,19 @@ def test_a_click_on_a_bunch_and_hovering(lab, plots):
     id_, step = lab.value(f"[e.bundle.ids[{highest}], e.search.entry_step[{highest}]]")
     expect(traces.root.locator(".cs-tip")).to_contain_text(f"{id_}: ")
     expect(traces.root.locator(".cs-tip")).to_contain_text(f"m = {step}")
+
+    label = bundle.root.locator("rect[data-key='0']").bounding_box()
+    lab.page.mouse.move(label["x"] + 9, label["y"] + 5)
+    entrants = lab.value("e.peaks.ids[0]")
+    expect(bundle.root.locator(".cs-tip")).to_contain_text(f"{len(entrants)} enter: ")
+    lab.page.mouse.down()
+    lab.page.mouse.up()
+    assert lab.value("e.selection") == entrants
+    lab.view("documents").root.get_by_text(entrants[23], exact=True).click()
+    for _ in range(3):
+        lab.page.keyboard.press("ArrowDown")
+    assert lab.value("[e.focus, e.selection]") == [entrants[26], entrants]
+    expect(lab.view("documents").root.locator(".cs-open")).to_be_in_viewport()
 
 
 def test_settings_recompute_and_a_failure_is_shown(lab, plots):
@@ -129,6 +142,30 @@ def test_settings_recompute_and_a_failure_is_shown(lab, plots):
     expect(lab.view("status")["error"]).to_contain_text("Lower m0")
     expect(controls["m0"]).to_have_value("3")
     assert lab.value("e.m0") == 3
+    bubble = lab.view("status").root.locator(".cs-bubble")
+    expect(bubble).to_be_hidden()
+
+    # With the status line out of sight, the error comes to the pointer.
+    lab.view("status").root.evaluate("line => line.style.translate = '0 -2000px'")
+    controls["m0"].click()
+    controls.type("m0", "6000")
+    expect(bubble).to_contain_text("m0=6000")
+    expect(bubble).to_be_in_viewport(ratio=1)
+
+
+def test_a_bundle_that_is_shown_twice_has_one_play(lab):
+    lab.show(
+        "from ipywidgets import HBox\n"
+        "e = cs.ForwardSearchExplorer(docs, 'linalg'); HBox([e.views['bundle']] * 2)"
+    )
+    before = lab.value("e.step")
+    lab.view("bundle", 0).button("play").click()
+    lab.view("bundle", 1).button("pause").click()
+    lab.page.wait_for_timeout(300)
+    paused = lab.value("e.step")
+    lab.page.wait_for_timeout(400)
+    assert before < paused == lab.value("e.step")
+    expect(lab.view("bundle", 0).button("play")).to_be_visible()
 
 
 def test_the_latest_request_wins_and_long_work_shows_progress(lab, plots):
@@ -149,6 +186,7 @@ def test_the_latest_request_wins_and_long_work_shows_progress(lab, plots):
 def test_a_large_search_shows_at_once_and_the_stop_button_ends_it(lab):
     lab.show("e = cs.ForwardSearchExplorer(docs, '*', n_starts=20); e")
     search, status = lab.view("search").unfold(), lab.view("status")
+    expect(search["verdict"]).to_contain_text("documents form", timeout=30_000)
     # A first step that outlasts the test, however fast the machine.
     lab.run(
         "from unittest.mock import patch\n"
@@ -200,7 +238,7 @@ def test_the_bundle_opens_on_its_bunches_in_their_groups_colours(lab, plots):
         lab.page.wait_for_timeout(300)
         lab.settle()
         # Well beyond the cursor, the bunch still has its group's colour.
-        own = bundle.pixels_of(GROUP_COLOURS[number])
+        own = bundle.pixels_of(GROUP_COLOURS[number + 1])  # "Group 1" is the first.
         u, v = bundle.share(100, height)
         column = np.flatnonzero(own[:, int(u * own.shape[1])])
         assert column.mean() / len(own) == pytest.approx(v, abs=0.03)

@@ -109,6 +109,8 @@ def test_the_demo_of_a_file_is_private_and_live_and_a_reload_ends_its_kernel(
         page.goto(address, timeout=120_000)
         page.locator(".cs-area[data-view]").first.wait_for(timeout=120_000)
         [first] = kernels()
+        with_no_xsrf_token = page.request.post(f"{root}/api/kernels")
+        assert with_no_xsrf_token.status == 403
         page.reload(timeout=120_000)
         page.locator(".cs-area[data-view]").first.wait_for(timeout=120_000)
         driver.until(lambda: not first.is_running())

@@ -129,9 +129,9 @@ def test_a_connection_that_comes_back_is_live_again(lab):
     }""")
     expect(lab.page.locator(".cs-notice:visible")).to_have_count(0, **SECONDS)
     # The press was said not to count, so it must not have been kept for later.
-    assert "Group 1" not in lab.value("e.groups")
+    assert "Group 2" not in lab.value("e.groups")
     groups["keep"].click()
-    assert "Group 1" in lab.value("e.groups")
+    assert "Group 2" in lab.value("e.groups")
     no_dialogs.evaluate("style => style.remove()")
 
 
@@ -165,11 +165,11 @@ def test_a_kernel_held_up_is_said_but_long_work_is_not(lab):
     lab.page.wait_for_timeout(300)
     groups["keep"].click()
     expect(notice(groups)).to_contain_text("not done or saved yet", **SECONDS)
-    assert "Group 1" in lab.value("e.groups")
+    assert "Group 2" in lab.value("e.groups")
     expect(notice(groups)).to_have_count(0)
 
     lab.run("e.observe(lambda change: time.sleep(6), 'selection')")
-    groups["recall"].select_option("Group 1 (1)")
+    groups["recall"].select_option("Group 2 (1)")
     lab.page.wait_for_timeout(5000)
     assert groups.root.evaluate("root => root.matches('.cs-busy')")
     assert notice(groups).count() == 0

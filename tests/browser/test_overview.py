@@ -31,6 +31,9 @@ def test_from_the_overview_to_a_pair_to_a_merge_and_back(shown, server):
     cell = names.index("wasp") + 0.5, len(names) - names.index("bee") - 0.5
     picture.move(*picture.share(*cell))
     expect(picture.root.locator(".cs-tip")).to_contain_text("taken for wasp")
+    lab.page.wait_for_timeout(
+        250
+    )  # Any sooner, it is half of a double click on the tab.
     lab.page.mouse.down()
     lab.page.mouse.up()
     expect(regroup["advice"]).to_contain_text("cannot tell these two apart")

@@ -54,7 +54,11 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
             offered = driver.View(stranger, "upload")["earlier"].locator("option")
             expect(offered).to_have_text([re.compile("example-")])
 
-        page.reload(timeout=120_000)
+        page.reload(wait_until="commit")
+        page.locator(".cs-view").first.wait_for(timeout=120_000)
+        page.reload(
+            timeout=120_000
+        )  # While its cells run, of which nothing is printed.
         driver.painted(uploaded_desk(page))
         with page.expect_download() as download:
             driver.View(page, "upload")["download"].click()

@@ -225,7 +225,7 @@ def test_views_in_a_users_box_keep_their_titles_and_their_widths(lab):
         widths |= {round(box.bounding_box()["width"]) for box in boxes}
     assert len(widths) == 1
     for title in lab.page.locator(".cs-title").all():
-        assert title.bounding_box()["height"] < 20
+        assert title.bounding_box()["height"] < 30  # At most two lines.
     cell = lab.view("documents").root.locator("td.cs-main").first
     assert cell.bounding_box()["width"] > 0.4 * widths.pop()
     lab.page.set_viewport_size({"width": 1400, "height": 1500})

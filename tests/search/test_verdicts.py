@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
@@ -5,6 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import corpuscope as cs
 from benchmarks import labelled, problems
+from corpuscope.utils.progress import watched
 from tests.conftest import need_archive, texts_on, word
 
 
@@ -247,3 +251,25 @@ def test_the_number_of_groups_can_be_set_and_invented_ones_are_unstable(n_groups
 def test_impossible_groups_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         cs.find_groups(cs.Corpus(texts_on("ant", 14)), **options)
+
+
+def test_a_grouping_that_rests_in_the_background_holds_no_other_up():
+    corpus = cs.Corpus(texts_on("ant", 12) + texts_on("bee", 12))
+    resting, done = threading.Event(), threading.Event()
+
+    def rest(stage):
+        if stage.description == "Testing the groups":
+            resting.set()
+            done.wait(20)
+
+    def group():
+        with watched(rest):
+            cs.find_groups(corpus)
+
+    with ThreadPoolExecutor(2) as pool:
+        pool.submit(group)
+        resting.wait(20)
+        try:
+            assert pool.submit(cs.find_groups, corpus).result(10).max() == 1
+        finally:
+            done.set()

@@ -15,11 +15,11 @@ from corpuscope.utils.typing import Floats, Ints, Matrix
 _MEMBER = 2**62
 
 
-def grow_exactly(vectors: Matrix, starts: Ints) -> History:
-    """Grow each start by one document a step."""
+def grow_exactly(vectors: Matrix, starts: Ints, last: int) -> History:
+    """Grow each start by one document a step, up to the step `last`."""
     n = vectors.shape[0]
     m0 = starts.shape[1]
-    steps = np.arange(m0, n)
+    steps = np.arange(m0, last + 1)
     gram = Gram(vectors)
     log = MoveLog()
     runs = Runs(starts, n, len(steps))
@@ -39,7 +39,7 @@ def grow_exactly(vectors: Matrix, starts: Ints) -> History:
         near = flat[offsets + nearest]
         far = flat[offsets + farthest] + _MEMBER
         seen.append((runs.live, squared, nearest, near, farthest, far))
-        if m == n - 1:
+        if m == last:
             log.add(at, True, runs.live, nearest)
             break
 

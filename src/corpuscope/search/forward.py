@@ -148,8 +148,14 @@ def robust_start(vectors: Matrix, m0: int, rng: np.random.Generator) -> Ints:
 
 
 @busy("Searching")
-def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> Bundle:
-    """Run the search from each row of `starts`."""
+def grow(
+    vectors: Matrix,
+    ids: pd.Index,
+    starts: Ints,
+    growth: float | None,
+    last: int | None = None,
+) -> Bundle:
+    """Run the search from each row of `starts`. An exact one may stop at a step."""
     n = len(ids)
     m0 = starts.shape[1]
     if growth is None:
@@ -161,7 +167,7 @@ def grow(vectors: Matrix, ids: pd.Index, starts: Ints, growth: float | None) -> 
     if growth:
         history = grow_in_batches(used, starts, batch_steps(m0, n, growth))
     else:
-        history = grow_exactly(used, starts)
+        history = grow_exactly(used, starts, last or n - 1)
     starts.flags.writeable = history.steps.flags.writeable = False
     statistics = history.nearest_outside, history.farthest_inside
     return Bundle(ids, history.steps, *statistics, vectors, starts, history)

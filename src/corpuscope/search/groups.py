@@ -1,6 +1,5 @@
 """Whether a collection is really several groups, which, and how stable they are."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -169,10 +168,12 @@ class _Repeats:
     def __init__(self, units: Matrix, n_groups: int | None) -> None:
         self._units = units
         self._n_groups = n_groups
+        self._samples: list[tuple[Ints, Splitter]] = []
         self._found: dict[int, list[Ints]] = {}
 
     def into(self, n_groups: int) -> list[Ints]:
         """Return every document's group in each repeat, of about so many groups."""
+        self._samples = self._samples or self._searched_samples()
         if n_groups not in self._found:
             self._found[n_groups] = [
                 _extended(self._units, rows, splitter.closest_to(n_groups))
@@ -180,8 +181,7 @@ class _Repeats:
             ]
         return self._found[n_groups]
 
-    @cached_property
-    def _samples(self) -> list[tuple[Ints, Splitter]]:
+    def _searched_samples(self) -> list[tuple[Ints, Splitter]]:
         n = self._units.shape[0]
         size = round(_RESAMPLED_SHARE * min(n, MOST_SEARCHED))
         rng = np.random.default_rng(_RESAMPLING_SEED)

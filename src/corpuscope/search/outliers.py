@@ -171,7 +171,7 @@ def _find_core(units: Matrix, rng: np.random.Generator) -> Ints:
     size = round(_CORE_SHARE * len(rows))
     part = units[rows]
     start = robust_start(part, min(5, size), rng)
-    bundle = grow(part, pd.RangeIndex(len(rows)), start[None], growth=0)
+    bundle = grow(part, pd.RangeIndex(len(rows)), start[None], growth=0, last=size)
     return rows[bundle.search(0).subset(size)]
 
 

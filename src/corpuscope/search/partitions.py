@@ -170,7 +170,7 @@ def _neighbours(cosines: Floats) -> Ints:
 def _cores(units: Matrix, starts: Ints, n_groups: int | None) -> Iterator[Ints]:
     """Yield two or more nearly disjoint subsets, as group numbers with -1 between."""
     n = units.shape[0]
-    bundle = grow(units, pd.RangeIndex(n), starts, growth=0)
+    bundle = grow(units, pd.RangeIndex(n), starts, growth=0, last=n // 2)
     search = cache(bundle.search)
     first_step = 3 if n < _SMALL else 8
     steps = np.geomspace(first_step, n // 2, _N_STEPS).round().astype(int)

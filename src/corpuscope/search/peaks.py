@@ -106,7 +106,7 @@ def _summits(curve: Floats, steps: Ints) -> Iterator[tuple[int, int, float]]:
     # Outliers that are unlike each other make the curve rise to its end.
     late = int(np.searchsorted(steps, (1 - _LAST_SHARE) * steps[-1]))
     chord = np.interp(steps[late:], steps[[late, -1]], curve[[late, -1]])
-    bends = chord - curve[late:]
+    bends: Floats = chord - curve[late:]
     # A leap lifts the rest of the curve above that line, and so hides its own bend.
     leaps = np.diff(curve[late:], append=curve[-1])
     bends = leaps if leaps.max() > _LEAST_LEAP * span else bends

@@ -20,6 +20,9 @@ class Task(Generic[T]):
     The thread rests when nobody has asked lately. So a hidden plot costs nothing, and
     other work, which keeps the requests away, soon has the processor to itself.
 
+    It rests wherever the work reports progress, so no lock may be held there. In Python
+    3.11 that includes `cached_property`, whose lock all instances of a class share.
+
     Attributes
     ----------
     stage : Stage

@@ -24,6 +24,7 @@ _PLACES = {
     "x": {"side": "bottom", "label_offset": "30px"},
     "y": {"side": "left", "label_offset": "10px", "label_location": "end"},
 }
+_TICK_FORMAT = ",.7~g"  # bqplot's own turns to long exponents at a deep zoom.
 
 _POINTS_A_PIXEL = 0.75
 _ON_TOP = 3  # matplotlib draws lines at 2.
@@ -85,6 +86,7 @@ class Frame:
                 scale=self.scales[name],
                 label=isolated(title),
                 grid_lines="none",
+                tick_format=_TICK_FORMAT,
                 **place,
             )
             for (name, place), title in zip(_PLACES.items(), titles, strict=True)

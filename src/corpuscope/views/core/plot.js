@@ -17,7 +17,7 @@ const REST_MS = 60; // Between two rounds of refining, so that other messages ge
 // So many dots take longer to paint than a frame lasts.
 const CROWD = 50_000;
 const SIDES = ["top", "right", "bottom", "left"];
-const USER_MARK = ".bqplot .mark";
+const USER_MARK = ".svg-figure > g > g";
 const BACKWARDS = "Nothing is in view: each scale's min must be below its max.";
 
 /**
