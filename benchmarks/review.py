@@ -80,7 +80,7 @@ def coming_back(browser, folder):
     cs.Corpus(texts, labels).write(folder / "large.csv")
 
     def audit():
-        review = cs.Review(cs.read(folder / "large.csv"), decisions=folder / "d.jsonl")
+        review = cs.Review(cs.Corpus(texts, labels), decisions=folder / "d.jsonl")
         return timed(lambda: review.report)
 
     def desk(load):

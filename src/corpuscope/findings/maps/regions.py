@@ -1,6 +1,6 @@
 """The regions of a map, from a few large ones to many small, named by their words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from corpuscope.corpus.weighting import strongest
 from corpuscope.figures.name_marks import Name, by_zoom
 from corpuscope.findings.maps.layout import Layout
 from corpuscope.findings.maps.neighbour_graph import graph_of
-from corpuscope.utils.matrices import dense, row_sum, sums_by
+from corpuscope.utils.matrices import cells_of, entry_rows, row_sum, sums_by
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
 #: The most regions at each level. Twice the zoom shows a quarter of the map.
@@ -45,23 +45,22 @@ def regions_of(layout: Layout) -> Regions:
         x, _ = _centre(points[layout.is_apart])
         names.append(Name(titles[0], x, 0))  # Just above their strip.
     if len(rows := np.flatnonzero(layout.is_novel)):
-        [parts] = _partitions(points[rows], (_MOST_NOVEL,), _NOVEL_GRID)
-        for words, centre in _named(layout, rows, parts, None).values():
-            names.append(Name(f"new: {words}", *centre))
+        [topics] = _named(
+            layout, rows, _partitions(points[rows], (_MOST_NOVEL,), _NOVEL_GRID)
+        )
+        names += [name._replace(text=f"new: {name.text}") for name in topics.values()]
     rows = np.flatnonzero(~layout.is_apart)
-    parents = None
-    levels = []
-    for parts in _partitions(points[rows], _LEVELS, _GRID):
-        named = _named(layout, rows, parts, parents)
-        levels.append([Name(words, *centre) for words, centre in named.values()])
-        if parents is None:
-            codes[rows] = parts + 1
-            titles += [
-                named[part][0] if part in named else f"region {part + 1}"
-                for part in range(parts.max() + 1)
-            ]
-        parents = parts
-    return Regions(names + by_zoom(levels), codes, titles)
+    levels = list(_partitions(points[rows], _LEVELS, _GRID))
+    named = list(_named(layout, rows, levels))
+    if levels:
+        codes[rows] = levels[0] + 1
+        titles += [
+            named[0][part].text if part in named[0] else f"region {part + 1}"
+            for part in range(levels[0].max() + 1)
+        ]
+    return Regions(
+        names + by_zoom([list(own.values()) for own in named]), codes, titles
+    )
 
 
 def grid_cells(points: Floats, n_across: int) -> Ints:
@@ -94,43 +93,48 @@ def _partitions(points: Floats, counts: tuple[int, ...], grid: int) -> Iterator[
 
 
 def _named(
-    layout: Layout, rows: Ints, parts: Ints, parents: Ints | None
-) -> dict[int, tuple[str, tuple[float, float]]]:
-    """Return the words and the centre of each region that has words, largest first.
+    layout: Layout, rows: Ints, levels: Iterable[Ints]
+) -> Iterator[dict[int, Name]]:
+    """Yield for each level the name of each region that has words, largest first.
 
     A word scores by its mean tf-idf in the region, less its mean around: in the whole
     map and in the region's parent, so that a finer name says something new.
     """
     documents = layout.documents
     if not documents.has_terms:
-        return {}
+        yield from ({} for _ in levels)
+        return
     read = slice(None, None, 1 + len(rows) // _MOST_READ)
-    rows, parts = rows[read], parts[read]
-    parents = None if parents is None else parents[read]
-    units = documents.word_units
-    whole = units[:: 1 + len(documents) // _MOST_READ]
+    units, points = documents.word_units[rows[read]], layout.points[rows[read]]
+    whole = documents.word_units[:: 1 + len(documents) // _MOST_READ]
     everywhere = row_sum(whole) / whole.shape[0]
-    means = _means(units[rows], parts)
-    above = None if parents is None else _means(units[rows], parents)
-    sizes = np.bincount(parts)
-    named = {}
-    for part in np.argsort(-sizes, kind="stable")[: (sizes >= _LEAST_NAMED).sum()]:
-        members = np.flatnonzero(parts == part)
-        own = means[[part]]
-        around = everywhere[own.indices]
-        if above is not None and parents is not None:
-            around = (around + dense(above[parents[members[0]]])[0, own.indices]) / 2
-        terms = own.indices[strongest(own.data - around, _MOST_WORDS)]
-        if words := documents.words(terms):
-            if len(", ".join(words)) > _MOST_LETTERS:
-                words = words[: _MOST_WORDS - 1]
-            named[int(part)] = ", ".join(words), _centre(layout.points[rows[members]])
-    return named
+    above = None
+    for parts in (own[read] for own in levels):
+        means = _means(units, parts)
+        around = everywhere[means.indices]
+        if above is not None:
+            parent_of = np.zeros(means.shape[0], dtype=int)
+            parent_of[parts], parent_means = above
+            parents = parent_of[entry_rows(means)]
+            around = (around + cells_of(parent_means, parents, means.indices)) / 2
+        sizes = np.bincount(parts)
+        named = {}
+        for part in np.argsort(-sizes, kind="stable")[: (sizes >= _LEAST_NAMED).sum()]:
+            own = slice(*means.indptr[part : part + 2])
+            best = strongest(means.data[own] - around[own], _MOST_WORDS)
+            if words := documents.words(means.indices[own][best]):
+                if len(", ".join(words)) > _MOST_LETTERS:
+                    words = words[: _MOST_WORDS - 1]
+                named[int(part)] = Name(
+                    ", ".join(words), *_centre(points[parts == part])
+                )
+        yield named
+        above = parts, means
 
 
 def _means(units: Matrix, parts: Ints) -> Matrix:
     members = graph_of(parts[:, None], parts.max() + 1).T.tocsr()
-    return normalize(members, "l1") @ units
+    return (normalize(members, "l1") @ units).sorted_indices()
 
 
 def _centre(points: Floats) -> tuple[float, float]:
