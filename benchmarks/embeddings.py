@@ -19,7 +19,7 @@ def rows():
     news = labelled.ag_news()
     for name, corpus in (
         ("Reuters†", cs.datasets.fetch_reuters(top=None)),
-        ("AG News", problems.corpus_of(news.text, news.true)),
+        ("AG News†", problems.corpus_of(news.text, news.true)),
     ):
         topics = problems.pool(corpus)
         for problem, clustered in (("Scattered", False), ("Clustered", True)):

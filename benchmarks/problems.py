@@ -24,6 +24,15 @@ def pool(corpus, least=190):
     return {label: own for label, own in sorted(texts.items()) if len(own) >= least}
 
 
+def long_pool(corpus, names, n_words=1000, least=25):
+    """Return the beginnings of the texts that have just one of `names`, by that one."""
+    texts = {name: [] for name in names}
+    for text, labels in zip(corpus.texts, corpus.labels, strict=True):
+        if len(own := texts.keys() & labels) == 1:
+            texts[own.pop()].append(" ".join(text.split()[:n_words]))
+    return {name: own for name, own in texts.items() if len(own) >= least}
+
+
 def corpus_of(texts, labels=None):
     with warnings.catch_warnings(action="ignore"):
         return Corpus(texts, labels)

@@ -1,5 +1,7 @@
 """Outliers, groups, label errors and classification, each beside its peer."""
 
+from collections import Counter
+
 import numpy as np
 from sklearn.metrics import adjusted_rand_score, average_precision_score, roc_auc_score
 
@@ -55,28 +57,18 @@ def label_errors(rng, topics, batched):
     ]
 
 
-def verdicts(name, topics, size):
-    def row(problem, ours, peer, lead, words, corpus=name):
-        return (
-            problem,
-            corpus,
-            f"{ours:.3f}",
-            words,
-            f"peer {lead:+.2f}",
-            met(ours >= peer + lead),
-        )
+def row(problem, corpus, ours, peer, lead, words):
+    target = f"peer {lead:+.2f}"
+    return problem, corpus, f"{ours:.3f}", words, target, met(ours >= peer + lead)
 
-    for clustered, lead in ((False, -0.02), (True, 0.15)):
-        ours, near, lof, clean, caught = mean(strangers, topics, clustered, size)
-        kind = "Clustered" if clustered else "Scattered"
-        yield row(
-            f"{kind} strangers, ROC AUC",
-            ours,
-            near,
-            lead,
-            f"10 neighbours {near:.3f}; LOF {lof:.3f}",
-        )
-        if not clustered:
+
+def stranger_rows(name, topics, size):
+    for kind, lead in (("Scattered", 0), ("Clustered", 0.15)):
+        figures = mean(strangers, topics, kind == "Clustered", size)
+        ours, near, lof, clean, caught = figures
+        words = f"10 neighbours {near:.3f}; LOF {lof:.3f}"
+        yield row(f"{kind} strangers, ROC AUC", name, ours, near, lead, words)
+        if kind == "Scattered":
             yield (
                 "Flagged: clean, strangers",
                 name,
@@ -85,9 +77,14 @@ def verdicts(name, topics, size):
                 "≤ 2%, ≥ 30%",
                 met(clean <= 0.02 and caught >= 0.3),
             )
+
+
+def verdicts(name, topics, size):
+    yield from stranger_rows(name, topics, size)
     ours, kmeans, hdbscan = mean(groups, topics)
     yield row(
         "Groups, adjusted Rand",
+        name,
         ours,
         kmeans,
         0.1,
@@ -98,11 +95,11 @@ def verdicts(name, topics, size):
         kind = "Batched" if batched else "Scattered"
         yield row(
             f"{kind} label errors, average precision",
+            f"{name.removesuffix('†')}†",  # The audit's were chosen on all.
             ours,
             cleanlab,
             lead,
             f"cleanlab {cleanlab:.3f}",
-            corpus=f"{name.removesuffix('†')}†",  # The audit's were chosen on all.
         )
 
 
@@ -151,5 +148,10 @@ def rows():
     )
     news = labelled.ag_news()
     yield from verdicts(
-        "AG News", problems.pool(problems.corpus_of(news.text, news.true)), 150
+        "AG News†", problems.pool(problems.corpus_of(news.text, news.true)), 150
     )
+    acts = cs.datasets.fetch_eurlex()
+    sizes = Counter(label for labels in acts.labels for label in labels)
+    # Constants were chosen on the descriptors in between.
+    names = [name for name, size in sizes.most_common(60) if size >= 35][::2]
+    yield from stranger_rows("EUR-Lex", problems.long_pool(acts, names), 60)

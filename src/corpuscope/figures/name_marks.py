@@ -23,17 +23,11 @@ _LETTERS = (0.62, 0.55)
 _MOST_LETTERS = 30
 _ROOM = (10, 7)  # Kept free beside a name, and above and below it.
 _SHIFTS = (0, -13, 13)  # Up or down, for a name whose own place is taken.
-_FAR_SHIFTS = (
-    0,
-    20,
-    40,
-    60,
-    -20,
-    -40,
-    -60,
-)  # Names from the top down keep their order.
+# Downward first, so that names placed from the top down keep their order.
+_FAR_SHIFTS = (0, 20, 40, 60, -20, -40, -60)
 _CALLOUT_ROWS = (10, 30, 50, 70)  # From the top of the plot.
 _CALLOUT_SHIFTS = (0, 0.5, -0.5, 1, -1)  # Sideways, in the name's own widths.
+_CALLOUT_SHARE = 0.25  # Of a plot's area. Callouts that would cover more are shortened.
 _EDGE = 10  # From a name's middle to the top or the bottom of the plot.
 _PADDING = 6  # Within the frame of a value's name.
 _MOST_TAGS = 14  # Values named at once. More would hide the dots.
@@ -53,6 +47,8 @@ class Name(NamedTuple):
     key: int | None = None
     #: Whether it comes to the edge when its place is to the right of the view.
     is_pinned: bool = False
+    #: Fewer words, for a small plot.
+    brief: str = ""
 
     @property
     def shown(self) -> str:
@@ -86,8 +82,8 @@ class Names(Mark):
     def for_browser(self) -> dict[str, Any]:
         """Return what the script needs to choose and draw them."""
         names = [
-            own._asdict()
-            | {"text": own.shown, "width": own.width, "tries": self._tries(own)}
+            self._described(own)
+            | {"brief": self._described(_shortened(own)) if own.brief else None}
             for own in self.names
         ]
         rules = {
@@ -95,8 +91,18 @@ class Names(Mark):
             "room": _ROOM,
             "edge": _EDGE,
             "most_tags": _MOST_TAGS,
+            "least_area": self._least_area(),
         }
         return super().for_browser() | rules | {"names": names}
+
+    def _described(self, name: Name) -> dict[str, Any]:
+        drawn = {"text": name.shown, "width": name.width, "tries": self._tries(name)}
+        return name._asdict() | drawn
+
+    def _least_area(self) -> float:
+        """Return the square pixels of the smallest plot that shows names in full."""
+        length = sum(own.width + _ROOM[0] for own in self.names if own.brief)
+        return length * (_TYPE + _ROOM[1]) / _CALLOUT_SHARE
 
     def _tries(self, name: Name) -> list[tuple[float, float]]:
         """Return the pixels rightward and downward at which to try a name, in order."""
@@ -114,7 +120,8 @@ class Names(Mark):
         zoom = max(round(math.log2(self.span / (right - left))), 0)
         tags: set[str] = set()
         placed: list[Placed] = []
-        for name in self.names:
+        is_small = width * height < self._least_area()
+        for name in map(_shortened, self.names) if is_small else self.names:
             u = width * (name.x - left) / (right - left)
             v = height * (top - name.y) / (top - bottom)
             is_in_view = 0 <= u <= width and 0 <= v <= height
@@ -168,6 +175,10 @@ def by_zoom(levels: Sequence[Sequence[Name]]) -> list[Name]:
         for zoom, names in enumerate(levels)
         for name in names
     ]
+
+
+def _shortened(name: Name) -> Name:
+    return name._replace(text=name.brief or name.text)
 
 
 def _overlap(first: Placed, second: Placed) -> bool:

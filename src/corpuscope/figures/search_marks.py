@@ -31,7 +31,7 @@ _MOST_WORDS = 6
 _LABEL_WORDS = 2
 
 #: The room above a bundle for its peaks' labels, as a share of its values' range.
-PEAK_ROOM = 0.25
+PEAK_ROOM = 0.3
 STRANGERS_KEY = Key("95% of other categories", f"{palette.STRANGER_COLOUR}55", "■")
 
 
@@ -71,6 +71,7 @@ def peak_marks(
             colour=colours.get(own.peak.stream, _GREY),
             key=number,
             is_pinned=own.peak.is_last,
+            brief=own.label(n_words=1),
         )
         for number, own in enumerate(peaks)
     ]
@@ -82,9 +83,9 @@ def peak_marks(
 def median_marks(steps: Ints, median: Floats, number: int) -> list[Mark]:
     """Return a group's median trace, whose dashes tell it apart without its colour."""
     return [
-        Polyline(steps, median, colour=palette.PAPER, width=5.5),
-        Polyline(steps, median, colour=palette.group_colour(number), width=3.5),
-        Polyline(steps, median, width=1.1, dashes=dashes_of(number)),
+        Polyline(steps, median, colour=palette.PAPER, width=4.5),
+        Polyline(steps, median, colour=palette.group_colour(number), width=2.5),
+        Polyline(steps, median, width=1, dashes=dashes_of(number)),
     ]
 
 

@@ -29,7 +29,7 @@ from corpuscope.utils.typing import Bools, Floats, Ints, Labels
 
 # One key decides on all that are ticked, and nobody would read a longer list.
 _MOST_TICKED = 200
-_N_EXAMPLES = 10  # Of each label. They fill the desk under a short text.
+_N_EXAMPLES = 16  # Of each label. They fill the desk under a short text.
 # Documents of each side. So few keep a key press quick, and still show a cloud's shape.
 _MOST_PLACED = 150
 _OFFERED_CHANCE = 0.1  # From this on, a label that nobody voted for gets a key too.

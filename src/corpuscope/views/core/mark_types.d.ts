@@ -97,6 +97,7 @@ interface Name {
   width: number;
   key: number | null;
   is_pinned: boolean;
+  brief: Name | null;
   tries: Point[];
 }
 
@@ -108,6 +109,7 @@ interface Names extends Look {
   room: [number, number];
   edge: number;
   most_tags: number;
+  least_area: number;
   has_leaders: boolean;
 }
 

@@ -19,7 +19,8 @@ export function nameElements(mark, zoom) {
   /** @type {[Name, number, number][]} */
   const placed = [];
   const tags = new Set();
-  for (const name of names) {
+  const isSmall = zoom.width * zoom.height < mark.least_area;
+  for (const name of names.map((own) => (isSmall && own.brief) || own)) {
     const [u0, v0] = [zoom.px(name.x), zoom.py(name.y)];
     const isInView =
       u0 > zoom.width ? name.is_pinned : u0 >= 0 && v0 >= 0 && v0 <= zoom.height;

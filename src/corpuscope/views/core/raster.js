@@ -34,12 +34,12 @@ export function bytesOf(colour) {
 }
 
 /**
- * Return a colour for a canvas, which knows nothing of the page's text.
+ * Return a colour for a canvas, which knows nothing of the page's text and background.
  * @param {string} colour
  * @param {Theme} theme
  */
-export function themed(colour, { ink }) {
-  return colour === "currentColor" ? ink : colour;
+export function themed(colour, { ink, paper }) {
+  return { currentColor: ink, "var(--paper)": paper }[colour] ?? colour;
 }
 
 /** Places are given in the page's pixels, of which a sharp screen makes several. */
