@@ -73,9 +73,9 @@ def slow_proxy(target):
     return server.sockets[0].getsockname()[1]
 
 
-def wait(notebook, n):
-    notebook.page.wait_for_function(f"times.length >= {n}", timeout=60_000)
-    return notebook.page.evaluate("times")
+def wait(page, n):
+    page.wait_for_function(f"times.length >= {n}", timeout=60_000)
+    return page.evaluate("times")
 
 
 def import_generated(notebook):
@@ -104,7 +104,7 @@ def drag(notebook, plane):
     scores, pictures = set(), set()
     for step in range(1, 201):
         plane.move(u, 0.5 + 0.48 * np.sin(step / 10))
-        times = wait(notebook, step)
+        times = wait(notebook.page, step)
         scores.add(tuple(plane.counts("train")))
         if step % 10 == 0:
             pictures.add(plane.picture())
@@ -117,11 +117,15 @@ def drag(notebook, plane):
 
 def zoom(notebook, plot):
     plot.move(0.5, 0.5)
-    notebook.page.wait_for_timeout(1000)
-    notebook.page.evaluate(STOPWATCH, ["wheel", [plot.root.get_attribute("data-view")]])
+    return turns(notebook.page, plot.root.get_attribute("data-view"))
+
+
+def turns(page, view):
+    page.wait_for_timeout(1000)
+    page.evaluate(STOPWATCH, ["wheel", [view]])
     for step in range(1, 61):
-        notebook.page.mouse.wheel(0, -20)
-        times = wait(notebook, step)
+        page.mouse.wheel(0, -20)
+        times = wait(page, step)
     return times
 
 
@@ -140,7 +144,7 @@ def brush(notebook):
         bundle.drag((0.002, v), (0.04, v + 0.02))
         # Only a brush that switches runs has new traces to compute, send and draw.
         if notebook.value("e.search.start") != before:
-            times += wait(notebook, 1)
+            times += wait(notebook.page, 1)
     assert len(times) > 5, "the brush did not switch runs"
     return times
 
@@ -153,7 +157,7 @@ def first_paint(browser, server, explorer, views):
     notebook.page.evaluate(STOPWATCH, [None, views])
     notebook.page.evaluate(AXES_WATCH, len(views))
     notebook.start(f"cs.{explorer}")
-    time = max(wait(notebook, 2))
+    time = max(wait(notebook.page, 2))
     notebook.close()
     return time
 

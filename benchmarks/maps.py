@@ -19,12 +19,13 @@ from tests.browser import driver
 
 COLUMNS = ("Measure", "Documents", "corpuscope", "Against", "Target")
 N_STARTS = 100
-N_TURNS = 20
 MAP = "cs.MapExplorer(corpus)"
-WHEEL_WATCH = """() => {
-  window.delays = [];
-  addEventListener("wheel", (e) => delays.push(performance.now() - e.timeStamp), true);
-}"""
+BLANK_PLOT = """<div data-view="blank" style="height: 100vh"></div><script>
+  const plot = document.querySelector("div");
+  const paint = () => plot.dispatchEvent(new Event("cs-painted", { bubbles: true }));
+  const turn = (event) => (event.preventDefault(), requestAnimationFrame(paint));
+  plot.addEventListener("wheel", turn, { passive: false });
+</script>"""
 
 
 def nearest(vectors, k, metric):
@@ -81,18 +82,17 @@ def pan(notebook, plot):
     notebook.page.evaluate(interaction.STOPWATCH, ["pointermove", ["map"]])
     for step in range(1, 101):
         plot.move(0.5 + 0.1 * np.sin(step / 10), 0.5)
-        times = interaction.wait(notebook, step)
+        times = interaction.wait(notebook.page, step)
     notebook.page.mouse.up(button="right")
     return times
 
 
-def wheel_delay(page):
-    """Return how long headless Chromium takes to hand a turn of the wheel to a page."""
-    page.evaluate(WHEEL_WATCH)
-    for _ in range(N_TURNS):
-        page.mouse.wheel(0, -1)
-        page.wait_for_timeout(100)
-    return np.median(page.evaluate("delays"))
+def blank_zoom(browser):
+    """Return how long a turn of the wheel takes on a page that draws nothing."""
+    with browser.new_page() as page:
+        page.set_content(BLANK_PLOT)
+        page.mouse.move(100, 100)
+        return np.median(interaction.turns(page, "blank"))
 
 
 def in_browser(browser, server, n):
@@ -112,8 +112,8 @@ def in_browser(browser, server, n):
     for name, gesture in (("Pan", pan), ("Zoom", interaction.zoom)):
         median, slow = np.percentile(gesture(notebook, plot), [50, 95])
         figures = f"{median:.0f} ms, {slow:.0f} ms"
-        delay = f"delivery {wheel_delay(page):.0f} ms" if name == "Zoom" else ""
-        yield f"{name}: median, 95th percentile", f"{n:,}", figures, delay, "33 ms"
+        blank = f"a blank page {blank_zoom(browser):.0f} ms" if name == "Zoom" else ""
+        yield f"{name}: median, 95th percentile", f"{n:,}", figures, blank, "33 ms"
     peak = "__import__('resource').getrusage(0).ru_maxrss"
     yield "The kernel's peak memory", f"{n:,}", gigabytes(notebook.value(peak)), "", ""
     notebook.close()

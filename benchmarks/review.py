@@ -155,7 +155,7 @@ def presses(notebook):
         page.wait_for_timeout(READING_MS)
         can_accept = notebook.view("desk")["accept"].get_attribute("aria-disabled")
         page.keyboard.press("a" if number % 2 and can_accept == "false" else "k")
-        times = wait(notebook, number)
+        times = wait(notebook.page, number)
     after = notebook.value("len(e.decisions.store.ledger.steps)")
     assert after - before == N_PRESSES, "a key decided nothing"
     return times
@@ -174,7 +174,7 @@ def decisions(notebook, category, label):
         before = plane.counts("train")
         notebook.page.evaluate(STOPWATCH, ["click", ["plane"]])
         review["relabel"].click()
-        times += wait(notebook, 1)[:1]
+        times += wait(notebook.page, 1)[:1]
         after = plane.counts("train")
         assert after[0] + after[2] == before[0] + before[2] - 1, "the plane is old"
         notebook.settle()
