@@ -10,7 +10,9 @@ from hypothesis import settings
 
 import corpuscope as cs
 from benchmarks import labelled
+from corpuscope.state import verdicts
 from corpuscope.utils import progress
+from corpuscope.utils.array_files import digest_of
 
 matplotlib.use("agg")
 settings.register_profile(
@@ -33,6 +35,23 @@ def need_archive(name):
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CORPUSCOPE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _groups_once():
+    """Many tests open the same category, whose groups take a second to find."""
+    known = {}
+
+    def find_groups(corpus, *, weighting, random_state):
+        key = digest_of([corpus.vectors(weighting), corpus.ids, random_state])
+        if key not in known:
+            settings = {"weighting": weighting, "random_state": random_state}
+            known[key] = cs.find_groups(corpus, **settings)
+        return known[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(verdicts, "find_groups", find_groups)
         yield
 
 

@@ -88,6 +88,7 @@ class Server:
             "JupyterNotebookApp.expose_app_in_browser": True,
             "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
             "LabApp.extension_manager": "readonly",
+            "ServerApp.jpserver_extensions": "jupyter_lsp=False",
         }
         variables = {
             "JUPYTER_TOKEN": self.token,

@@ -1,6 +1,5 @@
 """A slow machine, a reload, and a kernel that is late or gone."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import driver
@@ -102,13 +101,18 @@ def test_a_stopped_server_is_said_and_nothing_looks_saved(browser, tmp_path):
     lab.page.close()
 
 
-@pytest.mark.parametrize("ending", ["restart", "shutdown"])
-def test_an_ended_kernel_is_said(fresh, ending):
-    fresh.show("cs.ForwardSearchExplorer(docs, 'fft')")
-    fresh.page.evaluate(f"{driver.KERNEL}.{ending}()")
-    expect(notice(fresh.view("status"))).to_contain_text("has ended", **SECONDS)
-    fresh.view("traces").drag((0.5, 0.1), (0.9, 0.5))
-    expect(notice(fresh.view("traces"))).to_contain_text("Run the notebook again")
+def test_an_ended_kernel_is_said(fresh):
+    for ending in ("restart", "shutdown"):
+        fresh.page.wait_for_function(f"{driver.KERNEL}.status === 'idle'")
+        fresh.show(
+            "import corpuscope as cs\n"
+            "cs.ForwardSearchExplorer(cs.datasets.make_zipf(), n_starts=20)"
+        )
+        expect(fresh.page.locator(".cs-notice:visible")).to_have_count(0)
+        fresh.page.evaluate(f"{driver.KERNEL}.{ending}()")
+        expect(notice(fresh.view("status"))).to_contain_text("has ended", **SECONDS)
+        fresh.view("traces").drag((0.5, 0.1), (0.9, 0.5))
+        expect(notice(fresh.view("traces"))).to_contain_text("Run the notebook again")
 
 
 def test_a_connection_that_comes_back_is_live_again(lab):

@@ -56,9 +56,8 @@ def test_from_the_first_screen_to_a_corrected_download(browser, tmp_path, topics
 
         page.reload(wait_until="commit")
         page.locator(".cs-view").first.wait_for(timeout=120_000)
-        page.reload(
-            timeout=120_000
-        )  # While its cells run, of which nothing is printed.
+        # Its cells are still running, and nothing must be printed of that.
+        page.reload(timeout=120_000)
         driver.painted(uploaded_desk(page))
         with page.expect_download() as download:
             driver.View(page, "upload")["download"].click()

@@ -106,7 +106,7 @@ def test_the_examples_are_the_nearest_under_each_label(topics):
     cosines = (units @ units[0].T).toarray().ravel()
     for side, label in zip(card["examples"], ["cod", "ant"], strict=True):
         rows = [row for row in range(1, 120) if topics.labels[row] == (label,)]
-        nearest = sorted(rows, key=lambda row: -cosines[row])[:10]
+        nearest = sorted(rows, key=lambda row: -cosines[row])[:16]
         assert (side["label"], [r["row"] for r in side["rows"]]) == (label, nearest)
 
 

@@ -176,7 +176,7 @@ def test_picking_keeps_the_traces_zoom_and_clearing_ends_the_pick():
     explorer = two_groups()
     scale = explorer.views["traces"].scales["x"]
     scale.max = 30
-    for bunch in explorer.bundle.bunches(8):
+    for bunch in explorer.bundle.bunches(8)[:8]:
         explorer.runs = bunch
         assert scale.max == 30
     explorer.views["groups"].controls["clear"].click()

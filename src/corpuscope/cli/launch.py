@@ -30,6 +30,16 @@ def set_xsrf_cookie(request, notebook, cwd):
 
 c.VoilaConfiguration.prelaunch_hook = set_xsrf_cookie
 """
+# A kernel whose page has closed in mid-cell logs that it cannot send the cell's reply.
+_FIRST_CELL = """
+import os
+import sys
+
+from zmq import ZMQError
+
+os.chdir({folder!r})
+get_ipython().kernel.log.addFilter(lambda _: not isinstance(sys.exception(), ZMQError))
+"""
 _POLL_SECONDS = 0.1
 
 
@@ -75,8 +85,8 @@ def _code_cell(name: str, code: str) -> dict[str, Any]:
 def _serve_cells(cells: list[dict[str, Any]], port: int | None, browser: bool) -> None:
     """Show each cell's output once it has run. What it saves goes to this folder."""
     port = _free_port(port, 8866)
-    come_here = _code_cell("folder", f"import os\n\nos.chdir({str(Path.cwd())!r})")
-    notebook = _tour() | {"cells": [come_here, *cells]}
+    first = _code_cell("first", _FIRST_CELL.format(folder=str(Path.cwd())))
+    notebook = _tour() | {"cells": [first, *cells]}
     # Voilà also serves pictures from the notebook's folder, so it gets its own.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "corpuscope.ipynb"
