@@ -31,14 +31,12 @@ def set_xsrf_cookie(request, notebook, cwd):
 c.VoilaConfiguration.prelaunch_hook = set_xsrf_cookie
 """
 # A kernel whose page has closed in mid-cell logs that it cannot send the cell's reply.
+# The filter uses no global name, since the kernel clears those before its last message.
 _FIRST_CELL = """
 import os
-import sys
-
-from zmq import ZMQError
 
 os.chdir({folder!r})
-get_ipython().kernel.log.addFilter(lambda _: not isinstance(sys.exception(), ZMQError))
+get_ipython().kernel.log.addFilter(lambda said: "ZMQError" not in repr(said.exc_info))
 """
 _POLL_SECONDS = 0.1
 
