@@ -234,8 +234,9 @@ def test_the_bundle_opens_on_its_bunches_in_their_groups_colours(lab, plots):
         labels.nth(number).click()
         lab.settle()
         lab.view("groups")["keep"].click()
+        expect(bundle.root.get_by_title(f"“Group {number + 1}”")).to_be_visible()
         lab.run("e.runs = ()")
-        lab.page.wait_for_timeout(300)
+        expect(bundle.root.locator(".cs-legend")).not_to_contain_text("picked")
         lab.settle()
         # Well beyond the cursor, the bunch still has its group's colour.
         own = bundle.pixels_of(GROUP_COLOURS[number + 1])  # "Group 1" is the first.
