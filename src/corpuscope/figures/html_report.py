@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from corpuscope.utils.bidi import direction_of, isolated
-from corpuscope.utils.checks import count
+from corpuscope.utils.checks import count, shortened
 
 _NAME_LENGTH = 44  # Characters that fit beside the picture.
 
@@ -36,4 +36,4 @@ def _percent(share: float) -> str:
 
 
 def _cut(name: str) -> str:
-    return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 1]}…"
+    return shortened(name, _NAME_LENGTH)

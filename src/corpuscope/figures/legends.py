@@ -9,6 +9,7 @@ import numpy as np
 
 from corpuscope.figures.marks import POINTS_AN_INCH
 from corpuscope.figures.palette import on_white
+from corpuscope.utils.checks import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -79,7 +80,7 @@ def add_legend(ax: Axes, keys: Sequence[Key] | None = None) -> None:
     if len(handles) > _MOST_KEYS:
         handles[_MOST_KEYS - 1 :] = [Line2D([], [], ls="")]
         labels[_MOST_KEYS - 1 :] = [f" and {len(labels) - _MOST_KEYS + 1:,} more"]
-    labels = list(map(_shortened, labels))
+    labels = [shortened(label, _LONGEST_LABEL) for label in labels]
     figure: Any = ax.figure
     place: dict[str, Any] = {"loc": "best"}
     # A user's figure has room for it outside the axes only with a layout engine.
@@ -116,7 +117,7 @@ def label_ends(ax: Axes, heights: Sequence[tuple[float, str]]) -> None:
         lowest = spacing * (len(ordered) - at)  # It leaves room for those below.
         place = max(min((y - bottom) / (top - bottom), place - spacing), lowest)
         ax.annotate(
-            _shortened(words, _LONGEST_LABEL // 2),
+            shortened(words, _LONGEST_LABEL // 2),
             (1, y),
             (1.04, place),
             xycoords=ax.get_yaxis_transform(),
@@ -133,10 +134,6 @@ def lay_out(ax: Axes) -> None:
     figure: Any = ax.figure.figure  # That of a subfigure is the whole one.
     if (engine := figure.get_layout_engine()) is not None:
         engine.execute(figure)
-
-
-def _shortened(label: str, most: int = _LONGEST_LABEL) -> str:
-    return label if len(label) <= most else f"{label[: most - 1]}…"
 
 
 def _size_in_type(ax: Axes) -> tuple[float, float]:

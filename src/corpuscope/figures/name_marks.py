@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from corpuscope.figures.marks import POINTS_A_PIXEL, ZORDER, Mark, pixels_of
 from corpuscope.figures.palette import on_white
+from corpuscope.utils.checks import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,8 +54,7 @@ class Name(NamedTuple):
     @property
     def shown(self) -> str:
         """The text, cut to a length that leaves room for others."""
-        is_short = len(self.text) <= _MOST_LETTERS
-        return self.text if is_short else f"{self.text[: _MOST_LETTERS - 1]}…"
+        return shortened(self.text, _MOST_LETTERS)
 
     @property
     def width(self) -> float:
@@ -83,7 +83,7 @@ class Names(Mark):
         """Return what the script needs to choose and draw them."""
         names = [
             self._described(own)
-            | {"brief": self._described(_shortened(own)) if own.brief else None}
+            | {"brief": self._described(_in_brief(own)) if own.brief else None}
             for own in self.names
         ]
         rules = {
@@ -121,7 +121,7 @@ class Names(Mark):
         tags: set[str] = set()
         placed: list[Placed] = []
         is_small = width * height < self._least_area()
-        for name in map(_shortened, self.names) if is_small else self.names:
+        for name in map(_in_brief, self.names) if is_small else self.names:
             u = width * (name.x - left) / (right - left)
             v = height * (top - name.y) / (top - bottom)
             is_in_view = 0 <= u <= width and 0 <= v <= height
@@ -177,7 +177,7 @@ def by_zoom(levels: Sequence[Sequence[Name]]) -> list[Name]:
     ]
 
 
-def _shortened(name: Name) -> Name:
+def _in_brief(name: Name) -> Name:
     return name._replace(text=name.brief or name.text)
 
 

@@ -45,6 +45,11 @@ def some(values: Iterable[object], most: int = 5) -> str:
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
 
 
+def shortened(text: str, most: int) -> str:
+    """Return a text of at most so many characters, with an ellipsis if it was cut."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def quoted(value: object) -> str:
     """Put a text in quotes. Unlike `repr`, leave its letters as they are spelled."""
     if not isinstance(value, str):
