@@ -1,9 +1,13 @@
 """The two commands, and the front ends beside JupyterLab in Chromium."""
 
+import json
 import os
+import re
+from contextlib import closing, suppress
 
 import psutil
 import pytest
+import websocket
 from playwright.sync_api import expect
 
 from tests.browser import driver
@@ -120,6 +124,26 @@ def test_the_demo_of_a_file_is_private_and_live_and_a_reload_ends_its_kernel(
         driver.View(page, "header").unfold()["write"].click()
         expect(driver.View(page, "status").root).to_contain_text("Wrote")
     assert (tmp_path / "it's-corrected.csv").exists()
+
+
+def test_the_demo_prints_nothing_of_pages_that_leave_before_their_cells_run(
+    browser, tmp_path
+):
+    with driver.command(tmp_path, "demo") as address, browser.new_page() as page:
+        root, token = address.split("/?")
+        kernel = re.search(r'"kernelId": "(.*?)"', page.request.get(address).text())[1]
+        cells = f"{root.replace('http', 'ws')}/voila/execution/{kernel}?{token}"
+        websocket.create_connection(cells).close()
+        with closing(websocket.create_connection(cells, timeout=60)) as line:
+            line.recv()
+            line.send(
+                json.dumps({"action": "execute", "payload": {"kernel_id": kernel}})
+            )
+            assert page.request.post(f"{root}/voila/api/shutdown/{kernel}?{token}").ok
+            # The server has noticed once it reports a failed cell, or hangs up.
+            with suppress(websocket.WebSocketConnectionClosedException):
+                line.recv()
+        assert not kernels()
 
 
 def test_lab_keeps_a_users_edits_and_needs_its_token(browser, tmp_path):

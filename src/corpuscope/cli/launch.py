@@ -19,24 +19,32 @@ from typing import IO, Any
 
 HOST = "127.0.0.1"
 TOUR = "1-tour.ipynb"
-# By itself Voilà serves anyone, and under any host name. It also gives a page no XSRF
-# token, without which the page cannot end its kernel when it closes.
 _VOILA_CONFIG = """
+from jupyter_client.kernelspec import KernelSpec
+
+# By itself Voilà serves anyone, and under any host name.
 c.Voila.auto_token = True
 c.Voila.tornado_settings = {"allow_remote_access": False}
 
+# Without the XSRF token, a page cannot end its kernel when it closes.
 def set_xsrf_cookie(request, notebook, cwd):
     request.xsrf_token
 
 c.VoilaConfiguration.prelaunch_hook = set_xsrf_cookie
-"""
-# A kernel whose page has closed in mid-cell logs that it cannot send the cell's reply.
-# The filter uses no global name, since the kernel clears those before its last message.
-_FIRST_CELL = """
-import os
 
-os.chdir({folder!r})
-get_ipython().kernel.log.addFilter(lambda said: "ZMQError" not in repr(said.exc_info))
+# Nor can a page that crashes, or is left before it has loaded. Ten minutes leave a
+# page that has only lost its connection the time to come back.
+c.MappingKernelManager.cull_idle_timeout = 600
+
+# A closing page's kernel is interrupted wherever it is. By message, that waits until
+# the kernel has started. The log would only complain of it: errors show on the page.
+class QuietKernelSpec(KernelSpec):
+    def __init__(self, **spec):
+        super().__init__(**spec)
+        self.interrupt_mode = "message"
+        self.argv = [*self.argv, "--log-level=CRITICAL"]
+
+c.KernelSpecManager.kernel_spec_class = QuietKernelSpec
 """
 _POLL_SECONDS = 0.1
 
@@ -83,13 +91,13 @@ def _code_cell(name: str, code: str) -> dict[str, Any]:
 def _serve_cells(cells: list[dict[str, Any]], port: int | None, browser: bool) -> None:
     """Show each cell's output once it has run. What it saves goes to this folder."""
     port = _free_port(port, 8866)
-    first = _code_cell("first", _FIRST_CELL.format(folder=str(Path.cwd())))
-    notebook = _tour() | {"cells": [first, *cells]}
+    come_here = _code_cell("folder", f"import os\n\nos.chdir({str(Path.cwd())!r})")
+    notebook = _tour() | {"cells": [come_here, *cells]}
     # Voilà also serves pictures from the notebook's folder, so it gets its own.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "corpuscope.ipynb"
         path.write_text(json.dumps(notebook))
-        (Path(folder) / "voila.py").write_text(_VOILA_CONFIG)
+        (Path(folder) / "voila.py").write_text(_VOILA_CONFIG, encoding="utf-8")
         options = [
             str(path),
             f"--Voila.ip={HOST}",

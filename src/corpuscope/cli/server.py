@@ -1,20 +1,28 @@
 """A quiet Jupyter server: ``python -m corpuscope.cli.server MODULE OPTION...``."""
 
+import inspect
 import logging
 import runpy
 import sys
+import traceback
 from typing import Any
 
-# What Voilà raises and logs when a page is closed or reloaded while its cells run.
-_PAGE_IS_GONE = ("DeadKernelError", "WebSocketClosedError")
+# These packages and modules run a page's cells, and show a cell's error on that page.
+# What else they log comes from a page that was closed or reloaded meanwhile.
+_CELL_RUNNERS = ("nbclient", "voila.tornado.execution_request_handler")
 
-_KERNEL_IS_GONE = "Kernel died while waiting for execute reply"
+
+def _is_of_a_closed_page(record: logging.LogRecord) -> bool:
+    _, error, trace = record.exc_info or (None, None, None)
+    frames = [*traceback.walk_stack(inspect.currentframe()), *traceback.walk_tb(trace)]
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in frames]
+    runs_cells = any(module.startswith(_CELL_RUNNERS) for module in modules)
+    return runs_cells or type(error).__name__ == "WebSocketClosedError"
 
 
 def _record(*values: Any, **options: Any) -> logging.LogRecord:
     record = logging.LogRecord(*values, **options)
-    raised = record.exc_info and type(record.exc_info[1]).__name__
-    if raised in _PAGE_IS_GONE or str(record.msg).startswith(_KERNEL_IS_GONE):
+    if _is_of_a_closed_page(record):
         record.levelno = logging.DEBUG
     return record
 
