@@ -67,6 +67,14 @@ def _stems_of(words: list[str], language: str) -> list[str]:
 _CHARACTER = regex.compile(r"\X")
 
 
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+
+
+def _fold_turkish(text: str) -> str:
+    return _fold(text.replace("I", "ı").replace("İ", "i"))
+
+
 class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turn texts into term counts.
 
@@ -166,7 +174,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Return the start, end and column of each counted word of a text."""
         spans = list(islice(self._spans(text), self.max_words))
         spelled = list({text[start:end] for start, end in spans})
-        terms = self._terms([self._fold(word) for word in spelled])
+        terms = self._terms(list(map(self._folding(), spelled)))
         column = dict(zip(spelled, map(self._column.get, terms), strict=True))
         return [
             (start, end, found)
@@ -185,10 +193,8 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return check_integer("ngrams", self.ngrams, 1)
         return _UNSPACED.get(self._language(), (None, None))[1]
 
-    def _fold(self, text: str) -> str:
-        if self._language() == "turkish":
-            text = text.replace("I", "ı").replace("İ", "i")
-        return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    def _folding(self) -> Callable[[str], str]:
+        return _fold_turkish if self._language() == "turkish" else _fold
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         if self.tokenizer is not None:
@@ -211,13 +217,14 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _splitter(self) -> Callable[[str], Iterable[str]]:
         """Choose the quickest way to the folded words of a text."""
+        fold = self._folding()
         if (tokenizer := self.tokenizer) is not None:
-            return lambda text: map(self._fold, tokenizer(text))
+            return lambda text: map(fold, tokenizer(text))
         if self._ngrams() is not None:
-            return lambda text: (self._fold(text[a:b]) for a, b in self._spans(text))
+            return lambda text: (fold(text[a:b]) for a, b in self._spans(text))
 
         def split(text: str) -> Iterable[str]:
-            text = self._fold(text)
+            text = fold(text)
             pattern = self._ascii_word if text.isascii() else self._word
             if self.max_words is None:
                 return list(pattern.findall(text))
@@ -254,7 +261,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                     f'stop_words must be "auto", None or a list, not {given!r}.'
                 )
             given = () if self._ngrams() else stop_words_of(language)
-        stop = {self._fold(word) for word in given or ()}
+        stop = set(map(self._folding(), given or ()))
         stemmed = self.stem and not self._ngrams()
         terms = _stems_of(words, language) if stemmed else words
         return ["" if w in stop else t for w, t in zip(words, terms, strict=True)]

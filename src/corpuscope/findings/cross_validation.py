@@ -27,6 +27,7 @@ from corpuscope.utils.matrices import (
     membership,
     norms,
     products,
+    top_columns,
     unit_rows,
     used_columns,
 )
@@ -117,7 +118,7 @@ def nearest_rivals(units: Matrix, weights: Matrix, n_rivals: int) -> tuple[Ints,
     for part in blocks(len(rows), weights.shape[1]):
         cosines = products(units[rows[part]], centroids)
         cosines[weights[rows[part]].nonzero()] = _NO_COSINE
-        nearest.append(np.argpartition(cosines, -k, axis=1)[:, -k:].flatten())
+        nearest.append(top_columns(cosines, k).ravel())
     return np.repeat(rows, k), np.concatenate(nearest)
 
 
@@ -161,18 +162,17 @@ def _candidates(
         (s.rows, np.full(len(s.rows), c), s.similarity) for c, s in searches.items()
     ]
     n_own = labelled.nnz
-    k = min(_RIVALS, len(names))
     parts = blocks(n, len(names))
     for part in track(parts, "Finding rivals", len(parts)):
         cosines = products(units[part], centroids)
         cosines[labelled[part].nonzero()] = _NO_COSINE
         cosines[~filled[part]] = _NO_COSINE
-        top = np.argpartition(cosines, -k, axis=1)[:, -k:]
+        top = top_columns(cosines, _RIVALS)
         if probabilities is not None:
             chances = np.where(cosines > _NO_COSINE, probabilities[part, names], -1)
             favourite = chances.argmax(axis=1)
             lacking = (top != favourite[:, None]).all(axis=1)
-            top[lacking, 0] = favourite[lacking]  # It replaces the farthest rival.
+            top[lacking, -1] = favourite[lacking]  # It replaces the farthest rival.
         values = np.take_along_axis(cosines, top, axis=1)
         rows, ranks = np.nonzero(values > _NO_COSINE)
         entries.append(

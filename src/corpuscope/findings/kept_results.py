@@ -61,7 +61,7 @@ def _place(decisions: Path, what: str) -> Path:
 
 
 def _keep(path: Path, key: str, content: tuple[Any, ...]) -> None:
-    with suppress(OSError):
+    with suppress(OSError):  # A failure only costs time.
         # It holds words of the texts, so it is for this user alone and not for Git.
         path.parent.mkdir(mode=0o700, exist_ok=True)
         (path.parent / ".gitignore").write_text("*\n")

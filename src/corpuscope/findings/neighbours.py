@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from corpuscope.utils.matrices import blocks, products
+from corpuscope.utils.matrices import blocks, products, top_columns
 from corpuscope.utils.progress import track
 from corpuscope.utils.typing import Floats, Ints, Matrix
 
@@ -44,7 +44,7 @@ class Neighbours:
         for part in track(parts, "Finding neighbours", len(parts)):
             cosines = products(self._units[rows[part]], others)
             cosines[rows[part, None] == self._compared] = 0
-            best = np.argpartition(-cosines, self._k - 1, axis=1)[:, : self._k]
+            best = top_columns(cosines, self._k)
             values = np.maximum(np.take_along_axis(cosines, best, axis=1), 0)
             found = zip(self._compared[best], values, strict=True)
             self._found.update(zip(rows[part].tolist(), found, strict=True))

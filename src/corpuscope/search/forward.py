@@ -72,7 +72,8 @@ def forward_search(
     else:
         rows = _check_start(start, len(ids))
         _check_m0(vectors, len(rows), least_filled=1)
-    return _weighted(grow(vectors, ids, rows[None], growth), data, weighting).search(0)
+    bundle = grow(vectors, ids, rows[None], growth)
+    return with_weighting(bundle, data, weighting).search(0)
 
 
 @busy("Searching")
@@ -108,10 +109,10 @@ def random_starts(
     """
     vectors, ids = vectors_of(data, weighting)
     starts = draw_starts(vectors, n_starts, m0, generator(random_state))
-    return _weighted(grow(vectors, ids, starts, growth), data, weighting)
+    return with_weighting(grow(vectors, ids, starts, growth), data, weighting)
 
 
-def _weighted(bundle: Bundle, data: Any, weighting: str) -> Bundle:
+def with_weighting(bundle: Bundle, data: Any, weighting: str) -> Bundle:
     """Note how a corpus's counts became the bundle's vectors."""
     if not isinstance(data, Corpus):
         return bundle

@@ -10,7 +10,13 @@ import pandas as pd
 from corpuscope.corpus.corpus import as_corpus
 from corpuscope.corpus.indexed import IndexedCorpus
 from corpuscope.figures.search_marks import NamedPeak, named_peaks
-from corpuscope.search.forward import GROWTH, check_room, draw_starts, grow
+from corpuscope.search.forward import (
+    GROWTH,
+    check_room,
+    draw_starts,
+    grow,
+    with_weighting,
+)
 from corpuscope.search.outliers import envelopes
 from corpuscope.search.results import Search, thinned
 from corpuscope.search.streams import Streams
@@ -147,8 +153,8 @@ class Searches:
     def _searched(self, vectors: Matrix, starts: Ints) -> Self:
         documents = self.documents
         bundle = grow(vectors, documents.id_index, starts, self._growth)
-        weighting = self.settings.weighting if documents.counted else "none"
-        streams = Streams.of(bundle := replace(bundle, weighting=weighting))
+        bundle = with_weighting(bundle, as_corpus(documents), self.settings.weighting)
+        streams = Streams.of(bundle)
         run = int(bundle.bunches(streams.telling_step)[0][0])
         opening = self.opening
         if opening is None or opening.run != run:

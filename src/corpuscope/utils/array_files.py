@@ -35,7 +35,7 @@ def digest_of(values: Iterable[Any]) -> str:
 
 
 def save_arrays(path: Path, key: str, content: tuple[Any, ...]) -> None:
-    """Keep something under a key. A failure is ignored, since it only costs time."""
+    """Keep something under a key."""
     arrays: dict[str, Any] = {}
 
     def described(value: Any) -> Any:
@@ -48,7 +48,7 @@ def save_arrays(path: Path, key: str, content: tuple[Any, ...]) -> None:
 
     outline = json.dumps(content, default=described).encode()
     arrays |= {"key": np.array(key), "outline": np.frombuffer(outline, np.uint8)}
-    with suppress(OSError), atomic(path) as temporary, temporary.open("wb") as file:
+    with atomic(path) as temporary, temporary.open("wb") as file:
         np.savez(file, **arrays)
 
 

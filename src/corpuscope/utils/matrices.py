@@ -57,6 +57,16 @@ def highest_columns(matrix: Matrix, *tiebreaks: Floats) -> Ints:
     return columns
 
 
+def top_columns(values: Floats, k: int) -> Ints:
+    """Return the columns of up to `k` highest values in each row, the highest first."""
+    k = min(k, values.shape[1])
+    # From the other end, numpy takes six times as long for rows that are mostly zeros.
+    negated = -values
+    top = np.argpartition(negated, k - 1, axis=1)[:, :k]
+    order = np.argsort(np.take_along_axis(negated, top, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(top, order, axis=1)
+
+
 def cells_of(matrix: Matrix, rows: Ints, columns: Ints) -> Floats:
     """Return the value of a sparse matrix at each pair of a row and a column."""
     # SciPy fails on positions that were unpickled, and so do not own their memory.

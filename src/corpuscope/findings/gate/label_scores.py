@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from corpuscope.category.one_vs_rest import OneVsRest
-from corpuscope.utils.matrices import blocks, dense, products, unit_rows
+from corpuscope.utils.matrices import blocks, dense, products, top_columns, unit_rows
 from corpuscope.utils.progress import quietly, track
 from corpuscope.utils.typing import Bools, Floats, Ints, Matrix
 
@@ -147,10 +147,8 @@ def _weakest(margins: Floats, is_own: Bools) -> Ints:
 
 def _are_rivals(margins: Floats, is_own: Bools) -> Bools:
     others = np.where(is_own, -np.inf, margins)
-    k = min(_RIVALS, margins.shape[1])
-    best = np.argpartition(-others, k - 1, axis=1)[:, :k]
     found = np.zeros_like(is_own)
-    np.put_along_axis(found, best, True, axis=1)
+    np.put_along_axis(found, top_columns(others, _RIVALS), True, axis=1)
     return found
 
 

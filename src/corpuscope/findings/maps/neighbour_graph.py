@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from corpuscope.utils.matrices import blocks, products, unit_rows
+from corpuscope.utils.matrices import blocks, products, top_columns, unit_rows
 from corpuscope.utils.sampling import sample
-from corpuscope.utils.typing import Floats, Ints, Matrix
+from corpuscope.utils.typing import Ints, Matrix
 
 #: In place of a neighbour, where fewer documents than wanted have a positive cosine.
 NONE = -1
@@ -54,7 +54,7 @@ def nearest(
             cosines = products(queries[rows[part]], others)
             if are_first:
                 cosines[rows[part, None] == candidates] = 0
-            best = _highest(cosines, k)
+            best = top_columns(cosines, k)
             is_near = np.take_along_axis(cosines, best, axis=1) > 0
             neighbours = np.where(is_near, candidates[best], NONE)
             found[rows[part], : best.shape[1]] = neighbours
@@ -69,14 +69,6 @@ def graph_of(neighbours: Ints, n_base: int) -> Matrix:
     ends = np.append(0, np.cumsum(is_found.sum(axis=1)))
     parts = np.ones(ends[-1]), neighbours[is_found], ends
     return sparse.csr_matrix(parts, (len(neighbours), n_base))
-
-
-def _highest(values: Floats, k: int) -> Ints:
-    """Return the columns of up to `k` highest values in each row, the highest first."""
-    k = min(k, values.shape[1])
-    best = np.argpartition(values, -k, axis=1)[:, -k:]
-    order = np.argsort(-np.take_along_axis(values, best, axis=1), axis=1, kind="stable")
-    return np.take_along_axis(best, order, axis=1)
 
 
 def _cells(
@@ -106,6 +98,6 @@ def _nearest_cells(
 ) -> Generator[float, None, Ints]:
     found = []
     for part in blocks(units.shape[0], centroids.shape[0], _BLOCK_CELLS // 8):
-        found.append(_highest(products(units[part], centroids), k))
+        found.append(top_columns(products(units[part], centroids), k))
         yield 0
     return np.vstack(found)
