@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.browser import driver
@@ -20,9 +22,12 @@ docs = cs.datasets.load_scipy_docs()
 
 @pytest.fixture(scope="package")
 def browser():
-    if driver.find_chromium() is None:
+    # The shell is Chromium without windows, each of which takes a second to set up.
+    if not (
+        program := shutil.which("chromium-headless-shell") or driver.find_chromium()
+    ):
         unavailable("Chromium is not on PATH")
-    with driver.chromium() as browser:
+    with driver.chromium(program) as browser:
         yield browser
 
 

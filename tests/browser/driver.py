@@ -62,12 +62,12 @@ def listening(port):
 
 
 @contextmanager
-def chromium():
+def chromium(program=None):
     with sync_playwright() as playwright:
         # No name resolves, so a page that needs a CDN fails here as it would offline.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         yield playwright.chromium.launch(
-            executable_path=find_chromium(), args=[offline]
+            executable_path=program or find_chromium(), args=[offline]
         )
 
 

@@ -1,7 +1,19 @@
+from functools import cache
+
 import pytest
 from matplotlib import pyplot
 
+import corpuscope as cs
 from tests.lessons.lesson import Lesson
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _data_sets_once():
+    """Every test runs its notebook's first cell, whose data takes seconds to load."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("fetch_eurlex", "fetch_reuters", "load_scipy_docs"):
+            patch.setattr(cs.datasets, name, cache(getattr(cs.datasets, name)))
+        yield
 
 
 @pytest.fixture

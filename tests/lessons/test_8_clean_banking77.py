@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import corpuscope as cs
+from corpuscope.findings.maps import printed_map
 from tests.lessons.lesson import Lesson
 
 
@@ -118,7 +119,8 @@ def test_gain(lesson):
     assert effect.low["micro"] == pytest.approx(effect.high["micro"])
 
 
-def test_report(lesson):
+def test_report(lesson, monkeypatch):
+    monkeypatch.setattr(printed_map, "_MOST_DOTS", 300)  # The whole map takes seconds.
     review = lesson.run("desk").review
     accept(review, 30)
     lesson.run("hand-on")
