@@ -114,7 +114,7 @@ def nearest_rivals(units: Matrix, weights: Matrix, n_rivals: int) -> tuple[Ints,
     centroids = unit_rows(weights.T.tocsr() @ units)
     rows = np.flatnonzero(weights.getnnz(axis=1))
     k = min(n_rivals, weights.shape[1])
-    nearest = [rows[:0]]
+    nearest: list[Ints] = [rows[:0]]
     for part in blocks(len(rows), weights.shape[1]):
         cosines = products(units[rows[part]], centroids)
         cosines[weights[rows[part]].nonzero()] = _NO_COSINE
